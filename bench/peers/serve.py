@@ -1,0 +1,16 @@
+"""The peers' side of bench/harness.ts."""
+import json
+import resource
+import sys
+import time
+
+
+def serve(work, digest, in_children=False):
+    """Times work() each time the harness asks. digest(result) gives the numbers that must match ours."""
+    for _ in sys.stdin:
+        started = time.perf_counter()
+        result = work()
+        reply = {"seconds": time.perf_counter() - started, "digest": [float(x) for x in digest(result)]}
+        if in_children:
+            reply["memory"] = 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        print(json.dumps(reply), flush=True)

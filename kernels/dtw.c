@@ -1,0 +1,1 @@
+#define DTW_KERNELS(X)

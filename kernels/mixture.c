@@ -1,0 +1,1 @@
+#define MIXTURE_KERNELS(X)

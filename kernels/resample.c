@@ -1,0 +1,1 @@
+#define RESAMPLE_KERNELS(X)

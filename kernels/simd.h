@@ -1,0 +1,75 @@
+// Vectors as wide as the target allows. No C library is available to the kernels.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#define VECTOR_BYTES 64
+#define REGISTERS 32
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define VECTOR_BYTES 32
+#define REGISTERS 16
+#elif defined(__aarch64__)
+#define VECTOR_BYTES 16
+#define REGISTERS 32
+#else
+#define VECTOR_BYTES 16
+#define REGISTERS 16
+#endif
+
+#define LANES (VECTOR_BYTES / 4)
+#define DOUBLE_LANES (VECTOR_BYTES / 8)
+
+// Aligned like their elements, so any element pointer may be read as one.
+typedef float vfloat __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
+typedef double vdouble __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
+typedef int32_t vint __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
+
+#define INLINE static inline __attribute__((always_inline, unused))
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 32")
+#endif
+
+INLINE ptrdiff_t smaller(ptrdiff_t a, ptrdiff_t b) { return a < b ? a : b; }
+INLINE ptrdiff_t larger(ptrdiff_t a, ptrdiff_t b) { return a > b ? a : b; }
+INLINE ptrdiff_t round_up(ptrdiff_t n, ptrdiff_t step) { return (n + step - 1) / step * step; }
+
+INLINE vfloat load(const float *at) { return *(const vfloat *)at; }
+INLINE void store(float *at, vfloat value) { *(vfloat *)at = value; }
+INLINE vfloat splat(float value) { return value - (vfloat){0}; }
+// Lanes of a where the mask is set, else of b.
+INLINE vfloat blend(vint mask, vfloat a, vfloat b) { return (vfloat)((mask & (vint)a) | (~mask & (vint)b)); }
+
+#if defined(__AVX512F__)
+INLINE vfloat maximum(vfloat a, vfloat b) { return _mm512_max_ps(a, b); }
+INLINE vfloat minimum(vfloat a, vfloat b) { return _mm512_min_ps(a, b); }
+// Bit i is set where a[i] > b[i].
+INLINE unsigned lanes_above(vfloat a, vfloat b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
+#elif defined(__AVX2__)
+INLINE vfloat maximum(vfloat a, vfloat b) { return _mm256_max_ps(a, b); }
+INLINE vfloat minimum(vfloat a, vfloat b) { return _mm256_min_ps(a, b); }
+INLINE unsigned lanes_above(vfloat a, vfloat b) { return _mm256_movemask_ps((vfloat)(a > b)); }
+#else
+INLINE vfloat maximum(vfloat a, vfloat b) { return blend(a > b, a, b); }
+INLINE vfloat minimum(vfloat a, vfloat b) { return blend(a < b, a, b); }
+INLINE unsigned lanes_above(vfloat a, vfloat b) {
+  const vint bits = (a > b) & (vint){1, 2, 4, 8};
+  return bits[0] | bits[1] | bits[2] | bits[3];
+}
+#endif
+
+// Sums lanes as a tree, in an order fixed for each variant.
+INLINE float sum_lanes(vfloat v) {
+#if defined(__AVX512F__)
+  return _mm512_reduce_add_ps(v);
+#else
+  UNROLL for (int half = LANES / 2; half; half /= 2) {
+    for (int i = 0; i < half; i++) v[i] += v[i + half];
+  }
+  return v[0];
+#endif
+}

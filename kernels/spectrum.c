@@ -1,0 +1,1 @@
+#define SPECTRUM_KERNELS(X)

@@ -1,0 +1,58 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import type { ByteSource } from './files.js';
+import { platform, type Hasher } from './platform.js';
+import { bytesOf, dtypeOf, isTypedArray } from './tensor.js';
+import { compareText, encodeUtf8 } from './text.js';
+
+const CHUNK_BYTES = 1 << 20;
+
+export function createSha256(): Hasher {
+  return platform().createSha256?.() ?? sha256.create();
+}
+
+export function hexDigest(hasher: Hasher): string {
+  return Array.from(hasher.digest(), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** The SHA-256 of a source's bytes, as `sha256sum` prints it. */
+export function checksumOf(source: ByteSource): string {
+  const hasher = createSha256();
+  for (let at = 0; at < source.size; at += CHUNK_BYTES) {
+    hasher.update(source.read(at, Math.min(CHUNK_BYTES, source.size - at)));
+  }
+  return hexDigest(hasher);
+}
+
+/** 32 hex digits that identify plain data. The order of keys, and keys set to undefined, do not count. */
+export function fingerprint(value: unknown): string {
+  const hasher = createSha256();
+  let pending = '';
+
+  function visit(item: unknown): void {
+    if (isTypedArray(item)) {
+      hasher.update(encodeUtf8(`${pending}<${dtypeOf(item)} ${item.length}>`));
+      hasher.update(bytesOf(item));
+      pending = '';
+    } else if (Array.isArray(item)) {
+      pending += '[';
+      item.forEach(visit);
+      pending += ']';
+    } else if (typeof item === 'object' && item !== null) {
+      pending += '{';
+      for (const [key, entry] of Object.entries(item).sort(([a], [b]) => compareText(a, b))) {
+        if (entry !== undefined) [key, entry].forEach(visit);
+      }
+      pending += '}';
+    } else {
+      pending += `${typeof item === 'string' ? JSON.stringify(item) : String(item)},`;
+    }
+    if (pending.length > CHUNK_BYTES) {
+      hasher.update(encodeUtf8(pending));
+      pending = '';
+    }
+  }
+
+  visit(value);
+  hasher.update(encodeUtf8(pending));
+  return hexDigest(hasher).slice(0, 32);
+}

@@ -1,0 +1,49 @@
+import { SonorantError } from './errors.js';
+import type { Address, Executor } from './executor.js';
+import { inlineExecutor } from './executor.js';
+import type { Files } from './files.js';
+
+export interface Hasher {
+  update(bytes: Uint8Array): unknown;
+  digest(): Uint8Array;
+}
+
+/** What portable code needs from its host. Importing `sonorant/node` installs Node's. */
+export interface Platform {
+  readonly files?: Files;
+  /** A faster SHA-256 than the portable one. */
+  readonly createSha256?: () => Hasher;
+  /** Runs a program without a shell and yields its standard output. Throws if it is missing or fails. */
+  readonly runProgram?: (
+    program: string,
+    args: readonly string[],
+    input?: Uint8Array,
+  ) => AsyncIterable<Uint8Array>;
+  /** For calls that name no executor. */
+  readonly defaultExecutor: () => Executor;
+  readonly importAddress: (address: Address) => Promise<unknown>;
+}
+
+function needsNode(what: string): never {
+  throw new SonorantError('unsupported', {
+    problem: `${what} needs Node.`,
+    remedy: "Import from 'sonorant/node', or in a browser pass the data itself.",
+  });
+}
+
+let current: Platform = {
+  defaultExecutor: () => inlineExecutor,
+  importAddress: ({ module }) => needsNode(`Loading ${module}`),
+};
+
+export function installPlatform(parts: Partial<Platform>): void {
+  current = { ...current, ...parts };
+}
+
+export function platform(): Platform {
+  return current;
+}
+
+export function files(): Files {
+  return current.files ?? needsNode('Reading or writing a path');
+}

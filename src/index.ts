@@ -1,0 +1,21 @@
+// The `sonorant` entry. It runs in browsers too. Whatever is listed here has to keep working for good.
+export { SonorantError, type ErrorCode } from './core/errors.js';
+export { defineTask, inlineExecutor, type Address, type Executor, type Task } from './core/executor.js';
+export { matrixFromRows, type Frames, type Matrix } from './core/matrix.js';
+export { keyedRandom, type Random } from './core/random.js';
+export type { Table } from './core/table.js';
+export type { Tensor } from './core/tensor.js';
+export type { WorkEvent, WorkOptions } from './core/work.js';
+export type { KernelVariant } from './numeric/kernel-set.js';
+export { kernelVariant } from './numeric/kernels.js';
+export * from './exports/audio.js';
+export * from './exports/corpus.js';
+export * from './exports/features.js';
+export * from './exports/store.js';
+export * from './exports/batches.js';
+export * from './exports/pairs.js';
+export * from './exports/evaluation.js';
+export * from './exports/report.js';
+export * from './exports/factor-models.js';
+export * from './exports/backend.js';
+export * from './exports/recognition.js';

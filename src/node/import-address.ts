@@ -1,0 +1,32 @@
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { BUILT_IN } from '../core/address.js';
+import { messageOf, SonorantError } from '../core/errors.js';
+import type { Address } from '../core/executor.js';
+
+function urlOf(module: string): string {
+  if (!module.startsWith(BUILT_IN)) return isAbsolute(module) ? pathToFileURL(module).href : module;
+  const path = module.slice(BUILT_IN.length);
+  if (!/^[\w-]+(\/[\w-]+)*$/.test(path)) throw new Error('it is not a module of Sonorant');
+  return new URL(`../${path}.js`, import.meta.url).href;
+}
+
+export async function importAddress({ module, name }: Address): Promise<unknown> {
+  let exports: Record<string, unknown>;
+  try {
+    exports = (await import(urlOf(module))) as Record<string, unknown>;
+  } catch (cause) {
+    throw new SonorantError('bad-option', {
+      where: module,
+      problem: `The module could not be loaded: ${messageOf(cause)}.`,
+      remedy: 'Give the URL of a JavaScript module, such as import.meta.url.',
+      cause,
+    });
+  }
+  if (exports[name] !== undefined) return exports[name];
+  throw new SonorantError('bad-option', {
+    where: module,
+    problem: `The module has no export named "${name}".`,
+    remedy: 'Export the value under that name, so that other threads can load it.',
+  });
+}

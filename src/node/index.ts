@@ -1,0 +1,5 @@
+// The `sonorant/node` entry: all of `sonorant`, with paths, threads and native kernels.
+import './install.js';
+
+export * from '../index.js';
+export { threadExecutor } from './thread-executor.js';

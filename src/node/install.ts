@@ -1,0 +1,21 @@
+// Importing this gives the portable code Node's files, threads and native kernels.
+import { createHash } from 'node:crypto';
+import type { Executor } from '../core/executor.js';
+import { installPlatform } from '../core/platform.js';
+import { useKernels } from '../numeric/kernels.js';
+import { loadKernels } from './addon.js';
+import { importAddress } from './import-address.js';
+import { nodeFiles } from './node-files.js';
+import { runProgram } from './run-program.js';
+import { threadExecutor } from './thread-executor.js';
+
+let sharedThreads: Executor | undefined;
+
+installPlatform({
+  files: nodeFiles,
+  createSha256: () => createHash('sha256'),
+  runProgram,
+  defaultExecutor: () => (sharedThreads ??= threadExecutor()),
+  importAddress,
+});
+useKernels(loadKernels);

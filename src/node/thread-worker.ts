@@ -1,0 +1,37 @@
+// What each thread of a thread executor runs.
+import { Piscina } from 'piscina';
+import { loadAddress } from '../core/address.js';
+import { errorToPlain, type PlainError } from '../core/errors.js';
+import { inlineExecutor, type Address, type Task } from '../core/executor.js';
+import { installPlatform } from '../core/platform.js';
+import type { KernelVariant } from '../numeric/kernel-set.js';
+import { kernelVariant, useKernels } from '../numeric/kernels.js';
+import { loadKernels } from './addon.js';
+import './install.js';
+import { packForThread } from './thread-transfer.js';
+
+export interface ThreadRequest {
+  readonly task: Address;
+  readonly input: unknown;
+  readonly variant: KernelVariant;
+}
+
+export type ThreadReply =
+  { readonly output: unknown; readonly error?: undefined } | { readonly error: PlainError };
+
+// A task that starts work of its own must not start more threads.
+installPlatform({ defaultExecutor: () => inlineExecutor });
+
+export default async function runRequest({ task, input, variant }: ThreadRequest): Promise<unknown> {
+  try {
+    if (kernelVariant() !== variant) useKernels(() => loadKernels(variant));
+    const output = await (await loadAddress<Task<unknown, unknown>>(task)).run(input);
+    const { value, transferList } = packForThread<ThreadReply>({ output });
+    return Piscina.move({
+      [Piscina.transferableSymbol]: transferList,
+      [Piscina.valueSymbol]: value,
+    } as never);
+  } catch (error) {
+    return { error: errorToPlain(error) } satisfies ThreadReply;
+  }
+}

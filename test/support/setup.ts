@@ -1,0 +1,8 @@
+import fc from 'fast-check';
+import { inlineExecutor } from '../../src/core/executor.js';
+import { installPlatform } from '../../src/core/platform.js';
+import '../../src/node/install.js';
+
+// Tests of threads name their executor; the others need not pay for starting one.
+installPlatform({ defaultExecutor: () => inlineExecutor });
+fc.configureGlobal({ seed: Number(process.env.SONORANT_TEST_SEED ?? 1), numRuns: 50 });
