@@ -1,0 +1,59 @@
+import { SonorantError } from '../core/errors.js';
+import { checkChoice, checkInteger, checkNumber } from '../core/options.js';
+import { files } from '../core/platform.js';
+import { withColumn } from '../core/table.js';
+import { whereIs, type Corpus, type CorpusOptions } from './corpus.js';
+import { listCorpus } from './list-corpus.js';
+import { columnsFromPattern } from './path-pattern.js';
+import { settleIds } from './settle-ids.js';
+import { settlePaths } from './settle-paths.js';
+import { settleTimes } from './settle-times.js';
+
+function checkOptions({ root, timeAxis, npyRate, maxOverrun }: CorpusOptions): void {
+  if (timeAxis !== undefined) checkChoice('timeAxis', timeAxis, ['first', 'last']);
+  if (npyRate !== undefined) checkInteger('npyRate', npyRate, 1);
+  if (maxOverrun !== undefined) checkNumber('maxOverrun', maxOverrun, 0);
+  if (timeAxis && npyRate) {
+    throw new SonorantError('bad-option', {
+      problem: '--time-axis says that .npy files are features, and --npy-rate that they are waveforms.',
+      remedy: 'Give only one.',
+    });
+  }
+  if (root !== undefined && files().stat(root)?.kind !== 'folder') {
+    const remedy = 'Give --root the folder that holds the audio.';
+    throw new SonorantError('missing-file', { where: root, problem: 'There is no such folder.', remedy });
+  }
+}
+
+/**
+ * Reads the metadata of a corpus, and none of its audio. `path` is a folder of recordings, one recording, a
+ * CSV, TSV or JSON Lines manifest, or a Kaldi, Lhotse, LJSpeech, Common Voice or Parquet corpus.
+ */
+export async function readCorpus(path: string, options: CorpusOptions = {}): Promise<Corpus> {
+  checkOptions(options);
+  const listing = await listCorpus(path, options);
+  if (listing.table.length === 0) {
+    const remedy = 'Add a row for each recording.';
+    throw new SonorantError('bad-data', { where: path, problem: 'The manifest lists nothing.', remedy });
+  }
+  const { root, paths } = settlePaths(listing, options);
+  let table = withColumn(listing.table, paths);
+  if (options.pattern !== undefined) {
+    const columns = columnsFromPattern(table, options.pattern, (row) => whereIs(listing, row));
+    table = columns.reduce(withColumn, table);
+  }
+  table = settleTimes({ ...listing, table });
+  const ids = settleIds({ ...listing, table });
+  return {
+    source: path,
+    kind: listing.kind,
+    root,
+    table: { length: table.length, columns: [ids, ...table.columns.filter(({ name }) => name !== 'id')] },
+    origin: listing.origin,
+    // Kaldi's commands are written for the folder in which its recipes are started.
+    commandFolder: options.allowCommands ? files().path.resolve(options.root ?? '.') : undefined,
+    timeAxis: options.timeAxis,
+    npyRate: options.npyRate,
+    maxOverrun: options.maxOverrun,
+  };
+}

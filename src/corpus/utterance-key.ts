@@ -1,0 +1,68 @@
+import { SonorantError } from '../core/errors.js';
+import { defineTask } from '../core/executor.js';
+import { checksumOf, fingerprint } from '../core/fingerprint.js';
+import { files } from '../core/platform.js';
+import { reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
+import { utteranceAt, type Corpus, type Utterance } from './corpus.js';
+
+/** A file this large may hold many utterances, so its checksum is kept for as long as it is unchanged. */
+const REMEMBERED_FROM_BYTES = 1 << 20;
+const MOST_REMEMBERED = 4096;
+const UTTERANCES_A_TASK = 256;
+const remembered = new Map<string, string>();
+
+/** Undefined where there is no readable file. Whoever reads the audio reports that. */
+function contentsOf(path: string): string | undefined {
+  try {
+    const info = files().stat(path);
+    if (info?.kind !== 'file' || info.size === 0) return undefined;
+    const version = `${info.size} ${info.modified} ${path}`;
+    let checksum = remembered.get(version);
+    if (checksum) return checksum;
+    const source = files().open(path);
+    try {
+      checksum = checksumOf(source);
+    } finally {
+      source.close();
+    }
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    if (info.size >= REMEMBERED_FROM_BYTES) remembered.set(version, checksum);
+    return checksum;
+  } catch (error) {
+    if (error instanceof SonorantError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * A fingerprint of an utterance's audio: the bytes of its file and the part of them that it takes. Names and
+ * dates do not count, so a moved corpus keeps its keys. A command counts with the files that it names.
+ */
+export function utteranceKey(utterance: Utterance): string {
+  const { path, command, start, end, channel, embeddedRow, timeAxis, npyRate } = utterance;
+  const contents = command
+    ?.split(/[\s'"=<]+/)
+    .map((word) => contentsOf(files().path.resolve(path, word)) ?? word);
+  return fingerprint([contents ?? contentsOf(path), { start, end, channel, embeddedRow, timeAxis, npyRate }]);
+}
+
+export const keysTask = defineTask(import.meta.url, 'keysTask', (utterances: Utterance[]) =>
+  utterances.map(utteranceKey),
+);
+
+/** The key of each utterance, in order, with the files read in parallel. */
+export async function utteranceKeys(corpus: Corpus, work: WorkOptions = {}): Promise<string[]> {
+  const { length } = corpus.table;
+  function* blocks(): Generator<Utterance[]> {
+    for (let start = 0; start < length; start += UTTERANCES_A_TASK) {
+      const count = Math.min(UTTERANCES_A_TASK, length - start);
+      yield Array.from({ length: count }, (_, i) => utteranceAt(corpus, start + i));
+    }
+  }
+  const keys: string[] = [];
+  for await (const block of runInOrder(keysTask, blocks(), work)) {
+    keys.push(...block);
+    reportProgress(work, 'Fingerprinting files', keys.length, length);
+  }
+  return keys;
+}
