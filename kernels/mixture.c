@@ -1,1 +1,183 @@
-#define MIXTURE_KERNELS(X)
+// The E-steps of the diagonal GMM and of k-means, with a frame in each lane.
+// Distances and sums are taken about each component's own mean, so float32 suffices wherever the data lies.
+// Parameter tables have components padded to a multiple of TILE_ROWS, and dimensions to a multiple of 16.
+#define MIXTURE_KERNELS(X) X(gmm_statistics) X(nearest_centres)
+
+enum { MIXTURE_FRAMES = TILE_VECTORS * LANES, FLOAT_SUM_FRAMES = 1024 };
+typedef vfloat FrameLanes[TILE_VECTORS];
+
+// columns[d] = dimension d of each frame. A short block repeats its last frame.
+INLINE void frames_to_lanes(FrameLanes *columns, const float *frames, ptrdiff_t count, ptrdiff_t dims) {
+  for (ptrdiff_t t = 0; t < MIXTURE_FRAMES; t++) {
+    const float *frame = frames + smaller(t, count - 1) * dims;
+    for (ptrdiff_t d = 0; d < dims; d++) ((float *)columns[d])[t] = frame[d];
+  }
+}
+
+// sum[i] = sum over d of (x[d] * scales[i, d] - shifts[i, d])^2, for TILE_ROWS components. No scales means 1.
+INLINE void tile_distances(FrameLanes *sum, const FrameLanes *columns, ptrdiff_t dims, ptrdiff_t stride,
+                           const float *shifts, int scaled, const float *scales) {
+  UNROLL for (int i = 0; i < TILE_ROWS; i++) {
+    UNROLL for (int v = 0; v < TILE_VECTORS; v++) sum[i][v] = splat(0);
+  }
+  for (ptrdiff_t d = 0; d < dims; d++) {
+    UNROLL for (int i = 0; i < TILE_ROWS; i++) {
+      const float shift = shifts[i * stride + d];
+      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+        const vfloat gap = scaled ? columns[d][v] * scales[i * stride + d] - shift : columns[d][v] - shift;
+        sum[i][v] += gap * gap;
+      }
+    }
+  }
+}
+
+// Adds weight * (x - mean) to `first` and weight * (x - mean)^2 to `second`, over the frames in `chosen`.
+INLINE void add_moments(int vectors, uint64_t chosen, const float *weights, const float *frames, ptrdiff_t stride,
+                        const float *mean, float *first, float *second) {
+  vfloat centre[4], sum[4], squares[4];
+  for (int v = 0; v < vectors; v++) centre[v] = load(mean + v * LANES), sum[v] = squares[v] = splat(0);
+  for (; chosen; chosen &= chosen - 1) {
+    const int t = __builtin_ctzll(chosen);
+    for (int v = 0; v < vectors; v++) {
+      const vfloat gap = load(frames + t * stride + v * LANES) - centre[v], weighted = gap * weights[t];
+      sum[v] += weighted;
+      squares[v] += weighted * gap;
+    }
+  }
+  for (int v = 0; v < vectors; v++) {
+    store(first + v * LANES, load(first + v * LANES) + sum[v]);
+    store(second + v * LANES, load(second + v * LANES) + squares[v]);
+  }
+}
+
+static void flush_sums(double *restrict to, float *restrict from, ptrdiff_t rows, ptrdiff_t dims, ptrdiff_t stride) {
+  for (ptrdiff_t c = 0; c < rows; c++) {
+    for (ptrdiff_t d = 0; d < dims; d++) to[c * dims + d] += from[c * stride + d], from[c * stride + d] = 0;
+  }
+}
+
+// Each frame's log-likelihood, whose total is returned, and with `accumulate` the Baum-Welch sums about `means`.
+// A posterior under `least` times its frame's largest counts as zero, so the sums cost only what is not.
+static double gmm_statistics(Call *call) {
+  const ptrdiff_t count = take_size(call);
+  const ptrdiff_t components = take_size(call);
+  const ptrdiff_t dims = take_size(call);
+  const int accumulate = take_size(call) > 0;
+  const float least = take_number(call);
+  const ptrdiff_t padded = round_up(components, TILE_ROWS), stride = round_up(dims, 16);
+  const double table = (double)padded * stride, summed = accumulate * components;
+  const float *frames = INPUT(float, (double)count * dims);
+  const float *constants = INPUT(float, padded); // log weight + log normaliser
+  const float *scales = INPUT(float, table);     // 1 / sqrt(2 variance)
+  const float *shifts = INPUT(float, table);     // mean * scale
+  const float *means = INPUT(float, accumulate * table);
+  float *log_likelihoods = OUTPUT(float, count);
+  double *zeroth = INOUT(double, summed);
+  double *first = INOUT(double, summed * dims);
+  double *second = INOUT(double, summed * dims);
+  FrameLanes *columns = SCRATCH(FrameLanes, dims), *joint = SCRATCH(FrameLanes, padded);
+  float *rows = SCRATCH(float, (double)MIXTURE_FRAMES * stride), *sums = SCRATCH(float, 2 * accumulate * table);
+  float *squares = sums + accumulate * padded * stride;
+  __builtin_memset(rows, 0, MIXTURE_FRAMES * stride * sizeof(float));
+  __builtin_memset(sums, 0, 2 * accumulate * padded * stride * sizeof(float));
+
+  double total = 0;
+  for (ptrdiff_t start = 0; start < count; start += MIXTURE_FRAMES) {
+    const ptrdiff_t block = smaller(MIXTURE_FRAMES, count - start);
+    FrameLanes peak, mass, kept;
+    frames_to_lanes(columns, frames + start * dims, block, dims);
+    for (int v = 0; v < TILE_VECTORS; v++) peak[v] = splat(-__builtin_inff()), mass[v] = kept[v] = splat(0);
+    for (ptrdiff_t c = 0; c < padded; c += TILE_ROWS) {
+      FrameLanes distance[TILE_ROWS];
+      tile_distances(distance, columns, dims, stride, shifts + c * stride, 1, scales + c * stride);
+      UNROLL for (int i = 0; i < TILE_ROWS; i++) {
+        UNROLL for (int v = 0; v < TILE_VECTORS; v++)
+          peak[v] = maximum(peak[v], joint[c + i][v] = constants[c + i] - distance[i][v]);
+      }
+    }
+    for (ptrdiff_t c = 0; c < components; c++) {
+      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+        const vfloat ratio = exponential(maximum(joint[c][v] - peak[v], splat(-60)));
+        mass[v] += ratio;
+        kept[v] += joint[c][v] = blend(ratio > least, ratio, splat(0));
+      }
+    }
+    for (int v = 0; v < TILE_VECTORS; v++) peak[v] += logarithm(mass[v]), kept[v] = 1 / kept[v];
+    for (ptrdiff_t t = 0; t < block; t++) total += log_likelihoods[start + t] = ((float *)peak)[t];
+    if (!accumulate) continue;
+
+    for (ptrdiff_t t = block; t < MIXTURE_FRAMES; t++) ((float *)kept)[t] = 0;
+    gather_f32(rows, stride, frames + start * dims, dims, 1, block, dims);
+    for (ptrdiff_t c = 0; c < components; c++) {
+      uint64_t chosen = 0;
+      vfloat occupancy = splat(0);
+      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+        occupancy += joint[c][v] *= kept[v];
+        chosen |= (uint64_t)lanes_above(joint[c][v], splat(0)) << v * LANES;
+      }
+      if (!chosen) continue;
+      zeroth[c] += sum_lanes(occupancy);
+      const float *weights = (float *)joint[c];
+      ptrdiff_t d = 0, at = c * stride;
+      for (; d + 3 * LANES < dims; d += 4 * LANES)
+        add_moments(4, chosen, weights, rows + d, stride, means + at + d, sums + at + d, squares + at + d);
+      for (; d < dims; d += LANES)
+        add_moments(1, chosen, weights, rows + d, stride, means + at + d, sums + at + d, squares + at + d);
+    }
+    if (start + block < count && (start + block) % FLOAT_SUM_FRAMES) continue;
+    flush_sums(first, sums, components, dims, stride);
+    flush_sums(second, squares, components, dims, stride);
+  }
+  return total;
+}
+
+// Each frame's nearest centre (the first, in a tie) and squared distance, whose total is returned.
+// With `accumulate`, also each centre's count and sums about itself.
+static double nearest_centres(Call *call) {
+  const ptrdiff_t count = take_size(call);
+  const ptrdiff_t centres = take_size(call);
+  const ptrdiff_t dims = take_size(call);
+  const int accumulate = take_size(call) > 0;
+  const ptrdiff_t padded = round_up(centres, TILE_ROWS), stride = round_up(dims, 16);
+  const double summed = accumulate * centres;
+  require(call, centres > 0 && centres < 1 << 24);
+  const float *frames = INPUT(float, (double)count * dims);
+  const float *means = INPUT(float, (double)padded * stride);
+  int32_t *nearest = OUTPUT(int32_t, count);
+  float *distances = OUTPUT(float, count);
+  double *zeroth = INOUT(double, summed);
+  double *restrict first = INOUT(double, summed * dims);
+  double *restrict second = INOUT(double, summed * dims);
+  FrameLanes *columns = SCRATCH(FrameLanes, dims);
+
+  double total = 0;
+  for (ptrdiff_t start = 0; start < count; start += MIXTURE_FRAMES) {
+    const ptrdiff_t block = smaller(MIXTURE_FRAMES, count - start);
+    FrameLanes best, which;
+    frames_to_lanes(columns, frames + start * dims, block, dims);
+    for (int v = 0; v < TILE_VECTORS; v++) best[v] = splat(__builtin_inff()), which[v] = splat(0);
+    for (ptrdiff_t c = 0; c < padded; c += TILE_ROWS) {
+      FrameLanes distance[TILE_ROWS];
+      tile_distances(distance, columns, dims, stride, means + c * stride, 0, 0);
+      UNROLL for (int i = 0; i < TILE_ROWS; i++) {
+        UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+          which[v] = blend(distance[i][v] < best[v], splat(c + i), which[v]);
+          best[v] = minimum(best[v], distance[i][v]);
+        }
+      }
+    }
+    for (ptrdiff_t t = 0; t < block; t++) {
+      const ptrdiff_t c = smaller(((float *)which)[t], centres - 1);
+      nearest[start + t] = c;
+      total += distances[start + t] = ((float *)best)[t];
+      if (!accumulate) continue;
+      zeroth[c]++;
+      for (ptrdiff_t d = 0; d < dims; d++) {
+        const double gap = (double)frames[(start + t) * dims + d] - means[c * stride + d];
+        first[c * dims + d] += gap;
+        second[c * dims + d] += gap * gap;
+      }
+    }
+  }
+  return total;
+}

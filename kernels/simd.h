@@ -73,3 +73,25 @@ INLINE float sum_lanes(vfloat v) {
   return v[0];
 #endif
 }
+
+// Natural logarithm of positive normal numbers, to about 2 units in the last place.
+INLINE vfloat logarithm(vfloat x) {
+  // x = m * 2^power with m within a factor sqrt(2) of 1, and log m = 2 atanh((m - 1) / (m + 1)).
+  const vint power = ((vint)x - 0x3f3504f3) >> 23;
+  const vfloat m = (vfloat)((vint)x - power * (1 << 23)), s = (m - 1) / (m + 1), q = s * s;
+  const vfloat series = 2 + q * (2 / 3.f + q * (2 / 5.f + q * (2 / 7.f + q * (2 / 9.f))));
+  return __builtin_convertvector(power, vfloat) * 0.69314718f + s * series;
+}
+
+// e^x for x from -80 to 80, to about 2 units in the last place.
+INLINE vfloat exponential(vfloat x) {
+  // Adding 1.5 * 2^23 rounds to a whole number, which then sits in the low bits.
+  const vfloat shifted = x * 1.44269504f + 0x1.8p23f, n = shifted - 0x1.8p23f;
+  const vfloat r = x - n * 0.693359375f + n * 2.12194440e-4f;
+  const vfloat series = 1 + r * (1 + r * (1 / 2.f + r * (1 / 6.f + r * (1 / 24.f + r * (1 / 120.f + r * (1 / 720.f))))));
+  return series * (vfloat)(((vint)shifted - 0x4b400000 + 127) << 23);
+}
+
+// A register tile: TILE_ROWS x TILE_VECTORS accumulators, with room left for the operands.
+#define TILE_ROWS 6
+#define TILE_VECTORS (REGISTERS / 8)

@@ -1,0 +1,79 @@
+import { zeroMatrix, type Matrix } from '../core/matrix.js';
+import { callKernel } from './kernels.js';
+import { multiply } from './multiply.js';
+
+/** Of a = lower lowerᵀ. */
+export interface Cholesky {
+  readonly lower: Matrix;
+  /** lower⁻¹, which whitens data whose covariance is a. */
+  readonly inverseLower: Matrix;
+  /** log det a. */
+  readonly logDeterminant: number;
+}
+
+/** Factors a symmetric matrix from its upper triangle. Undefined if it is singular to working precision. */
+export function cholesky(a: Matrix): Cholesky | undefined {
+  const size = a.rows;
+  const lower = zeroMatrix(size, size);
+  const inverseLower = zeroMatrix(size, size);
+  if (!callKernel('cholesky', size, a.data, lower.data, inverseLower.data)) return undefined;
+  let logDeterminant = 0;
+  for (let i = 0; i < size; i++) logDeterminant += 2 * Math.log(lower.data[i * size + i]);
+  return { lower, inverseLower, logDeterminant };
+}
+
+/** The inverse of the matrix that was factored. */
+export function inverseOf({ inverseLower }: Cholesky): Matrix {
+  return multiply(inverseLower, inverseLower, { transposeA: true });
+}
+
+/** Values in a packed symmetric matrix: its upper triangle, row by row. */
+export function packedLength(size: number): number {
+  return (size * (size + 1)) / 2;
+}
+
+export function packSymmetric(
+  { rows: size, data }: Matrix,
+  packed: Float64Array = new Float64Array(packedLength(size)),
+): Float64Array {
+  for (let i = 0, at = 0; i < size; at += size - i, i++)
+    packed.set(data.subarray(i * size + i, (i + 1) * size), at);
+  return packed;
+}
+
+export function unpackSymmetric(packed: Float64Array, size: number): Matrix {
+  const full = zeroMatrix(size, size);
+  for (let i = 0, at = 0; i < size; i++) {
+    for (let j = i; j < size; j++) full.data[i * size + j] = full.data[j * size + i] = packed[at++];
+  }
+  return full;
+}
+
+const MOMENTS = { none: 0, covariance: 1, 'second-moment': 2 } as const;
+
+/**
+ * Turns Gaussians in information form into moments, in place. Row u of `precisions` is a packed P and row u
+ * of `vectors` is b, which becomes the mean P⁻¹b. P becomes P⁻¹ with 'covariance', and P⁻¹ + mean meanᵀ with
+ * 'second-moment'. Returns each log det P, or undefined if one is not positive definite.
+ */
+export function gaussianPosteriors(
+  precisions: Matrix,
+  vectors: Matrix,
+  moments: keyof typeof MOMENTS,
+): Float64Array | undefined {
+  const { rows: count, cols: size } = vectors;
+  const pivots = new Float64Array(count * size);
+  const done = callKernel(
+    'gaussian_posteriors',
+    count,
+    size,
+    MOMENTS[moments],
+    precisions.data,
+    vectors.data,
+    pivots,
+  );
+  if (done < count) return undefined;
+  const logDeterminants = new Float64Array(count);
+  for (let i = 0; i < pivots.length; i++) logDeterminants[Math.floor(i / size)] += 2 * Math.log(pivots[i]);
+  return logDeterminants;
+}

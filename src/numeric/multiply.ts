@@ -1,0 +1,51 @@
+import type { FloatArray, Matrix } from '../core/matrix.js';
+import { callKernel } from './kernels.js';
+
+export interface MultiplyOptions<Data> {
+  readonly transposeA?: boolean;
+  readonly transposeB?: boolean;
+  /** Multiplies the product. */
+  readonly scale?: number;
+  /** A matrix to add the product to, in place. It is returned, and must not overlap a or b. */
+  readonly addTo?: Matrix<Data>;
+}
+
+/**
+ * a b, in the precision of its operands. Each element is summed in one fixed order, so a row's result does
+ * not depend on which other rows are in the call.
+ */
+export function multiply<Data extends FloatArray>(
+  a: Matrix<Data>,
+  b: Matrix<Data>,
+  { transposeA = false, transposeB = false, scale = 1, addTo }: MultiplyOptions<Data> = {},
+): Matrix<Data> {
+  const [rows, depth] = transposeA ? [a.cols, a.rows] : [a.rows, a.cols];
+  const [bDepth, cols] = transposeB ? [b.cols, b.rows] : [b.rows, b.cols];
+  if (depth !== bDepth || (addTo && (addTo.rows !== rows || addTo.cols !== cols))) {
+    const target = addTo ? ` into ${addTo.rows} × ${addTo.cols}` : '';
+    throw new RangeError(`Cannot multiply ${rows} × ${depth} by ${bDepth} × ${cols}${target}.`);
+  }
+  const single = a.data instanceof Float32Array;
+  const result = addTo ?? {
+    rows,
+    cols,
+    data: new (single ? Float32Array : Float64Array)(rows * cols) as Data,
+  };
+  if (rows * cols * depth === 0) return result;
+  callKernel(
+    single ? 'product_f32' : 'product_f64',
+    rows,
+    cols,
+    depth,
+    transposeA ? 1 : a.cols,
+    transposeA ? a.cols : 1,
+    transposeB ? 1 : b.cols,
+    transposeB ? b.cols : 1,
+    scale,
+    addTo ? 1 : 0,
+    a.data,
+    b.data,
+    result.data,
+  );
+  return result;
+}
