@@ -1,0 +1,136 @@
+// Uncompressed and companded samples, as WAV, AIFF, SPHERE and .npy files hold them.
+import type { ByteSource } from '../../core/files.js';
+import { formatCount } from '../../core/text.js';
+import { firstNonFinite } from '../audio.js';
+import {
+  BLOCK_SAMPLES,
+  checkLayout,
+  cutShort,
+  damaged,
+  viewOf,
+  type Block,
+  type Decoder,
+} from '../decoder.js';
+
+export const SAMPLE_BYTES = {
+  u8: 1,
+  i8: 1,
+  alaw: 1,
+  mulaw: 1,
+  i16: 2,
+  i24: 3,
+  i32: 4,
+  i64: 8,
+  f32: 4,
+  f64: 8,
+};
+export type SampleType = keyof typeof SAMPLE_BYTES;
+
+/** The signed type that takes this many bytes. */
+export function integerType(bytes: number): SampleType | undefined {
+  return (['i8', 'i16', 'i24', 'i32', 'i64'] as const).find((type) => SAMPLE_BYTES[type] === bytes);
+}
+
+export interface PcmEncoding {
+  readonly type: SampleType;
+  readonly littleEndian: boolean;
+  readonly channelCount: number;
+}
+
+export interface PcmLayout extends PcmEncoding {
+  readonly format: string;
+  readonly sampleRate: number;
+  /** Of the first sample, in bytes. */
+  readonly offset: number;
+  /** Samples in each channel. */
+  readonly length: number;
+}
+
+// ITU-T G.711: a sign, a 3-bit segment and a 4-bit step.
+function expandAlaw(byte: number): number {
+  const code = byte ^ 0x55;
+  const segment = (code >> 4) & 7;
+  const step = ((code & 15) << 4) + 8;
+  return (code & 128 ? 1 : -1) * (segment === 0 ? step : (step + 256) << (segment - 1));
+}
+
+function expandMulaw(byte: number): number {
+  const code = ~byte;
+  const biased = (((code & 15) << 3) + 132) << ((code >> 4) & 7);
+  return code & 128 ? 132 - biased : biased - 132;
+}
+
+const tableOf = (expand: (byte: number) => number): Float32Array =>
+  Float32Array.from({ length: 256 }, (_, byte) => expand(byte) / 32768);
+
+const BYTE_TABLES = {
+  u8: tableOf((byte) => (byte - 128) * 256),
+  i8: tableOf((byte) => (byte << 24) >> 16),
+  alaw: tableOf(expandAlaw),
+  mulaw: tableOf(expandMulaw),
+};
+
+function decodeChannel(view: DataView, channel: number, encoding: PcmEncoding): Float32Array {
+  const { type, littleEndian: little } = encoding;
+  const step = SAMPLE_BYTES[type] * encoding.channelCount;
+  const count = Math.floor(view.byteLength / step);
+  const out = new Float32Array(count);
+  let at = SAMPLE_BYTES[type] * channel;
+  if (type === 'i16') {
+    for (let i = 0; i < count; i++, at += step) out[i] = view.getInt16(at, little) / 2 ** 15;
+  } else if (type === 'i24') {
+    const [high, low] = little ? [1, 0] : [0, 2];
+    for (let i = 0; i < count; i++, at += step)
+      out[i] = ((view.getInt16(at + high, little) << 8) | view.getUint8(at + low)) / 2 ** 23;
+  } else if (type === 'i32') {
+    for (let i = 0; i < count; i++, at += step) out[i] = view.getInt32(at, little) / 2 ** 31;
+  } else if (type === 'i64') {
+    for (let i = 0; i < count; i++, at += step) out[i] = Number(view.getBigInt64(at, little)) / 2 ** 63;
+  } else if (type === 'f32') {
+    for (let i = 0; i < count; i++, at += step) out[i] = view.getFloat32(at, little);
+  } else if (type === 'f64') {
+    for (let i = 0; i < count; i++, at += step) out[i] = view.getFloat64(at, little);
+  } else {
+    const table = BYTE_TABLES[type];
+    for (let i = 0; i < count; i++, at += step) out[i] = table[view.getUint8(at)];
+  }
+  return out;
+}
+
+/** Interleaved samples as a block. Refuses NaN and infinity. */
+export function decodePcm(
+  source: ByteSource,
+  bytes: Uint8Array,
+  encoding: PcmEncoding,
+  start: number,
+): Block {
+  const view = viewOf(bytes);
+  const channels = Array.from({ length: encoding.channelCount }, (_, channel) => {
+    const samples = decodeChannel(view, channel, encoding);
+    const at = encoding.type.startsWith('f') ? firstNonFinite(samples) : -1;
+    if (at >= 0) throw damaged(source, `Sample ${formatCount(start + at)} is ${samples[at]}.`);
+    return samples;
+  });
+  return { start, channels };
+}
+
+export function pcmDecoder(source: ByteSource, layout: PcmLayout): Decoder {
+  const { format, sampleRate, channelCount, offset, length } = layout;
+  checkLayout(source, sampleRate, channelCount);
+  const frameBytes = SAMPLE_BYTES[layout.type] * channelCount;
+  const present = Math.max(0, Math.floor((source.size - offset) / frameBytes));
+  if (present < length) throw cutShort(source, present, length);
+  const step = Math.ceil(BLOCK_SAMPLES / channelCount);
+  return {
+    format,
+    sampleRate,
+    channelCount,
+    seeks: true,
+    *blocks(from) {
+      for (let start = Math.max(0, Math.min(from, length - 1)); start < length; start += step) {
+        const bytes = source.read(offset + start * frameBytes, Math.min(step, length - start) * frameBytes);
+        yield decodePcm(source, bytes, layout, start);
+      }
+    },
+  };
+}

@@ -1,0 +1,135 @@
+import { SonorantError } from '../core/errors.js';
+import { memorySource, type ByteSource } from '../core/files.js';
+import { checkInteger, checkNumber } from '../core/options.js';
+import { files } from '../core/platform.js';
+import { counted } from '../core/text.js';
+import { mixChannels } from './audio.js';
+import { damaged, type Decoder } from './decoder.js';
+import { openDecoder } from './open-decoder.js';
+import { resampleChunks } from './resample.js';
+import { resampler } from './resampler.js';
+import { sampleRanges, type SampleRanges } from './sample-ranges.js';
+
+/** A path, the bytes of a file, or random access to them. */
+export type AudioInput = string | Uint8Array | ByteSource;
+
+export interface OpenAudioOptions {
+  /** The rate of a `.npy` waveform, which states none. Files that state their rate ignore it. */
+  readonly npySampleRate?: number;
+}
+
+export interface ReadAudioOptions {
+  /** Seconds, rounded to the nearest sample of the result. By default the start of the recording. */
+  readonly start?: number;
+  /** Seconds, excluded. By default the end of the recording. */
+  readonly end?: number;
+  /** One channel counted from 0, the mean of them all, or (the default) each of them. */
+  readonly channel?: number | 'mix' | 'all';
+  /** Resamples to this rate. */
+  readonly sampleRate?: number;
+}
+
+export interface AudioReader {
+  /** Such as `wav`, `flac` or `vorbis`. */
+  readonly format: string;
+  /** The file's own. */
+  readonly sampleRate: number;
+  readonly channelCount: number;
+  /**
+   * The samples, a chunk at a time, with an array for each channel. Keep them if you like, but do not write
+   * to them. Ranges in ascending order decode the file once.
+   */
+  chunks(options?: ReadAudioOptions): AsyncIterable<Float32Array[]>;
+  close(): void;
+}
+
+/** Manifests round their times, so a range may pass the end by this many seconds. */
+const END_TOLERANCE = 0.01;
+
+function channelPicker(
+  where: string,
+  count: number,
+  channel: number | 'mix' | 'all',
+): (chunk: Float32Array[]) => Float32Array[] {
+  if (channel === 'all') return (chunk) => chunk;
+  if (channel === 'mix') return (chunk) => [mixChannels(chunk)];
+  if (checkInteger('channel', channel) < count) return (chunk) => [chunk[channel]];
+  throw new SonorantError('bad-option', {
+    where,
+    problem: `Channel ${channel} was asked for, but the audio has ${counted(count, 'channel')}.`,
+    remedy: 'Count channels from 0.',
+  });
+}
+
+async function* readChunks(
+  source: ByteSource,
+  decoder: Decoder,
+  ranges: SampleRanges,
+  { start = 0, end, channel = 'all', sampleRate = decoder.sampleRate }: ReadAudioOptions,
+): AsyncGenerator<Float32Array[]> {
+  const where = source.name;
+  const pick = channelPicker(where, decoder.channelCount, channel);
+  const converter = sampleRate === decoder.sampleRate ? undefined : resampler(decoder.sampleRate, sampleRate);
+  const from = Math.round(checkNumber('start', start, 0) * sampleRate);
+  const to = end === undefined ? Infinity : Math.round(checkNumber('end', end, 0) * sampleRate);
+  const range = `from ${start} s${end === undefined ? '' : ` to ${end} s`}`;
+  const badRange = (problem: string): SonorantError =>
+    new SonorantError('bad-data', {
+      where,
+      problem,
+      remedy: 'Check its start and end, which are in seconds.',
+    });
+  if (to <= from) throw badRange(`The segment ${range} holds no samples.`);
+
+  async function* picked(first: number, last: number): AsyncGenerator<Float32Array[]> {
+    let reached = 0;
+    for await (const chunk of (async function* () {
+      reached = yield* ranges.read(first, last);
+    })()) {
+      yield pick(chunk);
+    }
+    if (reached === 0) throw damaged(source, 'The file holds no samples.');
+    const seconds = reached / decoder.sampleRate;
+    const length = converter?.outputLength(reached) ?? reached;
+    if (reached < last && (length <= from || (end ?? 0) > seconds + END_TOLERANCE))
+      throw badRange(`The segment ${range} passes the end of the audio, at ${+seconds.toFixed(4)} s.`);
+  }
+
+  yield* converter ? resampleChunks(converter, picked, from, to) : picked(from, to);
+}
+
+function sourceOf(input: AudioInput): ByteSource {
+  if (typeof input === 'string') return files().open(input);
+  if (input instanceof Uint8Array) return memorySource(input, 'audio in memory');
+  if (typeof input?.read === 'function') return input;
+  throw new SonorantError('bad-option', {
+    problem: 'The audio is neither a path nor bytes.',
+    remedy: 'Give a path or a Uint8Array; wrap an ArrayBuffer in `new Uint8Array()`.',
+  });
+}
+
+/**
+ * Opens a recording of any length for streaming, recognising its format by content. The reader owns a
+ * `ByteSource` that it is given, and closes it.
+ */
+export async function openAudio(input: AudioInput, options: OpenAudioOptions = {}): Promise<AudioReader> {
+  const source = sourceOf(input);
+  try {
+    void options;
+    const decoder = await openDecoder(source);
+    const ranges = sampleRanges(decoder);
+    return {
+      format: decoder.format,
+      sampleRate: decoder.sampleRate,
+      channelCount: decoder.channelCount,
+      chunks: (range = {}) => readChunks(source, decoder, ranges, range),
+      close() {
+        ranges.close();
+        source.close();
+      },
+    };
+  } catch (error) {
+    source.close();
+    throw error;
+  }
+}

@@ -1,0 +1,109 @@
+// Band-limited interpolation with a Kaiser-windowed sinc (Oppenheim and Schafer, section 7.5).
+import { SonorantError } from '../core/errors.js';
+import { checkInteger } from '../core/options.js';
+import { HIGHEST_SAMPLE_RATE } from './audio.js';
+import { greatestCommonDivisor, polyphaseFilter, type Filter } from './fir.js';
+
+export interface Resampler extends Filter {
+  /** Outputs for each input. */
+  readonly ratio: number;
+  outputLength(inputLength: number): number;
+}
+
+// Those of soxr's high quality. The stopband begins at the lower of the two Nyquist frequencies.
+const PASSBAND = 0.913;
+const ATTENUATION_DB = 125;
+
+const LARGEST_RATIO = 1024;
+/** A ratio with a larger numerator or denominator would need too large a table. */
+const MOST_PHASES = 2048;
+/** At this oversampling, a quintic through six samples is good to -130 dB. */
+const OVERSAMPLING = 16;
+const OUTPUTS_A_PASS = 1 << 13;
+const CACHED_RESAMPLERS = 48;
+
+function besselI0(x: number): number {
+  let sum = 1;
+  for (let k = 1, term = 1; term > 1e-12 * sum; k++) {
+    term *= (x * x) / (4 * k * k);
+    sum += term;
+  }
+  return sum;
+}
+
+/** `nyquist` is where the stopband begins, in cycles per sample at `up` times the input rate. */
+function lowPass(nyquist: number, up: number, down: number): Filter {
+  const cutoff = (nyquist * (1 + PASSBAND)) / 2;
+  const half = Math.ceil((ATTENUATION_DB - 7.95) / (2.285 * 2 * Math.PI * nyquist * (1 - PASSBAND)) / 2);
+  const beta = 0.1102 * (ATTENUATION_DB - 8.7);
+  const gain = up / besselI0(beta);
+  const response = new Float32Array(2 * half + 1);
+  for (let i = 0; i <= half; i++) {
+    const sinc = i === 0 ? 2 * cutoff : Math.sin(2 * Math.PI * cutoff * i) / (Math.PI * i);
+    response[half - i] = response[half + i] = gain * sinc * besselI0(beta * Math.sqrt(1 - (i / half) ** 2));
+  }
+  return polyphaseFilter(response, half, up, down);
+}
+
+/** Lagrange's polynomial through samples `at` - 2 to `at` + 3, at `at` + t. */
+function quintic(samples: Float32Array, at: number, t: number): number {
+  const [early, middle, late] = [(t + 2) * (t + 1), t * (t - 1), (t - 2) * (t - 3)];
+  return (
+    middle * late * (((t + 2) * samples[at - 1]) / 24 - ((t + 1) * samples[at - 2]) / 120) +
+    (early * late * (t * samples[at + 1] - (t - 1) * samples[at])) / 12 +
+    early * middle * (((t - 2) * samples[at + 3]) / 120 - ((t - 3) * samples[at + 2]) / 24)
+  );
+}
+
+/** For ratios such as 16,001 / 16,000: oversamples by a whole factor, then interpolates. */
+function interpolatingFilter(up: number, down: number): Filter {
+  const band = Math.min(1, up / down);
+  const factor = Math.ceil(OVERSAMPLING * band);
+  const oversampler = lowPass(band / 2 / factor, factor, 1);
+  // Output m lies at m × step / up. Whole cycles are taken out first, which keeps the products exact.
+  const step = down * factor;
+  const indexOf = (m: number): number => Math.floor(m / up) * step + Math.floor(((m % up) * step) / up);
+  const needed = (from: number, to: number): [number, number] => [indexOf(from) - 2, indexOf(to - 1) + 4];
+  return {
+    inputRange: (from, to) => oversampler.inputRange(...needed(from, to)),
+    apply(input, from, to) {
+      const output = new Float32Array(to - from);
+      for (let first = from; first < to; first += OUTPUTS_A_PASS) {
+        const last = Math.min(to, first + OUTPUTS_A_PASS);
+        const dense = oversampler.apply(input, ...needed(first, last));
+        for (let m = first, at = 2, rest = ((first % up) * step) % up; m < last; m++) {
+          output[m - from] = quintic(dense, at, rest / up);
+          const whole = Math.floor((rest + step) / up);
+          at += whole;
+          rest += step - whole * up;
+        }
+      }
+      return output;
+    },
+  };
+}
+
+const cache = new Map<string, Resampler>();
+
+/** The converter between two rates. Output m lies at the time of input m × `fromRate` / `toRate`. */
+export function resampler(fromRate: number, toRate: number): Resampler {
+  const divisor = greatestCommonDivisor(fromRate, checkInteger('sampleRate', toRate, 1, HIGHEST_SAMPLE_RATE));
+  const [up, down] = [toRate / divisor, fromRate / divisor];
+  const larger = Math.max(up, down);
+  if (larger > LARGEST_RATIO * Math.min(up, down)) {
+    throw new SonorantError('limit', {
+      problem: `${fromRate} Hz and ${toRate} Hz are more than ${LARGEST_RATIO} times apart.`,
+      remedy: 'Give rates in hertz, such as 16000.',
+    });
+  }
+  const key = `${up}/${down}`;
+  const made = cache.get(key) ?? {
+    ...(larger <= MOST_PHASES ? lowPass(0.5 / larger, up, down) : interpolatingFilter(up, down)),
+    ratio: up / down,
+    outputLength: (length: number) =>
+      Math.floor(length / down) * up + Math.round(((length % down) * up) / down),
+  };
+  if (cache.size >= CACHED_RESAMPLERS) cache.clear();
+  cache.set(key, made);
+  return made;
+}
