@@ -9,3 +9,11 @@ export {
 } from '../audio/open-audio.js';
 export { readAudio } from '../audio/read-audio.js';
 export { resample } from '../audio/resample.js';
+export { SYNTHETIC_WORDS } from '../audio/synthesis/lexicon.js';
+export {
+  synthesiseSpeech,
+  type SpokenUnit,
+  type SynthesiseSpeechOptions,
+  type SyntheticSpeech,
+} from '../audio/synthesis/synthesise-speech.js';
+export { writeSyntheticCorpus, type SyntheticCorpusOptions } from '../pipeline/synthetic-corpus.js';
