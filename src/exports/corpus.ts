@@ -1,3 +1,26 @@
 export { selectUtterances, utteranceAt } from '../corpus/corpus.js';
 export type { Corpus, CorpusKind, CorpusOptions, TimeAxis, Utterance } from '../corpus/corpus.js';
 export { readCorpus } from '../corpus/read-corpus.js';
+
+export { alignRows } from '../corpus/alignments/align-rows.js';
+export type { AlignOptions } from '../corpus/alignments/align-rows.js';
+export type { Alignment, Interval, Tier } from '../corpus/alignments/alignment.js';
+export { frameLabels, frameRange } from '../corpus/alignments/frame-labels.js';
+export type { FrameTiming } from '../corpus/alignments/frame-labels.js';
+export { readAlignments } from '../corpus/alignments/read-alignments.js';
+export { segmentCorpus } from '../corpus/alignments/segment-corpus.js';
+export type { SegmentOptions } from '../corpus/alignments/segment-corpus.js';
+
+export {
+  decodeLabels,
+  encodeLabels,
+  fitLabelVocabulary,
+  loadLabelVocabulary,
+  saveLabelVocabulary,
+} from '../data/label-vocabulary.js';
+export type { LabelEncoding, LabelVocabulary } from '../data/label-vocabulary.js';
+export type { GroupOptions } from '../data/splits/groups.js';
+export { overfitRows, selectClasses } from '../data/splits/select-classes.js';
+export type { ClassOptions, SelectClassesOptions } from '../data/splits/select-classes.js';
+export { foldRows, splitRows } from '../data/splits/split.js';
+export type { DivisionOptions, FoldOptions, Split, SplitOptions } from '../data/splits/split.js';

@@ -1,0 +1,63 @@
+import { SonorantError } from '../../core/errors.js';
+import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
+import type { ByteSource } from '../../core/files.js';
+import { files } from '../../core/platform.js';
+import { decodeTextFile, numberedLines } from '../../core/text-file.js';
+import type { WorkOptions } from '../../core/work.js';
+import { listFiles } from '../formats/folder.js';
+import { badManifest } from '../listing.js';
+import { withoutExtension } from '../path-pattern.js';
+import type { Alignment } from './alignment.js';
+import { parseCtm } from './ctm.js';
+import { parseHtkLabels, parseMlf } from './htk.js';
+import { parseTextGrid } from './textgrid.js';
+
+/** In a folder, the first of these kinds that is present is read. Aligners leave `.lab` transcripts about. */
+const KINDS = [/\.textgrid(\.gz)?$/i, /\.ctm(\.gz)?$/i, /\.mlf(\.gz)?$/i, /\.(lab|rec)(\.gz)?$/i];
+
+export function hasAlignmentName(path: string): boolean {
+  return KINDS.some((kind) => kind.test(path));
+}
+
+/** The alignments in one file, whose format is told from its first line. */
+export function parseAlignments(source: ByteSource, name: string, work: WorkOptions = {}): Alignment[] {
+  const [first] = numberedLines(source);
+  if (!first)
+    throw badManifest(source.name, 'The file is empty.', 'Align this recording again, or remove the file.');
+  if (first.text.includes('ooTextFile') || KINDS[0].test(source.name)) {
+    const text = decodeTextFile(source.read(0, source.size), source.name);
+    return [{ name, source: source.name, tiers: parseTextGrid(text, source.name) }];
+  }
+  if (first.text === '#!MLF!#') return parseMlf(source, work);
+  const likeCtm = /^(;;|\S+\s+\S+\s+[\d.]+\s+[\d.]+\s+\S)/.test(first.text);
+  if (KINDS[1].test(source.name) || (likeCtm && !hasAlignmentName(source.name)))
+    return parseCtm(source, work);
+  return [{ name, source: source.name, tiers: parseHtkLabels(source, work) }];
+}
+
+function readFile(path: string, name: string, work: WorkOptions): Alignment[] {
+  const source = files().open(path);
+  try {
+    return parseAlignments(source, withoutExtension(name.replace(/\.gz$/i, '')), work);
+  } finally {
+    source.close();
+  }
+}
+
+/** Reads a TextGrid (long or short), CTM, HTK label or MLF file, or every such file below a folder. */
+export async function readAlignments(path: string, work: WorkOptions = {}): Promise<Alignment[]> {
+  if (files().stat(path)?.kind !== 'folder') return readFile(path, files().path.basename(path), work);
+  const names = await listFiles(path, work);
+  const kind = KINDS.find((pattern) => names.some((name) => pattern.test(name)));
+  if (!kind) {
+    const problem = 'The folder holds no .TextGrid, .ctm, .mlf or .lab files.';
+    throw new SonorantError('bad-data', { where: path, problem, remedy: "Name the aligner's output." });
+  }
+  const found: Alignment[][] = [];
+  for (const name of names.filter((candidate) => kind.test(candidate))) {
+    await yieldToEvents();
+    throwIfCancelled(work.signal);
+    found.push(readFile(files().path.join(path, name), name, work));
+  }
+  return found.flat();
+}
