@@ -35,7 +35,7 @@ export interface SyntheticSpeech {
 }
 
 const STEPS_A_SECOND = TRACT_RATE / CONTROL_STEP;
-const NEUTRAL_FORMANTS = [500, 1500, 2500, 3400, 4400];
+const NEUTRAL_FORMANTS = [500, 1500, 2500, 3400, 4400, 5400];
 /** The share of a stop that is closure. */
 const CLOSURE = 0.7;
 const MOST_WORDS = 10_000;
@@ -80,7 +80,7 @@ function follow(targets: readonly Controls[]): Controls[] {
 /** A microphone, a noise floor and a level, none of which depends on the speaker. */
 function record(samples: Float32Array, random: Random): Float32Array {
   const colour = [400, 1500, 4500].map((hertz) =>
-    peak((hertz * factorNearOne(random, 0.3)) / TRACT_RATE, 0.8, random.uniform(-3, 3)),
+    peak((hertz * random.uniform(0.6, 1.5)) / TRACT_RATE, 0.8, random.uniform(-3, 3)),
   );
   filterInPlace(samples, [highPass(random.uniform(50, 110) / TRACT_RATE), ...colour]);
   const deviation = Math.sqrt(meanSquare(samples)) * 10 ** (-random.uniform(28, 38) / 20);

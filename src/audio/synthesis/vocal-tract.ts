@@ -17,8 +17,8 @@ export interface Controls {
   readonly hiss: number;
 }
 
-const BANDWIDTHS = [70, 100, 150, 220, 300];
-const FRICTION_GAIN = 0.5;
+const BANDWIDTHS = [70, 100, 150, 220, 320, 500];
+const FRICTION_GAIN = 1.2;
 
 /** Adds the glottal flow's derivative, with breath noise, to `out`. */
 function addGlottalSource(out: Float32Array, track: readonly Controls[], voice: Voice, random: Random): void {

@@ -7,7 +7,7 @@ export interface Voice {
   readonly pitch: number;
   /** Multiplies the length of every phone. */
   readonly slowness: number;
-  /** Multiplies each of the five formants: mostly the length of the vocal tract. */
+  /** Multiplies each of the six formants: mostly the length of the vocal tract. */
   readonly formantScales: readonly number[];
   readonly bandwidthScale: number;
   /** The share of a pitch period for which the glottis is open. */
@@ -32,7 +32,7 @@ export function voiceOf(seed: number, speaker: number, occasion: Random): Voice 
   return {
     pitch: 95 * 2.3 ** smallness * trait(0.12, 0.07),
     slowness: trait(0.06, 0.08),
-    formantScales: Array.from({ length: 5 }, () => tract * trait(0.035, 0.012)),
+    formantScales: Array.from({ length: 6 }, () => tract * trait(0.035, 0.012)),
     bandwidthScale: trait(0.2, 0.08),
     openQuotient: 0.55 * trait(0.15, 0.06),
     breathiness: 0.04 * trait(0.5, 0.2),
