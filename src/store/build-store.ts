@@ -1,0 +1,209 @@
+import { errorFromPlain, SonorantError } from '../core/errors.js';
+import { throwIfCancelled, yieldToEvents, type Task } from '../core/executor.js';
+import { fingerprint } from '../core/fingerprint.js';
+import { files } from '../core/platform.js';
+import { indexRange } from '../core/random.js';
+import { columnOf, selectRows, textAt, type Table } from '../core/table.js';
+import { counted, formatCount } from '../core/text.js';
+import { note, reportProgress, runInOrder, warn, type WorkOptions } from '../core/work.js';
+import { STORE_VERSION } from './description.js';
+import { idLookup } from './id-lookup.js';
+import { openStore } from './open-store.js';
+import { assembleStore, claimStore, placeOfItem } from './publish.js';
+import { readReceipt, receiptFor, type Receipt } from './receipts.js';
+import { planShards, type ShardSizing } from './shard-plan.js';
+import type { ArrayPlan } from './shard-writer.js';
+import { listIfThere, RECEIPTS_FOLDER } from './store-folder.js';
+import type { Store } from './store.js';
+import type { EarlierItem, ShardJob, ShardResult } from './write-shard.js';
+
+export interface StorePlan<Input> extends ShardSizing {
+  /** Names the work in progress events. */
+  readonly stage: string;
+  /** `id` and any other columns, a row for each item. */
+  readonly table: Table;
+  readonly arrays: readonly ArrayPlan[];
+  /** JSON that says what made the store, with no dates or absolute paths. */
+  readonly provenance: object;
+  /** All that every item depends on; a change recomputes them all. By default the provenance. */
+  readonly recipe?: unknown;
+  /** All else that one item depends on. Called more than once for an item, in no set order. */
+  readonly keyOf: (index: number) => string;
+  /** `defineTask(import.meta.url, 'name', (job) => writeShard(job, (position, item) => …))` */
+  readonly task: Task<ShardJob<Input>, ShardResult>;
+  /** What the task needs to compute these items, which may be none. */
+  readonly inputFor: (indices: number[]) => Input;
+  /** Leaves out items that fail, instead of failing. They are tried again by every build. */
+  readonly skipBad?: boolean;
+}
+
+export interface SkippedItem {
+  /** Its row in the input. */
+  readonly index: number;
+  readonly id: string;
+  readonly message: string;
+}
+
+export interface BuiltStore {
+  readonly store: Store;
+  /** How many items this build computed. */
+  readonly computed: number;
+  /** How many items came from an earlier build, finished or not. */
+  readonly reused: number;
+  readonly skipped: readonly SkippedItem[];
+  /** The sums of `ItemWriter.tally` over all items. */
+  readonly tallies: Readonly<Record<string, number>>;
+}
+
+interface PlannedShard {
+  readonly start: number;
+  readonly end: number;
+  readonly receipt: string;
+  readonly isFinished: boolean;
+}
+
+const MOST_WARNINGS = 10;
+
+const indicesOf = ({ start, end }: Pick<PlannedShard, 'start' | 'end'>): number[] =>
+  Array.from({ length: end - start }, (_, i) => start + i);
+
+/** The items, by key, of finished shards that the plan no longer has. */
+function findEarlierItems(folder: string, recipe: string, shards: PlannedShard[]): Map<string, EarlierItem> {
+  const planned = new Set(shards.map(({ receipt }) => receipt));
+  const earlier = new Map<string, EarlierItem>();
+  for (const entry of listIfThere(files().path.join(folder, RECEIPTS_FOLDER))) {
+    const name = `${RECEIPTS_FOLDER}/${entry}`;
+    const receipt = planned.has(name) ? undefined : readReceipt(folder, name, recipe);
+    if (!receipt) continue;
+    const arrays = receipt.arrays.map(({ rowShape = [], ...array }) => ({ ...array, rowShape }));
+    const starts = arrays.map(() => 0);
+    receipt.items.forEach((item, i) => {
+      const parts = receipt.files.flatMap((file, position) => {
+        const start = starts[position];
+        starts[position] += item.rows[position];
+        return file ? [{ array: arrays[position], file, start }] : [];
+      });
+      earlier.set(receipt.keys[i], { ...item, parts });
+    });
+  }
+  return earlier;
+}
+
+async function fillStore<Input>(
+  folder: string,
+  plan: StorePlan<Input>,
+  work: WorkOptions,
+): Promise<BuiltStore> {
+  const { stage, table, arrays, skipBad = false } = plan;
+  const ids = columnOf(table, 'id');
+  const recipe = fingerprint([STORE_VERSION, arrays, plan.recipe ?? plan.provenance]);
+  const keysOf = (indices: number[]): string[] => indices.map((index) => plan.keyOf(index));
+
+  const shards: PlannedShard[] = [];
+  for (const end of planShards(ids, plan)) {
+    await yieldToEvents();
+    throwIfCancelled(work.signal);
+    const start = shards.at(-1)?.end ?? 0;
+    const receipt = receiptFor(recipe, keysOf(indicesOf({ start, end })));
+    shards.push({ start, end, receipt, isFinished: readReceipt(folder, receipt, recipe) !== undefined });
+  }
+  const unfinished = shards.filter(({ isFinished }) => !isFinished);
+  const earlier = unfinished.length > 0 ? findEarlierItems(folder, recipe, shards) : undefined;
+
+  let attempted = 0;
+  function* jobs(): Generator<ShardJob<Input>> {
+    for (const shard of unfinished) yield jobFor(indicesOf(shard));
+  }
+  function jobFor(indices: number[]): ShardJob<Input> {
+    const items = keysOf(indices).map((key, i) => ({
+      id: textAt(ids, indices[i]),
+      key,
+      earlier: earlier?.get(key),
+    }));
+    const wanted = indices.filter((_, i) => !items[i].earlier);
+    attempted += wanted.length;
+    return { input: plan.inputFor(wanted), folder, recipe, arrays, skipBad, items };
+  }
+
+  const assembly = assembleStore(folder, arrays);
+  const receipts = new Set<string>();
+  const tallies = new Map<string, number>();
+  const skipped: SkippedItem[] = [];
+  const total = unfinished.reduce((sum, { start, end }) => sum + end - start, 0);
+  const results = runInOrder(plan.task, jobs(), work);
+  let done = 0;
+  if (total > 0) reportProgress(work, stage, 0, total);
+  try {
+    for (const shard of shards) {
+      const result = shard.isFinished ? undefined : ((await results.next()).value as ShardResult);
+      const receipt = result?.receipt ?? rereadReceipt(folder, shard.receipt, recipe);
+      const left = new Set<number>();
+      for (const { item, error } of result?.skipped ?? []) {
+        const index = shard.start + item;
+        const { message } = errorFromPlain(error);
+        left.add(index);
+        if (skipped.push({ index, id: textAt(ids, index), message }) <= MOST_WARNINGS)
+          warn(work, `Skipped ${message}`);
+      }
+      assembly.add(receipt, (item) => placeOfItem(table, indicesOf(shard).filter((i) => !left.has(i))[item]));
+      receipts.add(result ? receiptFor(recipe, receipt.keys) : shard.receipt);
+      for (const [name, amount] of receipt.items.flatMap((item) => item.tallies ?? [])) {
+        tallies.set(name, (tallies.get(name) ?? 0) + amount);
+      }
+      if (result) reportProgress(work, stage, (done += shard.end - shard.start), total);
+    }
+  } finally {
+    await results.return(undefined);
+  }
+
+  assembly.publish(withoutSkipped(table, skipped, work), plan.provenance, receipts);
+  const reused = table.length - attempted;
+  if (reused > 0) note(work, `${stage}: reused ${formatCount(reused)} of ${counted(table.length, 'item')}`);
+  const computed = attempted - skipped.length;
+  return { store: openStore(folder), computed, reused, skipped, tallies: Object.fromEntries(tallies) };
+}
+
+function rereadReceipt(folder: string, name: string, recipe: string): Receipt {
+  const receipt = readReceipt(folder, name, recipe);
+  if (receipt) return receipt;
+  throw new SonorantError('conflict', {
+    where: folder,
+    problem: 'A finished shard was removed during the build.',
+    remedy: 'Run the same command again.',
+  });
+}
+
+function withoutSkipped(table: Table, skipped: readonly SkippedItem[], work: WorkOptions): Table {
+  if (skipped.length === 0) return table;
+  if (skipped.length === table.length) {
+    throw new SonorantError('bad-data', {
+      problem: `No item could be used. The first failure was: ${skipped[0].message}`,
+      remedy: 'Nothing was written.',
+    });
+  }
+  warn(work, `Skipped ${formatCount(skipped.length)} of ${counted(table.length, 'item')}.`);
+  const left = new Set(skipped.map(({ index }) => index));
+  return selectRows(
+    table,
+    indexRange(table.length).filter((index) => !left.has(index)),
+  );
+}
+
+/**
+ * Fills a store in parallel, a task for each shard, computing only the items whose keys are new. The bytes
+ * depend on the plan alone: not on threads, interruptions or what the folder held before. Until the build
+ * ends, the last good store stays readable.
+ */
+export async function buildStore<Input>(
+  path: string,
+  plan: StorePlan<Input>,
+  work: WorkOptions = {},
+): Promise<BuiltStore> {
+  idLookup(columnOf(plan.table, 'id'), path);
+  const release = claimStore(path);
+  try {
+    return await fillStore(files().path.resolve(path), plan, work);
+  } finally {
+    release();
+  }
+}

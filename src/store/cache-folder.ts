@@ -1,0 +1,47 @@
+// The one way that a folder becomes a Sonorant cache: all in it can be made again, and `clean` may remove it.
+import { readAll, writeAll } from '../core/files.js';
+import { files } from '../core/platform.js';
+import { decodeUtf8, encodeUtf8 } from '../core/text.js';
+import { isPartial, refuseOccupied } from './store-folder.js';
+
+/** Backup programs skip a folder with this file (the Cache Directory Tagging Specification). */
+export const CACHE_TAG_FILE = 'CACHEDIR.TAG';
+
+// Other programs tag their caches too, so only this exact text counts.
+const CACHE_TAG = `Signature: 8a477f597d28d172789f06886806bc55
+# This folder is a Sonorant cache. \`sonorant clean\` removes it with everything in it.
+`;
+
+export function isCacheFolder(folder: string): boolean {
+  const tag = files().path.join(folder, CACHE_TAG_FILE);
+  const found = files().stat(tag);
+  return (
+    found?.kind === 'file' &&
+    found.size === CACHE_TAG.length &&
+    decodeUtf8(readAll(files().open(tag))) === CACHE_TAG
+  );
+}
+
+/** Makes a new or empty folder a cache, and refuses one that holds other files. Returns its absolute path. */
+export function makeCacheFolder(folder: string): string {
+  try {
+    if (!isCacheFolder(folder)) {
+      refuseOccupied(folder, 'a Sonorant cache');
+      writeAll(files().create(files().path.join(folder, CACHE_TAG_FILE)), [encodeUtf8(CACHE_TAG)]);
+    }
+  } catch (error) {
+    // Another process may have made it just now.
+    if (!isCacheFolder(folder)) throw error;
+  }
+  return files().path.resolve(folder);
+}
+
+/**
+ * Makes a cache for one writer: locks it, so that a second writer and `clean` are refused, and removes the
+ * half-written files of dead writers. Returns the release.
+ */
+export function claimCacheFolder(folder: string): () => void {
+  const release = files().lock(makeCacheFolder(folder));
+  for (const name of files().list(folder).filter(isPartial)) files().remove(files().path.join(folder, name));
+  return release;
+}

@@ -1,0 +1,162 @@
+import { SonorantError } from '../core/errors.js';
+import { decodeFloat16, decodeFloat16Into } from '../core/float16.js';
+import type { Matrix } from '../core/matrix.js';
+import { files } from '../core/platform.js';
+import { toNumbers, type RangedArray } from '../core/ranged-array.js';
+import { columnOf, textAt } from '../core/table.js';
+import { ARRAY_OF, elementCount, type NumberArray } from '../core/tensor.js';
+import { counted, listSome } from '../core/text.js';
+import { readDescription, REBUILD_REMEDY } from './description.js';
+import { idLookup } from './id-lookup.js';
+import { shardReader, type ShardReader } from './shard-reader.js';
+import { readIndex } from './store-index.js';
+import type { Store, StoreRange } from './store.js';
+
+/** What the library may do with a store and its users may not, since a write to a view would corrupt later reads. */
+interface StoreInternals {
+  readStored(index: number, range: StoreRange): Matrix<NumberArray>;
+  itemKey(index: number): string;
+}
+
+const WHOLE: StoreRange = {};
+const internals = new WeakMap<Store, StoreInternals>();
+
+/** Opens a store for reading. Time and memory follow its number of shards, not of items. */
+export function openStore(path: string): Store {
+  const description = readDescription(path);
+  const { length, provenance, fingerprint, arrays, shards } = description;
+  const folder = files().path.resolve(path);
+  const { table, shard, starts, rows } = readIndex(folder, description);
+  const ids = columnOf(table, 'id');
+  const names = arrays.map(({ name }) => name);
+  const usual = Math.max(names.indexOf('features'), 0);
+  const widths = arrays.map(({ rowShape }) => elementCount(rowShape));
+  const readers = arrays.map(() => new Array<ShardReader | undefined>(shards.length));
+  let lookup: ((id: string) => number) | undefined;
+  let closed = false;
+
+  function refuse(problem: string, remedy: string): never {
+    throw new SonorantError('bad-option', { where: path, problem, remedy });
+  }
+
+  function positionOf(name: string | undefined): number {
+    const position = name === undefined ? usual : names.indexOf(name);
+    return position >= 0
+      ? position
+      : refuse(`There is no array "${name}".`, `Name one of: ${listSome(names, 12)}.`);
+  }
+
+  function checkItem(index: number): number {
+    if (Number.isInteger(index) && index >= 0 && index < length) return index;
+    return refuse(
+      `There is no item ${JSON.stringify(index)} among ${counted(length, 'item')}.`,
+      'Give a position from 0, such as indexOf(id) returns.',
+    );
+  }
+
+  function readStored(index: number, range: StoreRange): Matrix<NumberArray> {
+    const array = positionOf(range.array);
+    const count = rows[array][checkItem(index)];
+    const { start = 0, end = count } = range;
+    if (!(Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start <= end && end <= count)) {
+      const item = `Item "${textAt(ids, index)}" has ${counted(count, 'row')}`;
+      refuse(`${item}, so rows ${start} to ${end} cannot be read.`, 'Give a range within it.');
+    }
+    if (closed) refuse('The store was closed.', 'Open it again.');
+    const cols = widths[array];
+    if (start === end) return { rows: 0, cols, data: new ARRAY_OF[arrays[array].dtype](0) };
+    const file = shards[shard[index]]?.[array];
+    const first = starts[array][index];
+    if (!file || first + count > file.rows) {
+      throw new SonorantError('bad-file', {
+        where: path,
+        problem: 'The index is damaged.',
+        remedy: REBUILD_REMEDY,
+      });
+    }
+    const reader = (readers[array][shard[index]] ??= shardReader(folder, file, arrays[array]));
+    return { rows: end - start, cols, data: reader.read(first + start, first + end) };
+  }
+
+  const isHalf = (range: StoreRange): boolean => arrays[positionOf(range.array)].dtype === 'float16';
+
+  const store: Store = {
+    path: folder,
+    length,
+    table,
+    provenance,
+    fingerprint,
+    arrays,
+    array: (name) => arrays[positionOf(name)],
+    idAt: (index) => textAt(ids, checkItem(index)),
+    indexOf: (id) => (lookup ??= idLookup(ids, path))(id),
+    rowCount: (index, array) => rows[positionOf(array)][checkItem(index)],
+    rowCounts: (array) => rows[positionOf(array)].slice(),
+    read(index, range = WHOLE) {
+      const { rows, cols, data } = readStored(index, range);
+      return { rows, cols, data: isHalf(range) ? decodeFloat16(data as Uint16Array) : data.slice() };
+    },
+    readFrames(index, range = WHOLE) {
+      const { rows, cols, data } = readStored(index, range);
+      return {
+        rows,
+        cols,
+        data: isHalf(range) ? decodeFloat16(data as Uint16Array) : new Float32Array(data),
+      };
+    },
+    readInto(target, offset, index, range = WHOLE) {
+      const { rows, data } = readStored(index, range);
+      if (!(Number.isInteger(offset) && offset >= 0 && offset + data.length <= target.length)) {
+        refuse(`${data.length} values do not fit at ${offset} of ${target.length}.`, 'Give a larger target.');
+      }
+      if (isHalf(range)) decodeFloat16Into(data as Uint16Array, target, offset);
+      else target.set(data, offset);
+      return rows;
+    },
+    close() {
+      closed = true;
+      for (const ofArray of readers) ofArray.forEach((reader) => reader?.close());
+    },
+  };
+  internals.set(store, {
+    readStored,
+    itemKey: (index) =>
+      arrays
+        .map((_, array) => {
+          const file = shards[shard[checkItem(index)]]?.[array];
+          return `${file?.sha256.slice(0, 32) ?? ''}:${starts[array][index]}+${rows[array][index]}`;
+        })
+        .join(' '),
+  });
+  return store;
+}
+
+function internalsOf(store: Store): StoreInternals {
+  const found = internals.get(store);
+  if (found) return found;
+  throw new SonorantError('bad-option', {
+    problem: 'This is not an open store.',
+    remedy: 'Give what openStore returns.',
+  });
+}
+
+/** Like `store.read`, without the copy. Never write to the result, nor hand it to a user. */
+export function viewRows(store: Store, index: number, range: StoreRange = WHOLE): Matrix<NumberArray> {
+  const { rows, cols, data } = internalsOf(store).readStored(index, range);
+  return { rows, cols, data: toNumbers(data, store.array(range.array).dtype) };
+}
+
+/** One array of one item as it is stored, to be read a range at a time. */
+export function storedArray(store: Store, index: number, array?: string): RangedArray {
+  const { dtype, rowShape } = store.array(array);
+  return {
+    dtype,
+    shape: [store.rowCount(index, array), ...rowShape],
+    read: (start, end) => internalsOf(store).readStored(index, { array, start, end }).data,
+  };
+}
+
+/** Changes whenever an item's arrays do, and when others in its shard do: a key for what is computed from it. */
+export function storeItemKey(store: Store, index: number): string {
+  return internalsOf(store).itemKey(index);
+}
