@@ -1,0 +1,162 @@
+import { SonorantError } from '../core/errors.js';
+import type { Matrix } from '../core/matrix.js';
+import { checkInteger } from '../core/options.js';
+import { columnOf, findColumn, textAt, textColumn, type Table } from '../core/table.js';
+import {
+  ARRAY_OF,
+  dtypeOf,
+  elementCount,
+  isTypedArray,
+  type Tensor,
+  type TypedArray,
+} from '../core/tensor.js';
+import { counted } from '../core/text.js';
+import { lazily } from './dataset.js';
+import {
+  axisLength,
+  checkItem,
+  describeShape,
+  TIME,
+  type ArraySpec,
+  type ArraySpecs,
+  type Item,
+  type Items,
+} from './items.js';
+import { withRecipe } from './recipe.js';
+import { copyValues, runningTotals, sliceItem } from './time-axis.js';
+
+type Sequence = Matrix<TypedArray> | Tensor | TypedArray;
+
+/**
+ * One array of all items. A tensor, matrix or list of rows has an item per row; a list of numbers or typed
+ * array has an item per value; a list of matrices, tensors or typed arrays has items that differ in length.
+ */
+export type ItemValues = Sequence | readonly number[] | readonly (readonly number[])[] | readonly Sequence[];
+
+/** One array of all items, end to end. Item i is `data[offsets[i]..offsets[i + 1]]`. */
+export interface PackedArray {
+  readonly spec: ArraySpec;
+  readonly data: TypedArray;
+  /** Left out where all items are of one size. */
+  readonly offsets?: Float64Array;
+}
+
+function asTensor(values: Sequence | readonly number[]): Tensor {
+  if (isTypedArray(values)) return { shape: [values.length], data: values };
+  if ('shape' in values) return values;
+  if ('rows' in values) return { shape: [values.rows, values.cols], data: values.data };
+  return { shape: [values.length], data: Float32Array.from(values) };
+}
+
+/** Joins the tensors of one array of all items. */
+export function packArray(tensors: readonly Tensor[], spec: ArraySpec): PackedArray {
+  const offsets = runningTotals(tensors.length, (index) => tensors[index].data.length);
+  const data = new ARRAY_OF[spec.dtype](offsets[tensors.length]);
+  tensors.forEach((tensor, index) => copyValues(data, tensor.data, offsets[index]));
+  return { spec, data, offsets };
+}
+
+function packValues(
+  name: string,
+  values: ItemValues,
+  idAt: (index: number) => string,
+): [PackedArray, number] {
+  const specOf = ({ data }: Tensor, shape: ArraySpec['shape']): ArraySpec => ({
+    dtype: dtypeOf(data),
+    shape,
+    label: shape.length === 0 || !dtypeOf(data).startsWith('float'),
+  });
+  if (Array.isArray(values) && typeof values[0] === 'object') {
+    const tensors = (values as Sequence[]).map(asTensor);
+    const [first] = tensors;
+    const spec = specOf(first, Array.isArray(values[0]) ? first.shape : [TIME, ...first.shape.slice(1)]);
+    tensors.forEach((tensor, i) => checkItem({ id: idAt(i), arrays: { [name]: tensor } }, { [name]: spec }));
+    return [packArray(tensors, spec), tensors.length];
+  }
+  const whole = Array.isArray(values) && values.every((value) => value === (value | 0));
+  const tensor = asTensor(whole ? Int32Array.from(values as number[]) : (values as Sequence));
+  const textual = Array.isArray(values) && values.some((value) => typeof value !== 'number');
+  if (textual || tensor.shape.length === 0 || tensor.data.length !== elementCount(tensor.shape)) {
+    throw new SonorantError('bad-data', {
+      problem: `"${name}" is not numbers that fill the shape ${describeShape(tensor.shape)}.`,
+      remedy:
+        'Give numbers, with an item per row. For labels that are text, give a table and use labelItems.',
+    });
+  }
+  return [{ spec: specOf(tensor, tensor.shape.slice(1)), data: tensor.data }, tensor.shape[0]];
+}
+
+function tensorAt({ spec, data, offsets }: PackedArray, index: number): Tensor {
+  const fixed = elementCount(spec.shape.filter((size) => typeof size === 'number'));
+  const [start, end] = offsets ? [offsets[index], offsets[index + 1]] : [index * fixed, (index + 1) * fixed];
+  const shape = spec.shape.map((size) => (typeof size === 'number' ? size : (end - start) / fixed));
+  return { shape, data: data.subarray(start, end) };
+}
+
+/** Items over packed arrays, which threads share. The table must have `id`. */
+export function packedItems(
+  packed: Readonly<Record<string, PackedArray>>,
+  table: Table,
+  kept: Pick<Items, 'padding' | 'sampleRate'> = {},
+): Items {
+  const ids = columnOf(table, 'id');
+  const entries = Object.entries(packed);
+  const arrays: ArraySpecs = Object.fromEntries(entries.map(([name, { spec }]) => [name, spec]));
+  const itemAt = (index: number, id: string): Item => ({
+    id,
+    arrays: Object.fromEntries(entries.map(([name, array]) => [name, tensorAt(array, index)])),
+  });
+  const lengths = lazily(() =>
+    new Uint32Array(table.length).map((_, i) => axisLength(itemAt(i, ''), arrays)),
+  );
+  const items: Items = {
+    ...kept,
+    length: table.length,
+    arrays,
+    table: () => table,
+    idAt: (index) => textAt(ids, index),
+    lengthAt: (index) => lengths()[index],
+    get(index, _, range) {
+      checkInteger('The item index', index, 0, table.length - 1);
+      return sliceItem(itemAt(index, textAt(ids, index)), arrays, range);
+    },
+  };
+  return withRecipe(items, import.meta.url, packedItems, [packed, table, kept]);
+}
+
+/**
+ * Items from arrays in memory, such as `{ x, y }`. Integers and single numbers count as labels. `table` gives
+ * ids, by default the positions, and columns. Without one, each array of single numbers is also a column.
+ */
+export function arrayItems(
+  arrays: Readonly<Record<string, ItemValues>>,
+  options: { readonly table?: Table } = {},
+): Items {
+  const ids = options.table && findColumn(options.table, 'id');
+  const idAt = (index: number): string => (ids ? textAt(ids, index) : String(index));
+  const entries = Object.entries(arrays).map(
+    ([name, values]) => [name, ...packValues(name, values, idAt)] as const,
+  );
+  const length = options.table?.length ?? entries[0]?.[2] ?? 0;
+  const uneven = entries.find(([, , count]) => count !== length);
+  if (uneven) {
+    throw new SonorantError('bad-data', {
+      problem: `"${uneven[0]}" has ${counted(uneven[2], 'item')}, but ${options.table ? 'the table' : `"${entries[0][0]}"`} has ${length}.`,
+      remedy: 'Give every array a row for every item.',
+    });
+  }
+  const columnFrom = (name: string, text: (index: number) => string): Table['columns'][number] =>
+    textColumn(
+      name,
+      Array.from({ length }, (_, index) => text(index)),
+    );
+  const scalars = entries.filter(([name, { spec }]) => spec.shape.length === 0 && name !== 'id');
+  const columns =
+    options.table?.columns ?? scalars.map(([name, { data }]) => columnFrom(name, (i) => String(data[i])));
+  const table = { length, columns: ids ? columns : [columnFrom('id', String), ...columns] };
+  const items = packedItems(Object.fromEntries(entries.map(([name, array]) => [name, array])), table);
+  if (entries.filter(([, { spec }]) => spec.shape.includes(TIME)).length > 1) {
+    for (let index = 0; index < length; index++) checkItem(items.get(index, 0) as Item, items.arrays);
+  }
+  return items;
+}

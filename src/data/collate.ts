@@ -1,0 +1,145 @@
+import { checkChoice, checkInteger } from '../core/options.js';
+import { ARRAY_OF, elementCount, type Dtype, type Tensor, type TypedArray } from '../core/tensor.js';
+import {
+  axisLength,
+  checkItem,
+  hasTime,
+  isFloat,
+  PAD_MODES,
+  TIME,
+  type ArraySpec,
+  type ArraySpecs,
+  type Item,
+  type PadMode,
+} from './items.js';
+import { arrangerOf, isImage, permuteAxes, type LayoutOptions } from './layouts.js';
+import { copyValues, paddedPosition } from './time-axis.js';
+
+export interface CollateOptions extends LayoutOptions {
+  /** Of every floating-point array that is not a label. By default each keeps its own. */
+  readonly dtype?: 'float32' | 'float64';
+  /** How short items are padded at their end. The default is the crop's, else `reflect` for images, else `zero`. */
+  readonly pad?: PadMode;
+  /** The least size of the time axis. By default the crop's length. */
+  readonly minLength?: number;
+  /** Rounds the time axis up to a multiple of this, for trainers that compile once for each shape. */
+  readonly lengthMultiple?: number;
+}
+
+/** Items side by side in contiguous arrays. */
+export interface Collated {
+  readonly ids: readonly string[];
+  /** The items' arrays, with a batch axis. A named axis other than time adds its sizes, as in `textLengths`. */
+  readonly arrays: Readonly<Record<string, Tensor>>;
+  /** Each item's frames before padding: (batch). */
+  readonly lengths: Tensor<Int32Array>;
+  /** 1 for a true frame and 0 for padding or fill: (batch, time), or (batch) for items with no time axis. */
+  readonly mask: Tensor<Uint8Array>;
+  /** How many items count. Any after them only fill the batch. */
+  readonly size: number;
+}
+
+function allocate(dtype: Dtype, shape: number[]): Tensor {
+  return { shape, data: new ARRAY_OF[dtype](elementCount(shape)) };
+}
+
+function fillValues(data: TypedArray, value: number, start: number, end: number): void {
+  if (data instanceof BigInt64Array || data instanceof BigUint64Array) data.fill(BigInt(value), start, end);
+  else data.fill(value, start, end);
+}
+
+/** The tensors along a new first axis, with their named axis padded to `length`. Each value is copied once. */
+function stack(tensors: readonly Tensor[], spec: ArraySpec, length: number, pad: PadMode): Tensor {
+  const shape = spec.shape.map((size) => (typeof size === 'number' ? size : length));
+  const stacked = allocate(spec.dtype, [tensors.length, ...shape]);
+  const axis = spec.shape.findIndex((size) => typeof size === 'string');
+  const lanes = elementCount(shape.slice(0, Math.max(axis, 0)));
+  const width = elementCount(shape.slice(axis + 1));
+  const itemSize = elementCount(shape);
+  tensors.forEach(({ data, shape: own }, row) => {
+    if (data.length === itemSize) return copyValues(stacked.data, data, row * itemSize);
+    const frames = own[axis];
+    for (let lane = 0; lane < lanes; lane++) {
+      const at = row * itemSize + lane * length * width;
+      copyValues(stacked.data, data.subarray(lane * frames * width, (lane + 1) * frames * width), at);
+      if (pad === 'zero' || frames === 0) {
+        if (spec.fill) fillValues(stacked.data, spec.fill, at + frames * width, at + length * width);
+        continue;
+      }
+      for (let frame = frames; frame < length; frame++) {
+        const from = at + paddedPosition(frame, frames, pad) * width;
+        stacked.data.copyWithin(at + frame * width, from, from + width);
+      }
+    }
+  });
+  return stacked;
+}
+
+/** The tensors end to end in time, which becomes the first axis. */
+function pack(tensors: readonly Tensor[], spec: ArraySpec, total: number): Tensor {
+  const axis = spec.shape.indexOf(TIME);
+  const others = spec.shape.map((_, other) => other).filter((other) => other !== axis);
+  const packed = allocate(spec.dtype, [total, ...others.map((other) => spec.shape[other] as number)]);
+  let at = 0;
+  for (const tensor of tensors) {
+    copyValues(packed.data, permuteAxes(tensor, [axis, ...others]).data, at);
+    at += tensor.data.length;
+  }
+  return packed;
+}
+
+function lengthsOf(items: readonly Item[], specs: ArraySpecs, axis: string): Tensor<Int32Array> {
+  const data = new Int32Array(items.length);
+  items.forEach((item, row) => (data[row] = axisLength(item, specs, axis)));
+  return { shape: [items.length], data };
+}
+
+const longestOf = ({ data }: Tensor<Int32Array>): number => data.reduce((a, b) => Math.max(a, b), 0);
+
+/** Checks the options, and returns the function that collates items of which the first `size` count. */
+export function collatorOf(
+  specs: ArraySpecs,
+  options: CollateOptions,
+): (items: readonly Item[], size?: number) => Collated {
+  const arrange = arrangerOf(specs, options);
+  const pad = checkChoice('pad', options.pad ?? (isImage(options.layout) ? 'reflect' : 'zero'), PAD_MODES);
+  const minLength = checkInteger('minLength', options.minLength ?? 0);
+  const multiple = checkInteger('lengthMultiple', options.lengthMultiple ?? 1, 1);
+  const dtype = options.dtype && checkChoice('dtype', options.dtype, ['float32', 'float64']);
+  const timed = hasTime(specs);
+  const packed = timed && options.layout === 'packed';
+
+  return (items, size = items.length) => {
+    for (const item of items) checkItem(item, specs);
+    const lengths = lengthsOf(items, specs, TIME);
+    const length = timed ? Math.ceil(Math.max(longestOf(lengths), minLength) / multiple) * multiple : 1;
+    const total = lengths.data.reduce((a, b) => a + b, 0);
+
+    const arrays: Record<string, Tensor> = {};
+    for (const [name, given] of Object.entries(specs)) {
+      const spec = dtype && isFloat(given) && !given.label ? { ...given, dtype } : given;
+      const tensors = items.map((item) => item.arrays[name]);
+      const axis = spec.shape.find((size) => typeof size === 'string') ?? TIME;
+      if (axis !== TIME) {
+        const own = (arrays[`${axis}Lengths`] = lengthsOf(items, specs, axis));
+        arrays[name] = stack(tensors, spec, longestOf(own), 'zero');
+      } else if (packed && spec.shape.includes(TIME)) arrays[name] = pack(tensors, spec, total);
+      else arrays[name] = stack(tensors, spec, length, pad);
+    }
+
+    const maskShape = packed ? [total] : timed ? [items.length, length] : [items.length];
+    const mask = { shape: maskShape, data: new Uint8Array(elementCount(maskShape)) };
+    for (let row = 0, at = 0; row < size; at += packed ? lengths.data[row] : length, row++) {
+      mask.data.fill(1, at, at + lengths.data[row]);
+    }
+    const timeFirst = timed && options.layout === 'time-first';
+    const ids = items.map((item) => item.id);
+    return {
+      ids,
+      arrays: arrange(arrays),
+      lengths,
+      mask: timeFirst ? permuteAxes(mask, [1, 0]) : mask,
+      size,
+    };
+  };
+}
