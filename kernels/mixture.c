@@ -52,8 +52,10 @@ INLINE void add_moments(int vectors, uint64_t chosen, const float *weights, cons
 
 static void flush_sums(double *restrict to, float *restrict from, ptrdiff_t rows, ptrdiff_t dims, ptrdiff_t stride) {
   for (ptrdiff_t c = 0; c < rows; c++) {
-    for (ptrdiff_t d = 0; d < dims; d++) to[c * dims + d] += from[c * stride + d], from[c * stride + d] = 0;
+    for (ptrdiff_t d = 0; d < dims; d++) to[c * dims + d] += from[c * stride + d];
   }
+  // Not inside the loop: Node 20's optimiser moves a float-to-double vector load past a store to its address.
+  __builtin_memset(from, 0, rows * stride * sizeof(float));
 }
 
 // Each frame's log-likelihood, whose total is returned, and with `accumulate` the Baum-Welch sums about `means`.

@@ -1,0 +1,105 @@
+import type { Address } from '../core/executor.js';
+import type { WorkOptions } from '../core/work.js';
+
+/** Sufficient statistics: named sums, so that merging two is addition. */
+export type Statistics = Readonly<Record<string, Float64Array>>;
+
+/** What one block of data adds to an iteration, besides its statistics. */
+export interface Contribution {
+  /** The block's part of the objective, such as its log-likelihood. Higher is better. */
+  readonly objective: number;
+  /** How many frames or items that covers. The history holds the objective divided by their total. */
+  readonly count: number;
+  /** Plain data for `wide.accumulate`. */
+  readonly posteriors?: unknown;
+}
+
+export interface UpdateContext {
+  /** Counts something that the update had to do, such as `'variances floored'`, for the history and a warning. */
+  report(adjustment: string, count: number): void;
+  /** Says that this update was no pure EM step, so the next objective may fall, and cannot mean convergence. */
+  restructured(): void;
+  /** For an update that runs tasks of its own. */
+  readonly work: WorkOptions;
+}
+
+/** Values to add to one named statistic, from `offset` on. */
+export interface StatisticsSlice {
+  readonly name: string;
+  readonly offset: number;
+  readonly values: Float64Array;
+}
+
+/**
+ * For statistics too large to exist once for each thread. `accumulate` then returns posteriors, in parallel
+ * over the data, and these steps sum them, in parallel over parts of the model.
+ */
+export interface WideSteps<Prepared> {
+  /** The large statistics. They exist once, and reach `update` beside the others. */
+  zeros(prepared: Prepared): Statistics;
+  /** Plain descriptions of the parts, such as ranges of components. */
+  parts(prepared: Prepared): readonly unknown[];
+  accumulate(part: unknown, posteriors: readonly unknown[]): StatisticsSlice[];
+}
+
+/**
+ * A model as the EM driver sees it. `Model` and `Prepared` are plain data. To run on threads or a queue, export
+ * the steps and give their `module` and `name`; `zeros` and `accumulate` are called there, the rest here.
+ */
+export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
+  /** Whatever `update` and `finish` depend on, as plain data, so that a checkpoint notices a change. */
+  readonly settings?: unknown;
+  /** Derives what the E-step needs, once an iteration. */
+  prepare(model: Model, work: WorkOptions): Prepared | Promise<Prepared>;
+  zeros(prepared: Prepared): Statistics;
+  /** The E-step: adds one block to `statistics`, in place. The block is valid only during the call. */
+  accumulate(prepared: Prepared, block: Block, statistics: Statistics): Contribution;
+  /** The M-step: a new model. */
+  update(model: Model, statistics: Statistics, context: UpdateContext): Model | Promise<Model>;
+  /** Runs once, after the last iteration. */
+  finish?(model: Model): Model | Promise<Model>;
+  readonly wide?: WideSteps<Prepared>;
+}
+
+/** Turns a shard into blocks, wherever the task runs. Exported from `module` as `name`. */
+export interface ShardReader<Source, Shard, Block> extends Address {
+  /** With `check`, refuses NaN and infinity, naming the item and frame. */
+  blocks(source: Source, shard: Shard, check: boolean): Iterable<Block>;
+}
+
+/** Training data in shards of frames, utterances or whole speakers, whose boundaries come from the data alone. */
+export interface EmData<Block> {
+  readonly reader: ShardReader<unknown, unknown, Block>;
+  /** Plain data common to all shards: a store's path, or arrays to share. */
+  readonly source: unknown;
+  readonly shards: readonly unknown[];
+  /** Identifies the contents, for checkpoints. */
+  fingerprint(): string;
+}
+
+export interface EmIteration {
+  /** From 1. */
+  readonly iteration: number;
+  /** For each frame or item, under the model that the iteration started from. */
+  readonly objective: number;
+  /** Counts of what the update floored, reseeded or kept. */
+  readonly adjustments: Readonly<Record<string, number>>;
+}
+
+export interface EmResult<Model> {
+  readonly model: Model;
+  readonly history: readonly EmIteration[];
+  /** Whether it stopped at the threshold rather than the cap. */
+  readonly converged: boolean;
+}
+
+export interface EmOptions extends WorkOptions {
+  /** The cap. 50 by default. */
+  readonly iterations?: number;
+  /** Stops once the objective changes by at most this fraction of itself. 1e-5 by default; 0 never stops early. */
+  readonly tolerance?: number;
+  /** A cache folder in which progress is kept, so that the same call resumes. */
+  readonly checkpoints?: string;
+  /** What events call this training. */
+  readonly stage?: string;
+}

@@ -1,0 +1,80 @@
+import { fingerprint } from '../core/fingerprint.js';
+import { checkFinite, rowRange, toFrames, type Frames } from '../core/matrix.js';
+import { sum } from '../numeric/vectors.js';
+import { referenceTo, storeAt, type StoreReference } from '../store/store-reference.js';
+import type { EmData, ShardReader } from './contract.js';
+import { isMatrixSource, itemsOf, speechBlocks, type FrameSource, type Stretch } from './frame-source.js';
+
+// Enough shards to keep many threads busy, each large enough to repay its merge and small enough to be prompt.
+const WANTED_SHARDS = 64;
+const LEAST_SHARD_FRAMES = 8192;
+const MOST_SHARD_FRAMES = 262_144;
+
+function shardFrames(total: number): number {
+  const size = Math.min(Math.max(total / WANTED_SHARDS, LEAST_SHARD_FRAMES), MOST_SHARD_FRAMES);
+  return Math.ceil(total / Math.ceil(total / size));
+}
+
+export const matrixReader: ShardReader<Frames, readonly [number, number], Frames> = {
+  module: import.meta.url,
+  name: 'matrixReader',
+  *blocks(frames, [start, end], check) {
+    const block = rowRange(frames, start, end);
+    if (check) checkFinite(block, 'data', start);
+    yield block;
+  },
+};
+
+/** A shard is the item, start and end of each stretch, end to end. */
+export const storeReader: ShardReader<StoreReference, Uint32Array, Frames> = {
+  module: import.meta.url,
+  name: 'storeReader',
+  blocks(reference, shard, check) {
+    const stretches: Stretch[] = [];
+    for (let at = 0; at < shard.length; at += 3) stretches.push([shard[at], shard[at + 1], shard[at + 2]]);
+    return speechBlocks(storeAt(reference), stretches, check);
+  },
+};
+
+function storeShards(items: ArrayLike<number>, lengths: readonly number[]): Uint32Array[] {
+  const size = shardFrames(sum(lengths));
+  const shards: Uint32Array[] = [];
+  let stretches: number[] = [];
+  let room = size;
+  lengths.forEach((length, i) => {
+    for (let start = 0; start < length;) {
+      const end = Math.min(length, start + room);
+      stretches.push(items[i], start, end);
+      room -= end - start;
+      start = end;
+      if (room > 0) continue;
+      shards.push(Uint32Array.from(stretches));
+      stretches = [];
+      room = size;
+    }
+  });
+  return stretches.length > 0 ? [...shards, Uint32Array.from(stretches)] : shards;
+}
+
+/** Frames as data for `trainEm`. Each block is float32, frames × dimensions. */
+export function frameData(source: FrameSource): EmData<Frames> {
+  if (isMatrixSource(source)) {
+    const frames = toFrames(source);
+    const size = shardFrames(frames.rows);
+    const shards: [number, number][] = [];
+    for (let start = 0; start < frames.rows; start += size)
+      shards.push([start, Math.min(start + size, frames.rows)]);
+    return { reader: matrixReader, source: frames, shards, fingerprint: () => fingerprint(frames) };
+  }
+  const { store, items } = itemsOf(source);
+  const shards = storeShards(
+    items,
+    Array.from(items, (item) => store.rowCount(item)),
+  );
+  return {
+    reader: storeReader,
+    source: referenceTo(store),
+    shards,
+    fingerprint: () => fingerprint([store.fingerprint, shards]),
+  };
+}

@@ -1,0 +1,156 @@
+import { SonorantError } from '../core/errors.js';
+import {
+  checkFinite,
+  checkShape,
+  pickRows,
+  rowRange,
+  toFrames,
+  zeroFrames,
+  type FloatArray,
+  type Frames,
+  type Matrix,
+} from '../core/matrix.js';
+import { indexRange, keyedRandom, sampleDistinct } from '../core/random.js';
+import { elementCount } from '../core/tensor.js';
+import { sum } from '../numeric/vectors.js';
+import { viewRows } from '../store/open-store.js';
+import type { Store } from '../store/store.js';
+
+/** Some of a store's items, by position. */
+export interface StoreItems {
+  readonly store: Store;
+  readonly items: ArrayLike<number>;
+}
+
+/** The rows of a matrix, or the frames of a store. Where a store has a `speech` array, only the frames it marks. */
+export type FrameSource = Matrix<FloatArray> | Store | StoreItems;
+
+export function isMatrixSource(source: FrameSource): source is Matrix<FloatArray> {
+  if (typeof source === 'object' && source !== null && !Array.isArray(source)) {
+    if ('store' in source || 'rowCounts' in source) return false;
+    checkShape(source, 'data');
+    if (source.cols > 0) return true;
+  }
+  throw new SonorantError('bad-data', {
+    problem: 'The data is neither a matrix with columns nor a store.',
+    remedy: 'Give { rows, cols, data }, such as matrixFromRows returns, or what openStore returns.',
+  });
+}
+
+export function itemsOf(source: Store | StoreItems): StoreItems {
+  return 'store' in source ? source : { store: source, items: indexRange(source.length) };
+}
+
+export function dimensionsOf(source: FrameSource): number {
+  return isMatrixSource(source) ? source.cols : elementCount(itemsOf(source).store.array().rowShape);
+}
+
+/** The mask of rows `start` to `end` of an item, if the store has one. */
+function speechMask(store: Store, item: number, start?: number, end?: number): ArrayLike<number> | undefined {
+  const masked = store.arrays.some(({ name }) => name === 'speech');
+  return masked ? viewRows(store, item, { array: 'speech', start, end }).data : undefined;
+}
+
+export function speechFrameCount(store: Store, item: number): number {
+  const mask = speechMask(store, item);
+  if (!mask) return store.rowCount(item);
+  let count = 0;
+  for (let row = 0; row < mask.length; row++) if (mask[row]) count++;
+  return count;
+}
+
+/** The number of frames, counted no further than `enough`. */
+export function countFrames(source: FrameSource, enough = Infinity): number {
+  if (isMatrixSource(source)) return source.rows;
+  const { store, items } = itemsOf(source);
+  let count = 0;
+  for (let i = 0; i < items.length && count < enough; i++) count += speechFrameCount(store, items[i]);
+  return count;
+}
+
+/** Rows `start` to `end` of a store's item. */
+export type Stretch = readonly [item: number, start: number, end: number];
+
+const BLOCK_VALUES = 1 << 17;
+
+/** The speech frames of the stretches, end to end, in blocks. Each block is overwritten by the next. */
+export function* speechBlocks(
+  store: Store,
+  stretches: readonly Stretch[],
+  check: boolean,
+): Generator<Frames> {
+  const cols = dimensionsOf({ store, items: [] });
+  const rows = stretches.reduce((total, [, start, end]) => total + end - start, 0);
+  // The kernels work on 64 frames at a time.
+  const block = zeroFrames(Math.min(rows, 64 * Math.ceil(BLOCK_VALUES / cols / 64)), cols);
+  let filled = 0;
+  for (const [item, start, end] of stretches) {
+    const mask = speechMask(store, item, start, end);
+    for (let from = start; from < end;) {
+      const most = Math.min(end, from + block.rows - filled);
+      let to = mask ? from : most;
+      while (to < most && mask?.[to - start]) to++;
+      if (to === from) {
+        from++;
+        continue;
+      }
+      store.readInto(block.data, filled * cols, item, { start: from, end: to });
+      if (check)
+        checkFinite(
+          rowRange(block, filled, filled + to - from),
+          `${store.path}, "${store.idAt(item)}"`,
+          from,
+        );
+      filled += to - from;
+      from = to;
+      if (filled < block.rows) continue;
+      yield block;
+      filled = 0;
+    }
+  }
+  if (filled > 0) yield rowRange(block, 0, filled);
+}
+
+function sortedSample(count: number, size: number, seed: number): Float64Array {
+  return Float64Array.from(sampleDistinct(count, size, keyedRandom(seed, 'frame sample'))).sort();
+}
+
+/** The speech frames among the given rows, which count through all the items. */
+function framesAt({ store, items }: StoreItems, positions: Float64Array): Frames {
+  const stretches: Stretch[] = [];
+  let i = 0;
+  let first = 0;
+  for (const position of positions) {
+    while (position >= first + store.rowCount(items[i])) first += store.rowCount(items[i++]);
+    stretches.push([items[i], position - first, position - first + 1]);
+  }
+  const frames = zeroFrames(positions.length, dimensionsOf(store));
+  let rows = 0;
+  for (const block of speechBlocks(store, stretches, true)) {
+    frames.data.set(block.data, rows * frames.cols);
+    rows += block.rows;
+  }
+  return rowRange(frames, 0, rows);
+}
+
+/** A seeded sample of `size` frames, in their order; or all, if there are no more. They are finite. */
+export function sampleFrames(source: FrameSource, size: number, seed: number): Frames {
+  if (isMatrixSource(source)) {
+    if (source.rows <= size) {
+      const all = toFrames(source);
+      checkFinite(all, 'data');
+      return all;
+    }
+    const rows = sortedSample(source.rows, size, seed);
+    const sample = toFrames(pickRows(source, rows));
+    rows.forEach((row, i) => checkFinite(rowRange(sample, i, i + 1), 'data', row));
+    return sample;
+  }
+  const chosen = itemsOf(source);
+  const rows = sum(Array.from(chosen.items, (item) => chosen.store.rowCount(item)));
+  // The share of speech is unknown, so draw more rows until enough of them are speech.
+  for (let drawn = Math.ceil(1.5 * size); ; drawn *= 2) {
+    const frames = framesAt(chosen, sortedSample(rows, drawn, seed));
+    if (frames.rows >= size || drawn >= rows) return sampleFrames(frames, size, seed);
+  }
+}

@@ -1,0 +1,25 @@
+// Parameter tables in the layout that kernels/mixture.c reads.
+const COMPONENT_STEP = 6;
+const DIMENSION_STEP = 16;
+
+/** Frames in one kernel call: enough to repay copying the tables into WebAssembly. */
+export const BLOCK_FRAMES = 4096;
+
+export function paddedComponents(components: number): number {
+  return Math.ceil(components / COMPONENT_STEP) * COMPONENT_STEP;
+}
+
+/** A components × dimensions table in float32, padded. Spare components hold `spare`. */
+export function mixtureTable(
+  components: number,
+  dimensions: number,
+  valueAt: (element: number) => number,
+  spare = 0,
+): Float32Array {
+  const stride = Math.ceil(dimensions / DIMENSION_STEP) * DIMENSION_STEP;
+  const table = new Float32Array(paddedComponents(components) * stride).fill(spare, components * stride);
+  for (let c = 0; c < components; c++) {
+    for (let d = 0; d < dimensions; d++) table[c * stride + d] = valueAt(c * dimensions + d);
+  }
+  return table;
+}

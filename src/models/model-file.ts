@@ -1,0 +1,55 @@
+import { SonorantError } from '../core/errors.js';
+import { memorySource, writeAll, type ByteSource } from '../core/files.js';
+import { files } from '../core/platform.js';
+import { decodeRecord, encodeRecord, recordFormatOf, type RecordFormat } from '../store/record-file.js';
+
+/** Any model: an immutable record of matrices, arrays and JSON, with a `kind` that says which. */
+export interface AnyModel {
+  readonly kind: string;
+}
+
+/** A path, in Node, or a file's bytes. */
+export type FileInput = string | Uint8Array | ArrayBuffer;
+
+export const MODEL_FORMAT: RecordFormat = { name: 'sonorant-model', version: 1, noun: 'a model' };
+
+export function openInput(input: FileInput, name: string): ByteSource {
+  if (typeof input === 'string') return files().open(input);
+  return memorySource(input instanceof Uint8Array ? input : new Uint8Array(input), name);
+}
+
+/** Writes a record where the user said, replacing nothing but a file of the same format. */
+export function saveRecord(path: string, format: RecordFormat, record: object): void {
+  const isOurs = (existing: ByteSource): boolean => recordFormatOf(existing) === format.name;
+  writeAll(files().createOutput(path, { isOurs }), encodeRecord(format, record));
+}
+
+/** Saves any model as a safetensors file. Equal models give equal bytes. */
+export function saveModel(path: string, model: AnyModel): void {
+  if (typeof model?.kind !== 'string') {
+    throw new SonorantError('bad-option', {
+      where: path,
+      problem: 'This is not a model, since it has no kind.',
+      remedy: 'Give the `model` of what training returned.',
+    });
+  }
+  saveRecord(path, MODEL_FORMAT, model);
+}
+
+/**
+ * Loads what `saveModel` wrote, and refuses it unless it is of one of `kinds`, if any are given:
+ * `loadModel<Gmm>('ubm.safetensors', 'gmm')`.
+ */
+export function loadModel<Model extends AnyModel = AnyModel>(
+  input: FileInput,
+  ...kinds: Model['kind'][]
+): Model {
+  const source = openInput(input, 'the model');
+  const model = decodeRecord<Model>(MODEL_FORMAT, source);
+  if (kinds.length === 0 || kinds.includes(model.kind)) return model;
+  throw new SonorantError('mismatch', {
+    where: source.name,
+    problem: `This model's kind is ${model.kind}, where ${kinds.join(' or ')} is needed.`,
+    remedy: 'Give a model of that kind.',
+  });
+}
