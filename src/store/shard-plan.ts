@@ -1,5 +1,4 @@
 import type { TextColumn } from '../core/table.js';
-import { hashBytes } from './id-lookup.js';
 
 /** How items are divided among shards. Both must depend on the data alone. */
 export interface ShardSizing {
@@ -14,6 +13,15 @@ const LEAST_COST = 0.6;
 const MOST_COST = 2;
 const MOST_JOINED_COST = 8;
 const MOST_ITEMS = 1 << 16;
+
+/** FNV-1a with a final mix, from 0 to 2^32. */
+function hashBytes(bytes: Uint8Array, start: number, end: number): number {
+  let hash = 0x811c9dc5;
+  for (let i = start; i < end; i++) hash = Math.imul(hash ^ bytes[i], 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
+  return (hash ^ (hash >>> 16)) >>> 0;
+}
 
 /**
  * The item after each shard's last. Shards cost 1 on average, and end where an id's hash says so, so that

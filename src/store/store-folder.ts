@@ -10,7 +10,7 @@ export const RECEIPTS_FOLDER = '.sonorant-receipts';
 
 const PARTIAL_PREFIX = '.sonorant-partial-';
 /** What we or the operating system leave in a folder that is empty to its owner. */
-const LITTER = /^(\.sonorant-(lock|partial)-.*|\.DS_Store|Thumbs\.db|desktop\.ini|lost\+found)$/;
+export const LITTER = /^(\.sonorant-(lock|partial)-.*|\.DS_Store|Thumbs\.db|desktop\.ini|lost\+found)$/;
 const OUR_FILES = [
   ['', /^index-[0-9a-f]{32}\.safetensors$/],
   [SHARDS_FOLDER, /^[0-9a-f]{32}\.npy$/],
@@ -57,4 +57,12 @@ export function leftoversIn(folder: string, wanted: (name: string) => boolean): 
 /** Removes the leftovers. The caller holds the lock. */
 export function sweepStore(folder: string, wanted: (name: string) => boolean): void {
   for (const name of leftoversIn(folder, wanted)) files().remove(files().path.join(folder, name));
+}
+
+/** Removes a store's folder if nothing is in it but its own empty folders. */
+export function removeIfBare(folder: string): void {
+  const isBare = (name: string): boolean =>
+    [SHARDS_FOLDER, RECEIPTS_FOLDER].includes(name) &&
+    listIfThere(files().path.join(folder, name)).length === 0;
+  if (listIfThere(folder).every(isBare)) files().remove(folder);
 }

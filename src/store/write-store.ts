@@ -1,12 +1,13 @@
 import { locatedAt, SonorantError } from '../core/errors.js';
 import { throwIfCancelled, yieldToEvents } from '../core/executor.js';
 import { checkChoice } from '../core/options.js';
+import { files } from '../core/platform.js';
 import { columnBuilder, type Table } from '../core/table.js';
 import { idLookup } from './id-lookup.js';
 import { openStore } from './open-store.js';
 import { assembleStore, claimStore, type StoreAssembly } from './publish.js';
 import { createShard, type ArrayPlan, type ItemWriter, type ShardWriter } from './shard-writer.js';
-import { leftoversIn, sweepStore } from './store-folder.js';
+import { leftoversIn, removeIfBare, sweepStore } from './store-folder.js';
 import { STORE_DTYPES, type Store, type StoreDtype } from './store.js';
 import { describeRows, storeDtypeFor, type StoreRows } from './stored-values.js';
 
@@ -136,6 +137,7 @@ export async function writeStore(
   items: Iterable<StoreItem> | AsyncIterable<StoreItem>,
   options: WriteStoreOptions = {},
 ): Promise<Store> {
+  const isNew = !files().stat(path);
   const release = claimStore(path);
   try {
     const before = new Set(leftoversIn(path, () => false));
@@ -148,5 +150,6 @@ export async function writeStore(
     return openStore(path);
   } finally {
     release();
+    if (isNew) removeIfBare(path);
   }
 }
