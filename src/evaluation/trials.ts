@@ -134,3 +134,28 @@ export function sortedScores(
   for (let i = 0, next = 0; next < count; i++) if ((isTarget[i] !== 0) === wanted) kept[next++] = scores[i];
   return kept.sort();
 }
+
+/** A trial's two sides, for messages. */
+export function trialName(pairs: TrialPairs, trial: number): string {
+  return `"${pairs.speakers[pairs.speakerIndex[trial]]}" against "${pairs.utterances[pairs.utteranceIndex[trial]]}"`;
+}
+
+/** A copy with only the trials that pass. The lists of names stay whole. */
+export function keepTrials<Kept extends TrialPairs & Partial<LabelledScores>>(
+  trials: Kept,
+  passes: (trial: number) => boolean,
+): Kept {
+  const filter = <Data extends Uint8Array | Uint32Array | Float64Array>(column: Data): Data => {
+    const copy = column.slice();
+    let length = 0;
+    for (let trial = 0; trial < column.length; trial++) if (passes(trial)) copy[length++] = column[trial];
+    return copy.subarray(0, length) as Data;
+  };
+  return {
+    ...trials,
+    speakerIndex: filter(trials.speakerIndex),
+    utteranceIndex: filter(trials.utteranceIndex),
+    isTarget: trials.isTarget && filter(trials.isTarget),
+    scores: trials.scores && filter(trials.scores),
+  };
+}
