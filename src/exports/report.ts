@@ -1,1 +1,9 @@
-export {};
+export type { PlotOptions } from '../report/chart.js';
+export {
+  plotAlignment,
+  plotAttention,
+  type AlignmentPlotOptions,
+  type AttentionPlotOptions,
+} from '../report/plot-alignment.js';
+export { plotDet, type DetCurve } from '../report/plot-det.js';
+export { writePlot } from '../report/write-plot.js';
