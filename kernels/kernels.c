@@ -3,12 +3,13 @@
 #include "simd.h"
 
 #include "dtw.c"
+#include "flac.c"
 #include "linear.c"
 #include "mixture.c"
 #include "resample.c"
 #include "spectrum.c"
 
-#define KERNELS(X) DTW_KERNELS(X) LINEAR_KERNELS(X) MIXTURE_KERNELS(X) RESAMPLE_KERNELS(X) SPECTRUM_KERNELS(X)
+#define KERNELS(X) DTW_KERNELS(X) FLAC_KERNELS(X) LINEAR_KERNELS(X) MIXTURE_KERNELS(X) RESAMPLE_KERNELS(X) SPECTRUM_KERNELS(X)
 
 #ifdef __wasm__
 #define EXPORT(name) \

@@ -1,7 +1,7 @@
 // What each format provides, and the errors and byte helpers that the formats share.
 import { SonorantError } from '../core/errors.js';
 import type { ByteSource } from '../core/files.js';
-import { formatCount } from '../core/text.js';
+import { counted, formatCount } from '../core/text.js';
 import { HIGHEST_SAMPLE_RATE, MOST_CHANNELS } from './audio.js';
 
 /** Consecutive samples, the first of which is sample `start` of the recording. */
@@ -18,6 +18,8 @@ export interface Decoder {
   readonly seeks: boolean;
   /** Blocks without gaps, from sample `from` or earlier to the end. Throws on reaching any damage. */
   blocks(from: number): Generator<Block> | AsyncGenerator<Block>;
+  /** Releases whatever is held outside `blocks`. */
+  close?(): void;
 }
 
 /** Samples in a block, over all its channels, where the format leaves the choice to us. */
@@ -25,6 +27,10 @@ export const BLOCK_SAMPLES = 1 << 16;
 
 export function damaged({ name }: { readonly name: string }, problem: string): SonorantError {
   return new SonorantError('bad-file', { where: name, problem, remedy: 'Replace the file.' });
+}
+
+export function damagedAt(source: ByteSource, sample: number, fault: string): SonorantError {
+  return damaged(source, `${fault}, after ${counted(sample, 'sample')}.`);
 }
 
 export function cutShort(source: ByteSource, found: number, stated?: number): SonorantError {
