@@ -1,16 +1,88 @@
+import { SonorantError } from '../core/errors.js';
+import type { ByteSource } from '../core/files.js';
 import { files } from '../core/platform.js';
-import type { CorpusOptions } from './corpus.js';
+import { numberedLines } from '../core/text-file.js';
+import { decodeUtf8, listSome } from '../core/text.js';
+import { note } from '../core/work.js';
+import { isNpy, type CorpusOptions } from './corpus.js';
 import { listCsv } from './formats/csv-manifest.js';
-import { listAudioFile, listFolder } from './formats/folder.js';
-import type { Listing } from './listing.js';
+import { hasAudioName, listAudioFile, listFiles, listFolder } from './formats/folder.js';
+import { listJson } from './formats/json-manifest.js';
+import { listKaldi } from './formats/kaldi.js';
+import { isLjSpeech, listLjSpeech } from './formats/ljspeech.js';
+import { withFile, type Listing } from './listing.js';
+
+const MANIFEST_NAME = /\.(csv|tsv|txt|jsonl?|ndjson|scp|parquet|xlsx?|ods)(\.gz)?$/i;
+const PARQUET_NAME = /\.parquet$/i;
+
+/** The file that makes a folder a corpus of some tool's, in order of preference. */
+const FOLDER_MANIFESTS = [
+  /^wav\.scp$/,
+  /^metadata\.(csv|jsonl)$/i,
+  /^validated\.tsv$/,
+  /cuts.*\.jsonl?(\.gz)?$/,
+  /supervisions.*\.jsonl?(\.gz)?$/,
+  /recordings.*\.jsonl?(\.gz)?$/,
+];
+
+/** Whether a file lists utterances, as opposed to being one. */
+export function isManifest(source: ByteSource): boolean {
+  if (hasAudioName(source.name) || isNpy(source.name)) return false;
+  if (MANIFEST_NAME.test(source.name)) return true;
+  const head = source.read(0, Math.min(source.size, 2048));
+  const isText =
+    head.length > 0 && head.every((byte) => byte >= 0x20 || byte === 0x09 || byte === 0x0a || byte === 0x0d);
+  const start = decodeUtf8(head.subarray(0, 7));
+  return start.startsWith('PAR1') || (isText && start !== 'NIST_1A');
+}
+
+async function listParquetFiles(
+  source: string,
+  folder: string,
+  names: string[],
+  options: CorpusOptions,
+): Promise<Listing> {
+  const { listParquet } = await import('./formats/parquet.js');
+  return listParquet(source, folder, names, options);
+}
+
+function listFile(source: ByteSource, options: CorpusOptions): Listing | Promise<Listing> {
+  const { name } = source;
+  if (!isManifest(source)) return listAudioFile(name);
+  if (PARQUET_NAME.test(name) || decodeUtf8(source.read(0, Math.min(source.size, 4))) === 'PAR1') {
+    return listParquetFiles(name, files().path.dirname(name), [files().path.basename(name)], options);
+  }
+  if (/\.scp$/i.test(name)) return listKaldi(name, name, options);
+  const [first] = numberedLines(source);
+  if (/^[{[]/.test(first?.text ?? '') && !/\.[ct]sv$/i.test(name)) return listJson(source);
+  return isLjSpeech(source) ? listLjSpeech(source) : listCsv(source);
+}
+
+function manifestIn(folder: string): string | undefined {
+  const names = files()
+    .list(folder)
+    .filter((name) => !name.startsWith('.'));
+  const found = FOLDER_MANIFESTS.map((pattern) => names.filter((name) => pattern.test(name))).find(
+    (matches) => matches.length > 0,
+  );
+  if (!found || found.length === 1) return found && files().path.join(folder, found[0]);
+  const problem = `The folder holds several manifests: ${listSome(found)}.`;
+  throw new SonorantError('bad-option', { where: folder, problem, remedy: 'Name one of them.' });
+}
 
 /** Recognises what kind of corpus a path is, and lists it. */
 export async function listCorpus(path: string, options: CorpusOptions): Promise<Listing> {
-  if (files().stat(path)?.kind === 'folder') return listFolder(path, options);
-  const source = files().open(path);
-  try {
-    return /\.(csv|tsv|txt)(\.gz)?$/i.test(path) ? listCsv(source) : listAudioFile(path);
-  } finally {
-    source.close();
+  if (files().stat(path)?.kind !== 'folder') return withFile(path, (source) => listFile(source, options));
+  const manifest = manifestIn(path);
+  if (manifest !== undefined) {
+    const listing = await listCorpus(manifest, options);
+    // A metadata.csv may describe anything, such as the speakers.
+    if (listing.table.columns.some(({ name }) => name === 'path')) {
+      if (listing.kind !== 'kaldi') note(options, `Reading ${manifest}.`);
+      return { ...listing, source: path };
+    }
   }
+  const names = await listFiles(path, options);
+  const shards = names.some(hasAudioName) ? [] : names.filter((name) => PARQUET_NAME.test(name));
+  return shards.length > 0 ? listParquetFiles(path, path, shards, options) : listFolder(path, names, options);
 }

@@ -1,4 +1,6 @@
 import { SonorantError } from '../core/errors.js';
+import type { ByteSource } from '../core/files.js';
+import { files } from '../core/platform.js';
 import { columnBuilder, textColumn, type ColumnBuilder, type Table, type TextColumn } from '../core/table.js';
 import { formatCount } from '../core/text.js';
 import type { Corpus } from './corpus.js';
@@ -67,4 +69,20 @@ export function computeColumn(name: string, length: number, cellOf: (row: number
 
 export function badManifest(where: string, problem: string, remedy: string): SonorantError {
   return new SonorantError('bad-file', { where, problem, remedy });
+}
+
+/** Where a recipe's paths may start: beside its manifest, where the user is, or in a folder above `data/train`. */
+export function recipeBases(manifest: string): string[] {
+  const folder = files().path.dirname(manifest);
+  return [folder, '.', ...['..', '../..', '../../..'].map((up) => files().path.join(folder, up))];
+}
+
+/** Opens a file for the length of a job. */
+export function withFile<Result>(path: string, job: (source: ByteSource) => Result): Result {
+  const source = files().open(path);
+  try {
+    return job(source);
+  } finally {
+    source.close();
+  }
 }

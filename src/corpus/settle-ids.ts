@@ -15,7 +15,7 @@ function commonFolderLength(paths: TextColumn, length: number): number {
 }
 
 /** The shortest names that tell a manifest's files apart: file names, or else paths. */
-function fileNames(table: Table): TextColumn {
+export function fileNames(table: Table): TextColumn {
   const paths = columnOf(table, 'path');
   const sameFile = indexTexts(paths).firstRows;
   const named = (nameOf: (path: string) => string): TextColumn =>

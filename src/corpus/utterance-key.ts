@@ -4,6 +4,7 @@ import { checksumOf, fingerprint } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
 import { reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
 import { utteranceAt, type Corpus, type Utterance } from './corpus.js';
+import { withFile } from './listing.js';
 
 /** A file this large may hold many utterances, so its checksum is kept for as long as it is unchanged. */
 const REMEMBERED_FROM_BYTES = 1 << 20;
@@ -19,12 +20,7 @@ function contentsOf(path: string): string | undefined {
     const version = `${info.size} ${info.modified} ${path}`;
     let checksum = remembered.get(version);
     if (checksum) return checksum;
-    const source = files().open(path);
-    try {
-      checksum = checksumOf(source);
-    } finally {
-      source.close();
-    }
+    checksum = withFile(path, checksumOf);
     if (remembered.size >= MOST_REMEMBERED) remembered.clear();
     if (info.size >= REMEMBERED_FROM_BYTES) remembered.set(version, checksum);
     return checksum;

@@ -1,6 +1,11 @@
 export { selectUtterances, utteranceAt } from '../corpus/corpus.js';
 export type { Corpus, CorpusKind, CorpusOptions, TimeAxis, Utterance } from '../corpus/corpus.js';
 export { readCorpus } from '../corpus/read-corpus.js';
+export { openUtterance, readUtterance } from '../corpus/utterance-audio.js';
+export { readUtteranceFeatures } from '../corpus/utterance-features.js';
+export { writeKaldiDirectory } from '../corpus/write-kaldi.js';
+export type { KaldiOptions } from '../corpus/write-kaldi.js';
+export { writeManifest } from '../corpus/write-manifest.js';
 
 export { alignRows } from '../corpus/alignments/align-rows.js';
 export type { AlignOptions } from '../corpus/alignments/align-rows.js';

@@ -5,7 +5,7 @@ import { files } from '../../core/platform.js';
 import { decodeTextFile, numberedLines } from '../../core/text-file.js';
 import type { WorkOptions } from '../../core/work.js';
 import { listFiles } from '../formats/folder.js';
-import { badManifest } from '../listing.js';
+import { badManifest, withFile } from '../listing.js';
 import { withoutExtension } from '../path-pattern.js';
 import type { Alignment } from './alignment.js';
 import { parseCtm } from './ctm.js';
@@ -36,12 +36,9 @@ export function parseAlignments(source: ByteSource, name: string, work: WorkOpti
 }
 
 function readFile(path: string, name: string, work: WorkOptions): Alignment[] {
-  const source = files().open(path);
-  try {
-    return parseAlignments(source, withoutExtension(name.replace(/\.gz$/i, '')), work);
-  } finally {
-    source.close();
-  }
+  return withFile(path, (source) =>
+    parseAlignments(source, withoutExtension(name.replace(/\.gz$/i, '')), work),
+  );
 }
 
 /** Reads a TextGrid (long or short), CTM, HTK label or MLF file, or every such file below a folder. */

@@ -66,9 +66,8 @@ function speakersOf(paths: readonly string[]): TextColumn {
   });
 }
 
-/** The recordings below a folder. Unless a pattern says otherwise, each subfolder is a speaker. */
-export async function listFolder(folder: string, options: CorpusOptions): Promise<Listing> {
-  const all = await listFiles(folder, options);
+/** The recordings among `all` the files below a folder. Unless a pattern says otherwise, each subfolder is a speaker. */
+export function listFolder(folder: string, all: readonly string[], options: CorpusOptions): Listing {
   const arraysOnly = options.timeAxis ?? options.npyRate ?? !all.some(hasAudioName);
   const wanted = arraysOnly && all.some(isNpy) ? isNpy : hasAudioName;
   const paths = all.filter(wanted);

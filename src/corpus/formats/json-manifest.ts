@@ -1,0 +1,23 @@
+import type { ByteSource } from '../../core/files.js';
+import { withStandardNames } from '../column-names.js';
+import { recipeBases, rowCollector, type Listing } from '../listing.js';
+import { cellOf, jsonRecords } from './json-records.js';
+import { isLhotse, listLhotse } from './lhotse.js';
+
+/** A manifest with an object for each utterance, as NeMo, Hugging Face and Lhotse write. */
+export function listJson(source: ByteSource): Listing {
+  const [first] = jsonRecords(source).records;
+  if (first && isLhotse(first.fields)) return listLhotse(source);
+  const { unit, records } = jsonRecords(source);
+  const collector = rowCollector(source.name, unit);
+  for (const { number, fields } of records)
+    collector.add(number, Object.keys(fields), Object.values(fields).map(cellOf));
+  const { table, origin } = collector.finish();
+  return {
+    source: source.name,
+    kind: 'json',
+    table: withStandardNames(table),
+    origin,
+    bases: recipeBases(source.name),
+  };
+}
