@@ -1,0 +1,84 @@
+import { zeroFrames, type Frames } from '../core/matrix.js';
+import { joinFrames, lastRows, type FrameStep } from './frame-blocks.js';
+
+/** Columns that vary less than this, as digital silence does, are not scaled up further. It is Kaldi's. */
+const VARIANCE_FLOOR = 1e-10;
+
+/** Sums over frames, for each column. float64 holds the squares of float32 values exactly. */
+export interface Moments {
+  count: number;
+  readonly sums: Float64Array;
+  readonly squares: Float64Array;
+}
+
+export function zeroMoments(cols: number): Moments {
+  return { count: 0, sums: new Float64Array(cols), squares: new Float64Array(cols) };
+}
+
+function addRow(moments: Moments, { cols, data }: Frames, row: number, sign: number): void {
+  const { sums, squares } = moments;
+  moments.count += sign;
+  for (let c = 0; c < cols; c++) {
+    const value = data[row * cols + c];
+    sums[c] += sign * value;
+    squares[c] += sign * value * value;
+  }
+}
+
+/** Adds the frames, or those whose mask is set. */
+export function addFrames(moments: Moments, frames: Frames, mask?: Uint8Array): void {
+  for (let row = 0; row < frames.rows; row++) if (!mask || mask[row]) addRow(moments, frames, row, 1);
+}
+
+export function addMoments(moments: Moments, other: Moments): void {
+  moments.count += other.count;
+  other.sums.forEach((sum, c) => {
+    moments.sums[c] += sum;
+    moments.squares[c] += other.squares[c];
+  });
+}
+
+/** Subtracts the mean from whole rows of values, in place, and with `variance` divides by the deviation. */
+export function normaliseRows(
+  data: Float32Array,
+  { count, sums, squares }: Moments,
+  variance: boolean,
+): void {
+  if (count === 0) return;
+  for (let c = 0; c < sums.length; c++) {
+    const mean = sums[c] / count;
+    const scale = variance ? 1 / Math.sqrt(Math.max(squares[c] / count - mean * mean, VARIANCE_FLOOR)) : 1;
+    for (let i = c; i < data.length; i += sums.length) data[i] = (data[i] - mean) * scale;
+  }
+}
+
+/**
+ * Normalises each frame by the `size` frames around it. Near the ends the window slides inwards and keeps its
+ * size, as in Kaldi's `apply-cmvn-sliding --center=true`.
+ */
+export function slidingStep(cols: number, size: number, variance: boolean): FrameStep {
+  const moments = zeroMoments(cols);
+  let held = zeroFrames(0, cols);
+  let received = 0;
+  let next = 0;
+  let windowEnd = 0;
+
+  return (block, last) => {
+    const input = joinFrames([held, block]);
+    received += block.rows;
+    const first = received - input.rows;
+    const ready = last ? received : received < size ? 0 : received - size + (size >> 1) + 1;
+    const output = zeroFrames(ready - next, cols);
+    output.data.set(input.data.subarray((next - first) * cols, (ready - first) * cols));
+    for (let at = 0; next < ready; next++, at += cols) {
+      const end = Math.min(Math.max(next - (size >> 1), 0) + size, received);
+      for (; windowEnd < end; windowEnd++) {
+        addRow(moments, input, windowEnd - first, 1);
+        if (windowEnd >= size) addRow(moments, input, windowEnd - size - first, -1);
+      }
+      normaliseRows(output.data.subarray(at, at + cols), moments, variance);
+    }
+    held = lastRows(input, size);
+    return output;
+  };
+}
