@@ -124,7 +124,11 @@ describeWith(['peers', 'shared'], 'features of real speech', () => {
     );
 
   it('equal those of the peers at 8, 16 and 22.05 kHz', async () => {
-    const paths = [firstWav(shared('data/digits')), shared('data/formats/encodings/source.wav'), firstWav(shared('data/ljspeech'))];
+    const paths = [
+      firstWav(shared('data/digits')),
+      shared('data/formats/encodings/source.wav'),
+      firstWav(shared('data/ljspeech')),
+    ];
     const jobs = paths.map((path) => [path, scratchFolder()]);
     runPeer('python', ['-B', join(FIXTURES, 'make.py'), ...jobs.flat()]);
     for (const [path, folder] of jobs) {
