@@ -2,6 +2,7 @@
 #include "call.h"
 #include "simd.h"
 
+#include "convolve.c"
 #include "dtw.c"
 #include "flac.c"
 #include "linear.c"
@@ -9,7 +10,9 @@
 #include "resample.c"
 #include "spectrum.c"
 
-#define KERNELS(X) DTW_KERNELS(X) FLAC_KERNELS(X) LINEAR_KERNELS(X) MIXTURE_KERNELS(X) RESAMPLE_KERNELS(X) SPECTRUM_KERNELS(X)
+#define KERNELS(X) \
+  CONVOLVE_KERNELS(X) DTW_KERNELS(X) FLAC_KERNELS(X) LINEAR_KERNELS(X) \
+  MIXTURE_KERNELS(X) RESAMPLE_KERNELS(X) SPECTRUM_KERNELS(X)
 
 #ifdef __wasm__
 #define EXPORT(name) \

@@ -36,18 +36,41 @@ export function peak(frequency: number, q: number, decibels: number): Biquad {
   ]);
 }
 
-export function filterInPlace(samples: Float32Array, sections: readonly Biquad[]): Float32Array {
-  for (const [b0, b1, b2, a1, a2] of sections) {
-    let [x1, x2, y1, y2] = [0, 0, 0, 0];
-    for (let i = 0; i < samples.length; i++) {
-      const x = samples[i];
-      const y = b0 * x + b1 * x1 + b2 * x2 + DENORMAL_GUARD - a2 * y2 - a1 * y1;
-      x2 = x1;
-      x1 = x;
-      y2 = y1;
-      y1 = y;
-      samples[i] = y;
-    }
+/** First-order shelves, two octaves apart, that together slope by `decibels` an octave above `lowest`. */
+export function slope(lowest: number, decibels: number): Biquad[] {
+  const spread = 2 ** (decibels / (20 * Math.log10(2)));
+  const sections: Biquad[] = [];
+  for (let middle = 2 * lowest; middle < 0.5; middle *= 4) {
+    const [zero, pole] = [middle / spread, middle * spread].map((corner) => Math.exp(-2 * Math.PI * corner));
+    sections.push([1, -zero, 0, -pole, 0]);
   }
+  return sections;
+}
+
+function applySection(samples: Float32Array, [b0, b1, b2, a1, a2]: Biquad): void {
+  let x1 = 0;
+  let x2 = 0;
+  let y1 = 0;
+  let y2 = 0;
+  for (let i = 0; i < samples.length; i++) {
+    const x = samples[i];
+    const y = b0 * x + b1 * x1 + b2 * x2 + DENORMAL_GUARD - a2 * y2 - a1 * y1;
+    x2 = x1;
+    x1 = x;
+    y2 = y1;
+    y1 = y;
+    samples[i] = y;
+  }
+}
+
+export function filterInPlace(samples: Float32Array, sections: readonly Biquad[]): Float32Array {
+  for (const section of sections) applySection(samples, section);
   return samples;
+}
+
+/** The first `length` samples of the sections' response to an impulse. */
+export function impulseResponse(sections: readonly Biquad[], length: number): Float32Array {
+  const impulse = new Float32Array(length);
+  impulse[0] = 1;
+  return filterInPlace(impulse, sections);
 }

@@ -35,7 +35,12 @@ function zeroPadded({ start, samples }: Excerpt, from: number, length: number): 
  * output[m] = Σ input[n] response[centre + m × down - n × up]: the input with `up` - 1 zeros after each
  * sample, convolved with `response`, keeping one sample in `down`.
  */
-export function polyphaseFilter(response: ArrayLike<number>, centre: number, up = 1, down = 1): Filter {
+export function polyphaseFilter(
+  response: ArrayLike<number>,
+  centre: number,
+  up: number,
+  down: number,
+): Filter {
   // A short cycle is repeated until it fills whole groups.
   const repeats = up < 8 * GROUP ? GROUP / greatestCommonDivisor(up, GROUP) : 1;
   const [period, advance] = [up * repeats, down * repeats];

@@ -17,3 +17,5 @@ export {
   type SyntheticSpeech,
 } from '../audio/synthesis/synthesise-speech.js';
 export { writeSyntheticCorpus, type SyntheticCorpusOptions } from '../pipeline/synthetic-corpus.js';
+export { augmentAudio } from '../audio/augment.js';
+export type { AugmentRange, AugmentSettings, NoiseKind } from '../audio/augment/settings.js';

@@ -49,7 +49,8 @@ function resonate(
 ): void {
   const radius = Math.exp((-Math.PI * bandwidth) / TRACT_RATE);
   const c = -radius * radius;
-  let [y1, y2] = [0, 0];
+  let y1 = 0;
+  let y2 = 0;
   for (let step = 0; step < track.length; step++) {
     const b = 2 * radius * Math.cos((2 * Math.PI * track[step].formants[formant]) / TRACT_RATE);
     const a = 1 - b - c;
@@ -63,7 +64,8 @@ function resonate(
 
 function addFriction(out: Float32Array, track: readonly Controls[], random: Random): void {
   const noise = whiteNoise(out.length + 2, random);
-  let [y1, y2] = [0, 0];
+  let y1 = 0;
+  let y2 = 0;
   for (let step = 0; step < track.length; step++) {
     const { friction, hiss } = track[step];
     if (friction < 1e-4) continue;

@@ -1,0 +1,117 @@
+// Noises and impulse responses from the user's folders.
+import { SonorantError } from '../../core/errors.js';
+import { files } from '../../core/platform.js';
+import type { Random } from '../../core/random.js';
+import { meanSquare } from '../audio.js';
+import { hasAudioName } from '../extensions.js';
+import { openAudio } from '../open-audio.js';
+import { readAudio } from '../read-audio.js';
+
+const LONGEST_RESPONSE_SECONDS = 30;
+const MOST_SILENT_DRAWS = 20;
+
+interface Listing {
+  readonly modified: number;
+  readonly paths: readonly string[];
+}
+
+const listings = new Map<string, Listing>();
+const durations = new Map<string, number>();
+
+function* audioUnder(folder: string, seen: Set<string>): Generator<string> {
+  const real = files().realPath(folder);
+  if (seen.has(real)) return;
+  seen.add(real);
+  for (const name of files().list(folder)) {
+    if (name.startsWith('.')) continue;
+    const path = files().path.join(folder, name);
+    if (files().stat(path)?.kind === 'folder') yield* audioUnder(path, seen);
+    else if (hasAudioName(name)) yield path;
+  }
+}
+
+/** The audio files in and under a folder, in a fixed order. */
+export function recordingsIn(folder: string): readonly string[] {
+  const root = files().path.resolve(folder);
+  const info = files().stat(root);
+  const remedy = 'Name a folder of recordings, or leave it out to have them generated.';
+  if (info?.kind !== 'folder')
+    throw new SonorantError('missing-file', { where: folder, problem: 'There is no such folder.', remedy });
+  const known = listings.get(root);
+  const paths = known?.modified === info.modified ? known.paths : [...audioUnder(root, new Set())];
+  if (paths.length === 0)
+    throw new SonorantError('bad-data', {
+      where: folder,
+      problem: 'The folder holds no audio files.',
+      remedy,
+    });
+  listings.set(root, { modified: info.modified, paths });
+  return paths;
+}
+
+function pick(folder: string, random: Random): string {
+  const paths = recordingsIn(folder);
+  return paths[random.integer(paths.length)];
+}
+
+async function durationOf(path: string): Promise<number> {
+  const key = JSON.stringify([path, files().stat(path)]);
+  const known = durations.get(key);
+  if (known !== undefined) return known;
+  const reader = await openAudio(path);
+  try {
+    let length = 0;
+    for await (const [samples] of reader.chunks()) length += samples.length;
+    durations.set(key, length / reader.sampleRate);
+    return length / reader.sampleRate;
+  } finally {
+    reader.close();
+  }
+}
+
+/** A random stretch of a random file. A short file is looped, from a random point. */
+export async function recordedNoise(
+  folder: string,
+  length: number,
+  sampleRate: number,
+  random: Random,
+): Promise<Float32Array> {
+  for (let attempt = 0; attempt < MOST_SILENT_DRAWS; attempt++) {
+    const path = pick(folder, random);
+    const spare = Math.floor((await durationOf(path)) * sampleRate) - length;
+    const first = random.integer(Math.max(spare, 0) + 1);
+    const range = spare >= 0 && { start: first / sampleRate, end: (first + length) / sampleRate };
+    const [part] = (await readAudio(path, { ...range, sampleRate, channel: 0 })).channels;
+    const noise = new Float32Array(length);
+    const shift = range ? 0 : random.integer(part.length);
+    for (let i = 0; i < length; i++) noise[i] = part[(i + shift) % part.length];
+    if (meanSquare(noise) > 0) return noise;
+  }
+  throw new SonorantError('bad-data', {
+    where: folder,
+    problem: `${MOST_SILENT_DRAWS} stretches of noise in a row were silent.`,
+    remedy: 'Remove the silent recordings.',
+  });
+}
+
+/** A random file's first channel, and the place of its direct sound: the largest sample. */
+export async function recordedResponse(
+  folder: string,
+  sampleRate: number,
+  random: Random,
+): Promise<{ response: Float32Array; delay: number }> {
+  const path = pick(folder, random);
+  const refuse = (problem: string): SonorantError =>
+    new SonorantError('bad-data', {
+      where: path,
+      problem,
+      remedy: 'Keep only impulse responses in its folder.',
+    });
+  if ((await durationOf(path)) > LONGEST_RESPONSE_SECONDS)
+    throw refuse(`The impulse response is longer than ${LONGEST_RESPONSE_SECONDS} s.`);
+  const [response] = (await readAudio(path, { sampleRate, channel: 0 })).channels;
+  let delay = 0;
+  for (let i = 1; i < response.length; i++) if (Math.abs(response[i]) > Math.abs(response[delay])) delay = i;
+  if (response[delay] === 0) throw refuse('The impulse response is silent.');
+  return { response, delay };
+}
