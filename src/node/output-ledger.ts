@@ -56,9 +56,9 @@ function refuseForeign(path: string, { isOurs }: OutputOptions): void {
 
 /** A sink for a path that the user named. It replaces only an empty file or one of ours. */
 export function createOutput(named: string, options: OutputOptions = {}): ByteSink {
-  onFile(named, () => refuseForeign(named, options));
   // Writing through a link keeps the link.
   const path = existsSync(named) ? realpathSync(named) : named;
+  onFile(named, () => refuseForeign(path, options));
   return createFile(path, (complete) => {
     refuseForeign(path, options);
     if (options.isOurs) return;

@@ -1,0 +1,87 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { writeAll } from '../../src/core/files.js';
+import { encodeUtf8 } from '../../src/core/text.js';
+import { nodeFiles as files } from '../../src/node/node-files.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const output = (path, text) => writeAll(files.createOutput(path), [encodeUtf8(text)]);
+
+describe('reading', () => {
+  it.each(['open', 'map'])('by %s gives ranges, and refuses one past the end', (how) => {
+    const path = join(scratchFolder(), 'file');
+    writeFileSync(path, Uint8Array.of(1, 2, 3, 4));
+    const source = files[how](path);
+    expect([...source.read(1, 2)]).toEqual([2, 3]);
+    expect(() => source.read(1, 2 ** 40)).toThrow(/ends after 4 bytes/);
+    source.close();
+  });
+
+  it('names a missing file and a folder', () => {
+    const folder = scratchFolder();
+    expect(() => files.open(join(folder, 'absent'))).toThrow(/absent: There is no such file/);
+    expect(() => files.open(folder)).toThrow(/is a folder/);
+  });
+});
+
+describe('outputs', () => {
+  it("replace our own file, but not a user's, nor ours once edited", () => {
+    const path = join(scratchFolder(), 'new', 'scores.txt');
+    output(path, 'first');
+    output(path, 'second');
+    expect(readFileSync(path, 'utf8')).toBe('second');
+    writeFileSync(path, 'edited');
+    expect(() => output(path, 'third')).toThrow(/will not be replaced/);
+    expect(readFileSync(path, 'utf8')).toBe('edited');
+  });
+
+  it('keep the old file, and nothing else, when writing fails', () => {
+    const folder = scratchFolder();
+    output(join(folder, 'a'), 'old');
+    function* failing() {
+      yield new Uint8Array(1 << 20);
+      throw new Error('planted');
+    }
+    expect(() => writeAll(files.createOutput(join(folder, 'a')), failing())).toThrow('planted');
+    expect(readFileSync(join(folder, 'a'), 'utf8')).toBe('old');
+    expect(readdirSync(folder).sort()).toEqual(['.sonorant-outputs', 'a']);
+  });
+
+  it('write through a link', () => {
+    const folder = scratchFolder();
+    output(join(folder, 'real'), 'old');
+    symlinkSync('real', join(folder, 'link'));
+    output(join(folder, 'link'), 'new');
+    expect([
+      lstatSync(join(folder, 'link')).isSymbolicLink(),
+      readFileSync(join(folder, 'real'), 'utf8'),
+    ]).toEqual([true, 'new']);
+  });
+});
+
+describe('locks', () => {
+  it('refuse a second writer until the first releases', () => {
+    const folder = scratchFolder();
+    const release = files.lock(folder);
+    expect(() => files.lock(folder)).toThrow(new RegExp(`Process ${process.pid} .* is writing here`));
+    release();
+    files.lock(folder)();
+    expect(readdirSync(folder)).toEqual([]);
+  });
+
+  it('are not blocked by a killed writer', async () => {
+    const folder = scratchFolder();
+    const module = new URL('../../dist/node/lock.js', import.meta.url).href;
+    const script = `import('${module}').then((m) => { m.lockFolder(process.argv[1]); console.log('held'); setInterval(() => {}, 1000); })`;
+    const child = spawn(process.execPath, ['-e', script, folder]);
+    await once(child.stdout, 'data');
+    expect(() => files.lock(folder)).toThrow(/is writing here/);
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    files.lock(folder)();
+    expect(readdirSync(folder)).toEqual([]);
+  });
+});
