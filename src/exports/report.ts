@@ -7,3 +7,5 @@ export {
 } from '../report/plot-alignment.js';
 export { plotDet, type DetCurve } from '../report/plot-det.js';
 export { writePlot } from '../report/write-plot.js';
+export type { CorpusPart, RunReport } from '../report/run-report.js';
+export { renderReport } from '../report/write-report.js';

@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkShape, type Matrix } from '../core/matrix.js';
 import { extentOf, ticksOf } from './axis.js';
-import { drawChart, type Area, type Chart } from './chart.js';
+import { drawChart, textWidth, type Area, type Chart } from './chart.js';
 import { heatColour, MUTED } from './colours.js';
 import { markup, type Content, type Markup } from './markup.js';
 import { pngAddress } from './png.js';
@@ -56,12 +56,14 @@ function image(pixels: Matrix<Uint8Array>, x: number, width: number, height: num
 
 function colourBar({ width, height }: Area, label: string, low: number, high: number): Content {
   const ramp = Uint8Array.from({ length: LEVELS }, (_, i) => LEVELS - 1 - i);
-  const texts = ticksOf({ label, low, high }, height / 55).map(
+  const ticks = ticksOf({ label, low, high }, height / 55);
+  const labelAt = Math.min(width + 48 + Math.max(...ticks.map(({ text }) => textWidth(text))), width + 92);
+  const texts = ticks.map(
     ({ value, text }) =>
       markup`<text x="${width + 30}" y="${4.5 + (height * (high - value)) / (high - low)}">${text}</text>`,
   );
   return markup`${image({ rows: LEVELS, cols: 1, data: ramp }, width + 12, 13, height)}<g
-    fill="${MUTED}">${texts}</g><text transform="translate(${width + 88} ${height / 2}) rotate(-90)"
+    fill="${MUTED}">${texts}</g><text transform="translate(${labelAt} ${height / 2}) rotate(-90)"
     text-anchor="middle">${label}</text>`;
 }
 

@@ -17,7 +17,7 @@ export interface DetCurve extends Pick<Evaluation, 'det' | 'eer' | 'atThreshold'
 const TICK_RATES = [
   0.01, 0.1, 0.001, 0.0001, 0.4, 0.8, 0.05, 0.2, 0.02, 0.6, 0.9, 0.005, 0.002, 0.95, 0.0005,
 ];
-const PIECES_OF_A_TIE = 16;
+const PIECES_OF_A_TIE = 32;
 
 function rateAxis(label: string, lowest: number, highest: number, pixels: number): Axis {
   const [low, high] = [probit(lowest), probit(highest)];
@@ -39,7 +39,8 @@ function ratesAlong(det: readonly OperatingPoint[]): [number, number][] {
     const [across, up] = [to.falseAcceptRate - from.falseAcceptRate, to.missRate - from.missRate];
     const pieces = Math.min(-across, up) > 0.005 ? PIECES_OF_A_TIE : 1;
     return Array.from({ length: pieces }, (_, piece): [number, number] => {
-      const left = 1 - (piece + 1) / pieces;
+      // Shorter pieces at the ends, where the axes stretch most.
+      const left = (1 + Math.cos((Math.PI * (piece + 1)) / pieces)) / 2;
       return [to.falseAcceptRate - left * across, to.missRate - left * up];
     });
   });
