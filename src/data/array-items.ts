@@ -11,7 +11,7 @@ import {
   type TypedArray,
 } from '../core/tensor.js';
 import { counted } from '../core/text.js';
-import { lazily } from './dataset.js';
+import { lazily, ownCopy } from './dataset.js';
 import {
   axisLength,
   checkItem,
@@ -97,7 +97,7 @@ function tensorAt({ spec, data, offsets }: PackedArray, index: number): Tensor {
 export function packedItems(
   packed: Readonly<Record<string, PackedArray>>,
   table: Table,
-  kept: Pick<Items, 'padding' | 'sampleRate'> = {},
+  kept: Pick<Items, 'padding' | 'sampleRate' | 'timing'> = {},
 ): Items {
   const ids = columnOf(table, 'id');
   const entries = Object.entries(packed);
@@ -116,9 +116,10 @@ export function packedItems(
     table: () => table,
     idAt: (index) => textAt(ids, index),
     lengthAt: (index) => lengths()[index],
-    get(index, _, range) {
+    get(index, _, range, borrow) {
       checkInteger('The item index', index, 0, table.length - 1);
-      return sliceItem(itemAt(index, textAt(ids, index)), arrays, range);
+      const item = sliceItem(itemAt(index, textAt(ids, index)), arrays, range);
+      return borrow ? item : ownCopy(item);
     },
   };
   return withRecipe(items, import.meta.url, packedItems, [packed, table, kept]);
@@ -156,7 +157,8 @@ export function arrayItems(
   const table = { length, columns: ids ? columns : [columnFrom('id', String), ...columns] };
   const items = packedItems(Object.fromEntries(entries.map(([name, array]) => [name, array])), table);
   if (entries.filter(([, { spec }]) => spec.shape.includes(TIME)).length > 1) {
-    for (let index = 0; index < length; index++) checkItem(items.get(index, 0) as Item, items.arrays);
+    for (let index = 0; index < length; index++)
+      checkItem(items.get(index, 0, undefined, true) as Item, items.arrays);
   }
   return items;
 }

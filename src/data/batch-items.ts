@@ -15,15 +15,18 @@ export interface Batch extends Collated {
 
 export type BatchOptions = PlanOptions & CollateOptions;
 
+export function emptyItemError(id: string): SonorantError {
+  return new SonorantError('bad-data', {
+    where: `item ${id}`,
+    problem: 'It has no frames.',
+    remedy: 'Leave out the empty items, with selectItems or --min-frames 1.',
+  });
+}
+
 function refuseEmptyItems(items: Items): void {
   if (!hasTime(items.arrays)) return;
   for (let index = 0; index < items.length; index++) {
-    if (items.lengthAt(index) > 0) continue;
-    throw new SonorantError('bad-data', {
-      where: `item ${items.idAt(index)}`,
-      problem: 'It has no frames.',
-      remedy: 'Leave out the empty items, with selectItems or --min-frames 1.',
-    });
+    if (items.lengthAt(index) === 0) throw emptyItemError(items.idAt(index));
   }
 }
 
@@ -35,13 +38,17 @@ export function batchesForShards(items: Items, options: BatchOptions, shards: nu
   const lengthAt = (index: number): number =>
     Math.ceil(Math.max(items.lengthAt(index), minLength) / lengthMultiple) * lengthMultiple;
   const plan = planBatches({ ...items, lengthAt }, options, shards);
+  const borrowed = {
+    length: items.length,
+    get: (row: number, epoch: number) => items.get(row, epoch, undefined, true),
+  };
   const batches: Batched<Batch> = {
     length: plan.length,
     dropped: plan.dropped,
     forShards: (count) => batchesForShards(items, options, count),
     get(index, epoch = 0) {
       const { rows, size } = plan.get(index, epoch);
-      return andThen(getMany(items, rows, epoch), (loaded) => ({
+      return andThen(getMany(borrowed, rows, epoch), (loaded) => ({
         ...collate(loaded, size),
         epoch,
         index,

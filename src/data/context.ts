@@ -86,6 +86,7 @@ export function contextItems(items: Items, options: ContextOptions & { readonly 
   if (margin > 0)
     for (let index = 0; index < items.length; index++) checkLength(index, items.lengthAt(index));
 
+  const { timing } = items;
   const stacked: Items = {
     ...items,
     arrays: {
@@ -93,14 +94,15 @@ export function contextItems(items: Items, options: ContextOptions & { readonly 
       [array]: { ...items.arrays[array], shape: [TIME, (left + 1 + right) * cols] },
     },
     padding: items.padding && { ...items.padding, length: Math.max(0, items.padding.length - 2 * margin) },
+    timing: timing && { ...timing, firstCentre: (timing.firstCentre ?? 0) + margin * timing.frameShift },
     lengthAt: (index) => items.lengthAt(index) - 2 * margin,
-    get(index, epoch, range) {
+    get(index, epoch, range, borrow) {
       const whole = items.lengthAt(index);
       const wanted = rangeWithin(margin, whole - 2 * margin, range);
       const read = items.inexactLengths
         ? undefined
         : { start: Math.max(0, wanted.start - left), end: Math.min(whole, wanted.end + right) };
-      return andThen(items.get(index, epoch, read), (item) => {
+      return andThen(items.get(index, epoch, read, borrow), (item) => {
         const rows = axisLength(item, items.arrays);
         if (!read) checkLength(index, rows);
         const kept = read

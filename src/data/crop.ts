@@ -37,11 +37,12 @@ export function cropItems(items: Items, options: CropOptions): Items {
   const crops: Items = {
     ...items,
     padding: { length, mode },
+    timing: undefined,
     lengthAt: (index) => Math.min(items.lengthAt(index), length),
-    get(index, epoch = 0, range) {
+    get(index, epoch = 0, range, borrow) {
       if (!items.inexactLengths)
-        return items.get(index, epoch, place(items.lengthAt(index), index, epoch, range));
-      return andThen(items.get(index, epoch), (item) =>
+        return items.get(index, epoch, place(items.lengthAt(index), index, epoch, range), borrow);
+      return andThen(items.get(index, epoch, undefined, borrow), (item) =>
         sliceItem(item, items.arrays, place(axisLength(item, items.arrays), index, epoch, range)),
       );
     },

@@ -1,3 +1,5 @@
+import { mapArrays } from '../core/tensor.js';
+
 /**
  * Items by position. `get` keeps no state: the same index and epoch always give the same item, because every
  * random draw is keyed by them. So resuming is a position, sharding is a stride, and threads change nothing.
@@ -38,6 +40,11 @@ export function getMany<Item>(
     throw error;
   }
   return items.some(isPending) ? Promise.all(items) : (items as Item[]);
+}
+
+/** Plain data with arrays of its own. */
+export function ownCopy<Value>(value: Value): Value {
+  return mapArrays(value, (array) => array.slice()) as Value;
 }
 
 /** A value that is made at first use. */

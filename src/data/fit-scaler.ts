@@ -87,7 +87,7 @@ export const measureMoments = defineTask(import.meta.url, 'measureMoments', asyn
   const cols = frameWidth(items.arrays, job.array);
   const moments = noMoments(cols);
   for (const { index, start, end, picked } of job.pieces) {
-    const item = await items.get(index, 0, { start, end });
+    const item = await items.get(index, 0, { start, end }, true);
     const data = item.arrays[job.array].data as FloatArray;
     const frames = { rows: data.length / cols, cols, data };
     checkFinite(frames, `item ${item.id}`, start);

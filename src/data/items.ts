@@ -2,9 +2,11 @@ import { SonorantError } from '../core/errors.js';
 import type { Table } from '../core/table.js';
 import { elementCount, type Dtype, type Tensor } from '../core/tensor.js';
 import { listSome } from '../core/text.js';
+import type { FrameTiming } from '../corpus/alignments/frame-labels.js';
 import type { Dataset } from './dataset.js';
+import type { LabelVocabulary } from './label-vocabulary.js';
 
-/** One example: named arrays, such as `features` and `speaker`. They may be views, so do not write to them. */
+/** One example: named arrays, such as `features` and `speaker`. */
 export interface Item {
   readonly id: string;
   readonly arrays: Readonly<Record<string, Tensor>>;
@@ -20,6 +22,8 @@ export interface ArraySpec {
   readonly shape: readonly (number | string)[];
   /** A label keeps its type and shape whatever the batch's `dtype` and `layout`. */
   readonly label?: boolean;
+  /** What a label's codes mean. */
+  readonly vocabulary?: LabelVocabulary;
   /** The value that `zero` padding writes. 0 by default. */
   readonly fill?: number;
 }
@@ -38,8 +42,11 @@ export const PAD_MODES: readonly PadMode[] = ['zero', 'wrap', 'reflect', 'edge']
 
 /** A dataset of items, with all that samplers and checks need to know without loading one. */
 export interface Items extends Dataset<Item> {
-  /** With a range, only that part of the time axis is read. It must lie within the item. */
-  get(index: number, epoch: number, range?: TimeRange): Item | Promise<Item>;
+  /**
+   * With a range, only that part of the time axis is read. `borrow` saves a copy, and promises that nothing
+   * will write to the arrays, which may then be views of a store or cache.
+   */
+  get(index: number, epoch: number, range?: TimeRange, borrow?: boolean): Item | Promise<Item>;
   readonly arrays: ArraySpecs;
   readonly idAt: (index: number) => string;
   /** The size of an item's time axis, or 1 if there is none. */
@@ -50,6 +57,8 @@ export interface Items extends Dataset<Item> {
   readonly table: () => Table;
   /** How batches pad these items unless told otherwise. Items themselves never hold padding. */
   readonly padding?: { readonly length: number; readonly mode: PadMode };
+  /** Where frames lie in their utterance, if that is known. */
+  readonly timing?: FrameTiming;
   /** Of waveforms, in hertz. */
   readonly sampleRate?: number;
 }

@@ -71,8 +71,8 @@ export function scaleItems(items: Items, scaler: Scaler, options: { readonly arr
   const plain = { offset: Array.from(scaler.offset), scale: Array.from(scaler.scale) };
   const scaled: Items = {
     ...items,
-    get: (index, epoch, range) =>
-      andThen(items.get(index, epoch, range), (item) => {
+    get: (index, epoch, range, borrow) =>
+      andThen(items.get(index, epoch, range, borrow), (item) => {
         const { shape, data } = item.arrays[array];
         return withArray(item, array, { shape, data: scaleValues(data as FloatArray, plain) });
       }),

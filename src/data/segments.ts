@@ -45,12 +45,13 @@ export function segmentItems(items: Items, segments: Segments): Items {
     ...items,
     length: sources.length,
     padding: undefined,
+    timing: undefined,
     idAt,
     lengthAt,
     table: lazily(() => tableOfParts(items, sources, idAt)),
-    get: (index, epoch, range) =>
+    get: (index, epoch, range, borrow) =>
       andThen(
-        items.get(sources[index], epoch, rangeWithin(starts[index], lengthAt(index), range)),
+        items.get(sources[index], epoch, rangeWithin(starts[index], lengthAt(index), range), borrow),
         ({ arrays }) => ({
           id: idAt(index),
           arrays,
@@ -152,10 +153,10 @@ export function frameItems(items: Items): Items {
         idAt,
       ),
     ),
-    get(index, epoch) {
+    get(index, epoch, _, borrow) {
       const source = locate(firstFrames, checkInteger('The frame index', index, 0, length - 1));
       const start = index - firstFrames[source];
-      return andThen(items.get(source, epoch, { start, end: start + 1 }), (item) => {
+      return andThen(items.get(source, epoch, { start, end: start + 1 }, borrow), (item) => {
         const own: Record<string, Tensor> = { ...item.arrays };
         for (const { name, axis } of timed)
           own[name] = { shape: own[name].shape.toSpliced(axis, 1), data: own[name].data };

@@ -20,8 +20,8 @@ export function selectItems(items: Items, which: ArrayLike<number> | ItemFilter)
     table: lazily(() => selectRows(items.table(), rows)),
     idAt: (index) => items.idAt(rows[index]),
     lengthAt: (index) => items.lengthAt(rows[index]),
-    get: (index, epoch, range) =>
-      items.get(rows[checkInteger('The item index', index, 0, rows.length - 1)], epoch, range),
+    get: (index, epoch, range, borrow) =>
+      items.get(rows[checkInteger('The item index', index, 0, rows.length - 1)], epoch, range, borrow),
   };
   return withRecipe(selected, import.meta.url, selectItems, [items, rows]);
 }

@@ -22,8 +22,12 @@ export function shareDataset<Shared extends Dataset<unknown>>(
   dataset: Shared,
   work: WorkOptions,
 ): SharedDataset<Shared> {
-  const executor = hasTrait(dataset, 'local') ? inlineExecutor : executorOf(work);
-  if (executor === inlineExecutor) return { handle: { dataset }, work: { ...workOf(work), executor } };
+  const executor = executorOf(work);
+  if (executor === inlineExecutor || hasTrait(dataset, 'local')) {
+    // Several tasks at once still pay where they wait, as a cache does for the threads behind it.
+    const here = { ...inlineExecutor, concurrency: executor.concurrency };
+    return { handle: { dataset }, work: { ...workOf(work), executor: here } };
+  }
   const recipe = plainRecipe(dataset);
   const handle = { key: fingerprint(recipe), recipe: executor.share(recipe) };
   return { handle, work: { ...workOf(work), executor } };

@@ -74,3 +74,23 @@ export function locate(totals: Float64Array, position: number): number {
   }
   return low;
 }
+
+/** The item with the given frames, in that order, in each array on the time axis. */
+export function pickFrames(item: Item, specs: ArraySpecs, frames: ArrayLike<number>): Item {
+  const arrays = { ...item.arrays };
+  for (const name in specs) {
+    const axis = specs[name].shape.indexOf(TIME);
+    if (axis < 0) continue;
+    const { shape, data } = arrays[name];
+    const [lanes, width] = [elementCount(shape.slice(0, axis)), elementCount(shape.slice(axis + 1))];
+    const picked = zerosLike(data, lanes * frames.length * width);
+    for (let lane = 0, at = 0; lane < lanes; lane++) {
+      for (let i = 0; i < frames.length; i++) {
+        const from = (lane * shape[axis] + frames[i]) * width;
+        for (let k = 0; k < width; k++) picked[at++] = data[from + k];
+      }
+    }
+    arrays[name] = { shape: shape.with(axis, frames.length), data: picked };
+  }
+  return { id: item.id, arrays };
+}

@@ -1,0 +1,153 @@
+import { SonorantError } from '../core/errors.js';
+import { checkChoice, checkNumber } from '../core/options.js';
+import { categoriesOf } from '../core/table.js';
+import type { Tensor } from '../core/tensor.js';
+import { alignRows, type AlignOptions } from '../corpus/alignments/align-rows.js';
+import type { Alignment } from '../corpus/alignments/alignment.js';
+import { frameLabels, type FrameTiming } from '../corpus/alignments/frame-labels.js';
+import { namedColumn } from '../corpus/column-names.js';
+import { andThen } from './dataset.js';
+import {
+  requireExactLengths,
+  TIME,
+  withArray,
+  type ArraySpec,
+  type ArraySpecs,
+  type Items,
+} from './items.js';
+import {
+  encodeLabels,
+  fitLabelVocabulary,
+  LABEL_ENCODINGS,
+  labelCode,
+  type LabelEncoding,
+  type LabelVocabulary,
+} from './label-vocabulary.js';
+import { withRecipe } from './recipe.js';
+import { locate, rangeWithin, runningTotals } from './time-axis.js';
+
+export interface LabelItemsOptions {
+  /** By default fitted on these items, so label the whole corpus before you select a split. */
+  readonly vocabulary?: LabelVocabulary;
+  /** `int32` by default. */
+  readonly encoding?: LabelEncoding;
+  /** The name of the new array. */
+  readonly name?: string;
+}
+
+export interface FrameLabelOptions extends LabelItemsOptions, AlignOptions, Partial<FrameTiming> {
+  /** The label of frames in no interval. By default the empty text. */
+  readonly gap?: string;
+}
+
+function withLabelSpec(
+  specs: ArraySpecs,
+  name: string,
+  axes: ArraySpec['shape'],
+  vocabulary: LabelVocabulary,
+  encoding: LabelEncoding,
+): ArraySpecs {
+  if (Object.hasOwn(specs, name)) {
+    throw new SonorantError('bad-option', {
+      problem: `The items already have an array "${name}".`,
+      remedy: 'Give the label another name.',
+    });
+  }
+  const dtype = checkChoice('encoding', encoding, LABEL_ENCODINGS) === 'one-hot' ? 'float32' : encoding;
+  const shape = encoding === 'one-hot' ? [...axes, vocabulary.labels.length] : axes;
+  return { ...specs, [name]: { dtype: dtype as ArraySpec['dtype'], shape, label: true, vocabulary } };
+}
+
+/** The column's labels as an array of each item, named after it. `arrays[name].vocabulary` decodes them. */
+export function labelItems(items: Items, column: string, options: LabelItemsOptions = {}): Items {
+  const { name = column, encoding = 'int32' } = options;
+  const { names, codes } = categoriesOf(namedColumn(items.table(), column));
+  const placeOf = (code: number): string => `item ${items.idAt(codes.indexOf(code))}`;
+  if (names[0] === '' && !options.vocabulary?.labels.includes('')) {
+    throw new SonorantError('bad-data', {
+      where: placeOf(0),
+      problem: `It has no ${column}.`,
+      remedy: 'Fill in the column, or leave the item out.',
+    });
+  }
+  const vocabulary = options.vocabulary ?? fitLabelVocabulary(names);
+  const known = new Set(vocabulary.labels);
+  const unknown = names.findIndex((label) => !known.has(label));
+  if (unknown >= 0) labelCode(vocabulary, names[unknown], placeOf(unknown));
+
+  function labelAt(index: number): Tensor {
+    const { shape, data } = encodeLabels(vocabulary, [names[codes[index]]], encoding);
+    return { shape: shape.slice(1), data };
+  }
+
+  const labelled: Items = {
+    ...items,
+    arrays: withLabelSpec(items.arrays, name, [], vocabulary, encoding),
+    get: (index, epoch, range, borrow) =>
+      andThen(items.get(index, epoch, range, borrow), (item) => withArray(item, name, labelAt(index))),
+  };
+  return withRecipe(labelled, import.meta.url, labelItems, [items, column, options]);
+}
+
+/** The labels of all items' frames, end to end: run i has `codes[i]` from `edges[i]` to `edges[i + 1]`. */
+interface LabelRuns {
+  readonly edges: Float64Array;
+  readonly codes: Int32Array;
+}
+
+export function runLabelledItems(
+  items: Items,
+  { edges, codes }: LabelRuns,
+  options: Required<LabelItemsOptions>,
+): Items {
+  const { name, vocabulary, encoding } = options;
+  const firstFrames = runningTotals(items.length, items.lengthAt);
+  const labelled: Items = {
+    ...items,
+    arrays: withLabelSpec(items.arrays, name, [TIME], vocabulary, encoding),
+    get: (index, epoch, range, borrow) =>
+      andThen(items.get(index, epoch, range, borrow), (item) => {
+        const { start, end } = rangeWithin(firstFrames[index], items.lengthAt(index), range);
+        const frames = new Array<string>(end - start);
+        for (let run = locate(edges, start); edges[run] < end; run++) {
+          frames.fill(vocabulary.labels[codes[run]], Math.max(0, edges[run] - start), edges[run + 1] - start);
+        }
+        return withArray(item, name, encodeLabels(vocabulary, frames, encoding));
+      }),
+  };
+  return withRecipe(labelled, import.meta.url, runLabelledItems, [items, { edges, codes }, options]);
+}
+
+/**
+ * A label for each frame, from `readAlignments`, as the array `phones` unless it is given a `name`. A frame takes
+ * the interval that holds its centre. Features that Sonorant made know their timing; for others give `frameShift`.
+ */
+export function frameLabelItems(
+  items: Items,
+  alignments: readonly Alignment[],
+  options: FrameLabelOptions = {},
+): Items {
+  requireExactLengths(items, 'Labelling frames');
+  const { name = 'phones', encoding = 'int32', gap } = options;
+  const { frameShift = items.timing?.frameShift, firstCentre = items.timing?.firstCentre } = options;
+  if (frameShift === undefined) {
+    throw new SonorantError('bad-option', {
+      problem: 'The times of these frames are not known: they were imported, cropped, or cut down to speech.',
+      remedy: 'Label them before any crop, and for imported features give the frame shift in seconds.',
+    });
+  }
+  const timing = { frameShift: checkNumber('frameShift', frameShift, 1e-9), firstCentre, gap };
+  const runs: { label: string; index: number; frames: number }[] = [];
+  alignRows(items.table(), alignments, options).forEach((intervals, index) => {
+    frameLabels(intervals, items.lengthAt(index), timing).forEach((label, frame) => {
+      if (frame > 0 && runs[runs.length - 1].label === label) runs[runs.length - 1].frames++;
+      else runs.push({ label, index, frames: 1 });
+    });
+  });
+  const vocabulary = options.vocabulary ?? fitLabelVocabulary(runs.map(({ label }) => label));
+  const edges = runningTotals(runs.length, (run) => runs[run].frames);
+  const codes = Int32Array.from(runs, ({ label, index }) =>
+    labelCode(vocabulary, label, `item ${items.idAt(index)}`),
+  );
+  return runLabelledItems(items, { edges, codes }, { name, vocabulary, encoding });
+}
