@@ -1,3 +1,4 @@
+import { concatBytes } from '../core/bytes.js';
 import { SonorantError } from '../core/errors.js';
 import { platform } from '../core/platform.js';
 import { formatBytes } from '../core/text.js';
@@ -27,7 +28,5 @@ export async function commandOutput(command: string, folder: string): Promise<Ui
     const remedy = `Correct the command. It ran in ${folder}, which --root changes.`;
     throw new SonorantError('bad-file', { where, problem: error.problem, remedy });
   }
-  const output = new Uint8Array(size);
-  chunks.reduce((at, chunk) => (output.set(chunk, at), at + chunk.length), 0);
-  return output;
+  return concatBytes(chunks);
 }

@@ -4,6 +4,7 @@ import { files } from '../core/platform.js';
 import { numberedLines } from '../core/text-file.js';
 import { decodeUtf8, listSome } from '../core/text.js';
 import { note } from '../core/work.js';
+import { isStore } from '../store/description.js';
 import { isNpy, type CorpusOptions } from './corpus.js';
 import { listCsv } from './formats/csv-manifest.js';
 import { hasAudioName, listAudioFile, listFiles, listFolder } from './formats/folder.js';
@@ -73,6 +74,10 @@ function manifestIn(folder: string): string | undefined {
 /** Recognises what kind of corpus a path is, and lists it. */
 export async function listCorpus(path: string, options: CorpusOptions): Promise<Listing> {
   if (files().stat(path)?.kind !== 'folder') return withFile(path, (source) => listFile(source, options));
+  if (isStore(path)) {
+    const remedy = 'Name the recordings or the manifest that it was made from.';
+    throw new SonorantError('bad-option', { where: path, problem: 'This is a store, not a corpus.', remedy });
+  }
   const manifest = manifestIn(path);
   if (manifest !== undefined) {
     const listing = await listCorpus(manifest, options);

@@ -29,3 +29,12 @@ export { overfitRows, selectClasses } from '../data/splits/select-classes.js';
 export type { ClassOptions, SelectClassesOptions } from '../data/splits/select-classes.js';
 export { foldRows, splitRows } from '../data/splits/split.js';
 export type { DivisionOptions, FoldOptions, Split, SplitOptions } from '../data/splits/split.js';
+export type { SplitSummary } from '../data/splits/describe-split.js';
+export type { SplitSettings } from '../data/splits/split-settings.js';
+
+export { auditCorpus } from '../pipeline/audit-corpus.js';
+export type { AuditFindings, AuditShare, CorpusAudit } from '../pipeline/audit-corpus.js';
+export { findLeaks } from '../pipeline/find-leaks.js';
+export type { LeakCheck, LeakOptions, LeakReport } from '../pipeline/find-leaks.js';
+export { splitCorpus } from '../pipeline/split-corpus.js';
+export type { SplitCorpusOptions, SplitCorpusResult } from '../pipeline/split-corpus.js';

@@ -1,0 +1,63 @@
+// split.json says what made a folder of splits, and what each of its files held.
+import { SonorantError } from '../core/errors.js';
+import { readAll } from '../core/files.js';
+import { checksumOf } from '../core/fingerprint.js';
+import { files } from '../core/platform.js';
+import { decodeUtf8, encodeUtf8 } from '../core/text.js';
+import { fieldsOf } from '../corpus/formats/json-records.js';
+import { withFile } from '../corpus/listing.js';
+import type { SplitSettings } from '../data/splits/split-settings.js';
+import type { SplitCorpusResult } from './split-corpus.js';
+
+export const SPLIT_RECORD = 'split.json';
+const FORMAT = 'sonorant-split';
+const VERSION = 1;
+const OWN_NAME = /^((fold-\d+\/)?(train|dev|test)\.csv|labels\.json)$/;
+
+export interface SplitRecord {
+  /** Of the corpus and the settings. */
+  readonly fingerprint: string;
+  readonly settings: SplitSettings;
+  /** SHA-256, by file name. */
+  readonly checksums: Readonly<Record<string, string>>;
+  readonly result: Omit<SplitCorpusResult, 'reused'>;
+}
+
+export function encodeSplitRecord(record: SplitRecord): Uint8Array {
+  return encodeUtf8(`${JSON.stringify({ format: FORMAT, version: VERSION, ...record }, null, 2)}\n`);
+}
+
+/** Undefined if the folder has none. */
+export function readSplitRecord(folder: string): SplitRecord | undefined {
+  const path = files().path.join(folder, SPLIT_RECORD);
+  if (files().stat(path)?.kind !== 'file') return undefined;
+  const text = decodeUtf8(readAll(files().open(path)));
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  const { format, version, settings, checksums, result } = fieldsOf(parsed);
+  if (format !== FORMAT) return undefined;
+  if (version !== VERSION) {
+    const problem = `These splits have version ${String(version)}, and ${VERSION} is the latest known here.`;
+    throw new SonorantError('unsupported', { where: path, problem, remedy: 'Update Sonorant.' });
+  }
+  const complete =
+    settings &&
+    checksums &&
+    Array.isArray(fieldsOf(result).splits) &&
+    Array.isArray(fieldsOf(result).warnings);
+  return complete && Object.keys(checksums).every((name) => OWN_NAME.test(name))
+    ? (parsed as SplitRecord)
+    : undefined;
+}
+
+/** The record's files that are still as they were written. */
+export function intactFiles(folder: string, { checksums }: SplitRecord): string[] {
+  return Object.keys(checksums).filter((name) => {
+    const path = files().path.join(folder, name);
+    return files().stat(path)?.kind === 'file' && withFile(path, checksumOf) === checksums[name];
+  });
+}
