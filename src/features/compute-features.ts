@@ -1,37 +1,19 @@
 import { checkAudio, toMono, type Audio } from '../audio/audio.js';
 import { resampleSamples } from '../audio/resample.js';
 import { resampler } from '../audio/resampler.js';
-import { SonorantError } from '../core/errors.js';
-import { counted } from '../core/text.js';
-import { createAnalyser } from './analyser.js';
-import { frameCount, type Framing } from './framing.js';
+import { frameCount } from './framing.js';
 import { addFrames, zeroMoments } from './normalise.js';
+import { shapeSamples, type ComputeFeaturesOptions } from './passes.js';
 import { planFeatures } from './plan.js';
 import { featureSettings } from './presets.js';
 import { refuseSettings } from './setting-rules.js';
 import type { FeatureSettings } from './settings.js';
-import { createShaper, dimensionsOf, finishBlock, type FeatureBlock } from './shaper.js';
-import { createSurveyor, statisticsMask } from './survey.js';
-
-export interface ComputeFeaturesOptions {
-  /** Keys the dither. With an item's id, the features equal those that `extractFeatures` stores for it. */
-  readonly id?: string;
-  /** A speech mask to use in place of the detector's: a value for each frame, 0 where there is no speech. */
-  readonly speech?: ArrayLike<number>;
-}
+import { dimensionsOf, finishBlock, type FeatureBlock } from './shaper.js';
 
 /** The features of one utterance. */
 export interface Features extends FeatureBlock {
   /** With a detector: see `estimateBandwidth`. */
   readonly bandwidth?: number;
-}
-
-export function tooShort({ sampleRate, leastSamples }: Framing, samples: number): SonorantError {
-  const needed = counted(Math.max(leastSamples, 1), 'sample');
-  return new SonorantError('bad-data', {
-    problem: `The audio is too short: it has ${counted(samples, 'sample')} at ${sampleRate} Hz, and a frame needs ${needed}.`,
-    remedy: 'Give a longer recording.',
-  });
 }
 
 /** The mean of the channels, at a given rate. */
@@ -59,16 +41,9 @@ export function computeFeatures(
       'Use extractFeatures, or normalise by utterance.',
     );
   }
-  const samples = monoAt(audio, plan.framing.sampleRate);
-  const analysis = createAnalyser(plan, options.id)(samples, true);
-  if (analysis.main.values.rows === 0) throw tooShort(plan.framing, samples.length);
-  const surveyor = createSurveyor(plan, options.speech);
-  surveyor.add(analysis);
-  const survey = surveyor.finish();
-
-  const block = createShaper(plan, survey)(analysis, true);
+  const { survey, block } = shapeSamples(plan, monoAt(audio, plan.framing.sampleRate), options);
   const moments = normalise === 'utterance' ? zeroMoments(block.features.cols) : undefined;
-  if (moments) addFrames(moments, block.features, statisticsMask(survey));
+  if (moments) addFrames(moments, block.features, survey.speech?.includes(1) ? survey.speech : undefined);
   const features = finishBlock(block, settings, moments);
   return survey.bandwidth === undefined ? features : { ...features, bandwidth: survey.bandwidth };
 }

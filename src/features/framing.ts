@@ -25,7 +25,10 @@ export interface FeatureTiming {
 
 /** `audioRate` counts only if the settings name no rate. */
 export function framingOf(settings: FeatureSettings, audioRate?: number): Framing {
-  const sampleRate = checkInteger('sampleRate', settings.sampleRate ?? (audioRate as number), 1);
+  const given = settings.sampleRate ?? audioRate;
+  if (given === undefined)
+    refuseSettings('These settings name no sample rate.', "Give the audio's sampleRate.");
+  const sampleRate = checkInteger('sampleRate', given, 1);
   const toSamples = (seconds: number | null): number | null =>
     seconds === null ? null : Math.floor(seconds * sampleRate + 1e-6);
   const length = settings.windowSamples ?? toSamples(settings.windowSeconds) ?? settings.fftSize ?? 0;

@@ -1,4 +1,4 @@
-import { zeroFrames, type Frames } from '../core/matrix.js';
+import { zeroFrames, type Frames, type Matrix } from '../core/matrix.js';
 import { joinFrames, lastRows, type FrameStep } from './frame-blocks.js';
 
 /** Columns that vary less than this, as digital silence does, are not scaled up further. It is Kaldi's. */
@@ -36,6 +36,17 @@ export function addMoments(moments: Moments, other: Moments): void {
     moments.sums[c] += sum;
     moments.squares[c] += other.squares[c];
   });
+}
+
+/** The count, the sums and the squares, side by side. */
+export function momentsToRow({ count, sums, squares }: Moments): Matrix {
+  return { rows: 1, cols: 1 + 2 * sums.length, data: Float64Array.from([count, ...sums, ...squares]) };
+}
+
+export function momentsFromRow(row: ArrayLike<number>): Moments {
+  const values = Float64Array.from(row);
+  const middle = (values.length + 1) / 2;
+  return { count: values[0], sums: values.subarray(1, middle), squares: values.subarray(middle) };
 }
 
 /** Subtracts the mean from whole rows of values, in place, and with `variance` divides by the deviation. */

@@ -14,6 +14,8 @@ const CONTEXT_SECONDS = 1;
 const SHAPE_FLOOR = 1e-3;
 /** Less loud sound than this is too brief to be judged steady. It is a word if it clears the margin twice. */
 const BRIEF_SECONDS = 0.5;
+/** A whole clip this short is one syllable, with no pause that could show its noise. */
+const SYLLABLE_SECONDS = 0.3;
 
 /** A stretch of loud frames: their mean power, and each speech band's share of it in decibels. */
 interface Shape {
@@ -97,12 +99,13 @@ export function findSpeech(bands: Frames, hop: number, settings: FeatureSettings
   const isBriefWord = (shapes: Shape[]): boolean =>
     (shapes.length + 1) * SHAPE_SECONDS < 2 * BRIEF_SECONDS &&
     shapes.some(({ power }) => power > noise * margin ** 2);
-  keepWhere(
-    loud,
-    bands,
-    hop,
-    (shapes) => variationOf(shapes) >= settings.speechVariation || isBriefWord(shapes),
-  );
+  if (loud.length * hop > SYLLABLE_SECONDS)
+    keepWhere(
+      loud,
+      bands,
+      hop,
+      (shapes) => variationOf(shapes) >= settings.speechVariation || isBriefWord(shapes),
+    );
 
   const padding = Math.round(settings.speechPadding / hop);
   const speech = new Uint8Array(loud.length);

@@ -47,14 +47,9 @@ function splitProbes({ rows, cols, data }: Frames, longTerm: Float64Array): Fram
   return bands;
 }
 
-/** The frames that normalisation counts: the speech, or all of them if there is none. */
-export function statisticsMask({ speech }: Survey): Uint8Array | undefined {
-  return speech?.includes(1) ? speech : undefined;
-}
-
 function checkedMask(mask: ArrayLike<number>, frames: number): Uint8Array {
   if (mask.length === frames) return Uint8Array.from(mask, (value) => (value ? 1 : 0));
-  throw new SonorantError('mismatch', {
+  throw new SonorantError('bad-data', {
     problem: `The speech mask has ${counted(mask.length, 'frame')}, but the audio gives ${counted(frames, 'frame')}.`,
     remedy: 'Make the mask with the same window, hop and edges.',
   });

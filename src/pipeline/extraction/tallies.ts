@@ -1,0 +1,46 @@
+// What tasks count while they extract, and what the user is told of it.
+import { counted, formatCount } from '../../core/text.js';
+import { warn, type WorkOptions } from '../../core/work.js';
+import { planFeatures } from '../../features/plan.js';
+import type { FeatureSettings } from '../../features/settings.js';
+import type { ItemWriter } from '../../store/shard-writer.js';
+
+/** The column that holds each item's rate, where the settings name none. */
+export const RATE_COLUMN = 'sample_rate';
+
+const RATE_TALLY = 'items at ';
+
+export function tallyRate(writer: ItemWriter, sampleRate: number): void {
+  writer.tally(RATE_TALLY + sampleRate, 1);
+}
+
+export function warnOfTallies(
+  tallies: Readonly<Record<string, number>>,
+  settings: FeatureSettings,
+  work: WorkOptions,
+): void {
+  const rates = Object.keys(tallies)
+    .filter((name) => name.startsWith(RATE_TALLY))
+    .map((name) => Number(name.slice(RATE_TALLY.length)))
+    .sort((a, b) => a - b);
+  if (rates.length > 1) {
+    const counts = rates.map(
+      (rate) => `${formatCount(tallies[RATE_TALLY + rate])} at ${formatCount(rate)} Hz`,
+    );
+    warn(
+      work,
+      `The sample rates differ (${counts.join('; ')}), so the features are not comparable. Pass --sample-rate.`,
+    );
+  }
+  for (const rate of rates) {
+    const { emptyBands } = planFeatures(settings, rate);
+    if (emptyBands === 0) continue;
+    const bands = `${emptyBands} of ${counted(settings.bands, 'mel band')}`;
+    warn(
+      work,
+      `At ${formatCount(rate)} Hz, no Fourier bin falls in ${bands}. Lower --bands or raise --fft-size.`,
+    );
+  }
+  if (tallies.withoutSpeech)
+    warn(work, `The speech mask is empty in ${counted(tallies.withoutSpeech, 'item')}.`);
+}
