@@ -4,6 +4,11 @@ import type { ByteSource } from '../core/files.js';
 import { counted, formatCount } from '../core/text.js';
 import { HIGHEST_SAMPLE_RATE, MOST_CHANNELS } from './audio.js';
 
+export interface AudioSource extends ByteSource {
+  /** Absolute, if the bytes are a whole file that another program can open. */
+  readonly path?: string;
+}
+
 /** Consecutive samples, the first of which is sample `start` of the recording. */
 export interface Block {
   readonly start: number;

@@ -1,17 +1,14 @@
 import { SonorantError } from '../core/errors.js';
-import { memorySource, type ByteSource } from '../core/files.js';
 import { checkInteger, checkNumber } from '../core/options.js';
-import { files } from '../core/platform.js';
 import { counted } from '../core/text.js';
 import { mixChannels } from './audio.js';
-import { damaged, type Decoder } from './decoder.js';
-import { openDecoder } from './open-decoder.js';
+import { damaged } from './decoder.js';
+import { openRecording, type AudioInput, type Recording } from './open-recording.js';
 import { resampleChunks } from './resample.js';
 import { resampler } from './resampler.js';
-import { sampleRanges, type SampleRanges } from './sample-ranges.js';
+import type { ChannelPicker } from './sample-ranges.js';
 
-/** A path, the bytes of a file, or random access to them. */
-export type AudioInput = string | Uint8Array | ByteSource;
+export type { AudioInput };
 
 export interface OpenAudioOptions {
   /** The rate of a `.npy` waveform, which states none. Files that state their rate ignore it. */
@@ -46,11 +43,7 @@ export interface AudioReader {
 /** Manifests round their times, so a range may pass the end by this many seconds. */
 const END_TOLERANCE = 0.01;
 
-function channelPicker(
-  where: string,
-  count: number,
-  channel: number | 'mix' | 'all',
-): (chunk: Float32Array[]) => Float32Array[] {
+function channelPicker(where: string, count: number, channel: number | 'mix' | 'all'): ChannelPicker {
   if (channel === 'all') return (chunk) => chunk;
   if (channel === 'mix') return (chunk) => [mixChannels(chunk)];
   if (checkInteger('channel', channel) < count) return (chunk) => [chunk[channel]];
@@ -62,12 +55,10 @@ function channelPicker(
 }
 
 async function* readChunks(
-  source: ByteSource,
-  decoder: Decoder,
-  ranges: SampleRanges,
-  { start = 0, end, channel = 'all', sampleRate = decoder.sampleRate }: ReadAudioOptions,
+  recording: Recording,
+  { start = 0, end, channel = 'all', sampleRate = recording.decoder.sampleRate }: ReadAudioOptions,
 ): AsyncGenerator<Float32Array[]> {
-  const where = source.name;
+  const { name: where, decoder, ranges } = recording;
   const pick = channelPicker(where, decoder.channelCount, channel);
   const converter = sampleRate === decoder.sampleRate ? undefined : resampler(decoder.sampleRate, sampleRate);
   const from = Math.round(checkNumber('start', start, 0) * sampleRate);
@@ -82,13 +73,8 @@ async function* readChunks(
   if (to <= from) throw badRange(`The segment ${range} holds no samples.`);
 
   async function* picked(first: number, last: number): AsyncGenerator<Float32Array[]> {
-    let reached = 0;
-    for await (const chunk of (async function* () {
-      reached = yield* ranges.read(first, last);
-    })()) {
-      yield pick(chunk);
-    }
-    if (reached === 0) throw damaged(source, 'The file holds no samples.');
+    const reached = yield* ranges.read(first, last, pick);
+    if (reached === 0) throw damaged(recording, 'The file holds no samples.');
     const seconds = reached / decoder.sampleRate;
     const length = converter?.outputLength(reached) ?? reached;
     if (reached < last && (length <= from || (end ?? 0) > seconds + END_TOLERANCE))
@@ -98,38 +84,29 @@ async function* readChunks(
   yield* converter ? resampleChunks(converter, picked, from, to) : picked(from, to);
 }
 
-function sourceOf(input: AudioInput): ByteSource {
-  if (typeof input === 'string') return files().open(input);
-  if (input instanceof Uint8Array) return memorySource(input, 'audio in memory');
-  if (typeof input?.read === 'function') return input;
-  throw new SonorantError('bad-option', {
-    problem: 'The audio is neither a path nor bytes.',
-    remedy: 'Give a path or a Uint8Array; wrap an ArrayBuffer in `new Uint8Array()`.',
-  });
-}
-
 /**
  * Opens a recording of any length for streaming, recognising its format by content. The reader owns a
  * `ByteSource` that it is given, and closes it.
  */
 export async function openAudio(input: AudioInput, options: OpenAudioOptions = {}): Promise<AudioReader> {
-  const source = sourceOf(input);
-  try {
-    void options;
-    const decoder = await openDecoder(source);
-    const ranges = sampleRanges(decoder);
-    return {
-      format: decoder.format,
-      sampleRate: decoder.sampleRate,
-      channelCount: decoder.channelCount,
-      chunks: (range = {}) => readChunks(source, decoder, ranges, range),
-      close() {
-        ranges.close();
-        source.close();
-      },
-    };
-  } catch (error) {
-    source.close();
-    throw error;
-  }
+  const recording = await openRecording(input, options.npySampleRate);
+  const { format, sampleRate, channelCount } = recording.decoder;
+  let isOpen = true;
+  return {
+    format,
+    sampleRate,
+    channelCount,
+    chunks(range = {}) {
+      if (isOpen) return readChunks(recording, range);
+      throw new SonorantError('bad-option', {
+        where: recording.name,
+        problem: 'The reader is closed.',
+        remedy: 'Open the audio again.',
+      });
+    },
+    close() {
+      if (isOpen) recording.release();
+      isOpen = false;
+    },
+  };
 }

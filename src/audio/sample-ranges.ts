@@ -8,11 +8,16 @@ interface Cursor {
   readonly blocks: ReturnType<Decoder['blocks']>;
   /** The latest blocks, consecutive. */
   readonly kept: Block[];
+  hasEnded?: boolean;
 }
+
+export type ChannelPicker = (chunk: Float32Array[]) => Float32Array[];
 
 export interface SampleRanges {
   /** Samples `from` to `to`, or to the end if that comes first. Returns the end of the last block seen. */
-  read(from: number, to: number): AsyncGenerator<Float32Array[], number>;
+  read(from: number, to: number, pick: ChannelPicker): AsyncGenerator<Float32Array[], number>;
+  /** Whether the last range stopped before the end of the file. */
+  isMidway(): boolean;
   close(): void;
 }
 
@@ -43,7 +48,11 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
     return { blocks: decoder.blocks(from), kept: [] };
   }
 
-  async function* read(from: number, to: number): AsyncGenerator<Float32Array[], number> {
+  async function* read(
+    from: number,
+    to: number,
+    pick: ChannelPicker,
+  ): AsyncGenerator<Float32Array[], number> {
     const cursor = takeCursor(from);
     const { blocks, kept } = cursor;
     const waiting = [...kept];
@@ -54,10 +63,12 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
         let block = waiting.shift();
         if (!block) {
           const next = await blocks.next();
+          cursor.hasEnded = next.done;
           if (next.done) break;
           block = next.value;
-          // Reading to the end is streaming, where nobody comes back.
-          const keepFrom = to === Infinity ? Infinity : Math.max(from, block.start - keptLength);
+          // Nobody comes back to a part of a file that is streamed whole.
+          const keepFrom =
+            from === 0 && to === Infinity ? Infinity : Math.max(from, block.start - keptLength);
           while (kept.length > 0 && endOf(kept[0]) <= keepFrom) kept.shift();
           kept.push(block);
         }
@@ -66,7 +77,7 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
           Math.max(from, block.start) - block.start,
           Math.min(to, reached) - block.start,
         ];
-        if (first < last) yield block.channels.map((samples) => samples.subarray(first, last));
+        if (first < last) yield pick(block.channels.map((samples) => samples.subarray(first, last)));
       }
       return reached;
     } catch (error) {
@@ -81,6 +92,7 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
 
   return {
     read,
+    isMidway: () => resting !== undefined && !resting.hasEnded,
     close() {
       closed = true;
       rest(undefined);

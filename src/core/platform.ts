@@ -8,6 +8,11 @@ export interface Hasher {
   digest(): Uint8Array;
 }
 
+export interface ProgramOptions {
+  /** A global pattern. Anything else on standard error is then a failure, whatever the exit status. */
+  readonly harmless?: RegExp;
+}
+
 /** What portable code needs from its host. Importing `sonorant/node` installs Node's. */
 export interface Platform {
   readonly files?: Files;
@@ -18,6 +23,7 @@ export interface Platform {
     program: string,
     args: readonly string[],
     input?: Uint8Array,
+    options?: ProgramOptions,
   ) => AsyncIterable<Uint8Array>;
   /** For calls that name no executor. */
   readonly defaultExecutor: () => Executor;

@@ -1,4 +1,5 @@
 import { SonorantError } from '../core/errors.js';
+import type { ProgramOptions } from '../core/platform.js';
 import { systemCodeOf } from './file-errors.js';
 
 const KEPT_ERROR_CHARACTERS = 2000;
@@ -8,12 +9,13 @@ export async function* runProgram(
   program: string,
   args: readonly string[],
   input?: Uint8Array,
+  { harmless }: ProgramOptions = {},
 ): AsyncGenerator<Uint8Array> {
   const { spawn } = await import('node:child_process');
   const child = spawn(program, args);
   let complaints = '';
   child.stderr.on('data', (chunk: Buffer) => {
-    complaints = (complaints + chunk.toString()).slice(-KEPT_ERROR_CHARACTERS);
+    complaints = (complaints + chunk.toString()).replace(harmless ?? '', '').slice(-KEPT_ERROR_CHARACTERS);
   });
   const ended = new Promise<Error | number | null>((resolve) =>
     child.on('error', resolve).on('close', resolve),
@@ -23,7 +25,7 @@ export async function* runProgram(
   try {
     yield* child.stdout as AsyncIterable<Uint8Array>;
     const outcome = await ended;
-    if (outcome === 0) return;
+    if (outcome === 0 && !(harmless && complaints)) return;
     if (systemCodeOf(outcome) === 'ENOENT') {
       throw new SonorantError('unsupported', {
         problem: `${program} was not found.`,

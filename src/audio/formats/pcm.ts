@@ -1,5 +1,6 @@
 // Uncompressed and companded samples, as WAV, AIFF, SPHERE and .npy files hold them.
 import type { ByteSource } from '../../core/files.js';
+import { decodeFloat16 } from '../../core/float16.js';
 import { formatCount } from '../../core/text.js';
 import { firstNonFinite } from '../audio.js';
 import {
@@ -21,6 +22,7 @@ export const SAMPLE_BYTES = {
   i24: 3,
   i32: 4,
   i64: 8,
+  f16: 2,
   f32: 4,
   f64: 8,
 };
@@ -44,6 +46,8 @@ export interface PcmLayout extends PcmEncoding {
   readonly offset: number;
   /** Samples in each channel. */
   readonly length: number;
+  /** Whether the channels lie one after another, rather than interleaved. */
+  readonly planar?: boolean;
 }
 
 // ITU-T G.711: a sign, a 3-bit segment and a 4-bit step.
@@ -86,6 +90,8 @@ function decodeChannel(view: DataView, channel: number, encoding: PcmEncoding): 
     for (let i = 0; i < count; i++, at += step) out[i] = view.getInt32(at, little) / 2 ** 31;
   } else if (type === 'i64') {
     for (let i = 0; i < count; i++, at += step) out[i] = Number(view.getBigInt64(at, little)) / 2 ** 63;
+  } else if (type === 'f16') {
+    return decodeFloat16(Uint16Array.from(out, (_, i) => view.getUint16(at + i * step, little)));
   } else if (type === 'f32') {
     for (let i = 0; i < count; i++, at += step) out[i] = view.getFloat32(at, little);
   } else if (type === 'f64') {
@@ -121,16 +127,27 @@ export function pcmDecoder(source: ByteSource, layout: PcmLayout): Decoder {
   const present = Math.max(0, Math.floor((source.size - offset) / frameBytes));
   if (present < length) throw cutShort(source, present, length);
   const step = Math.ceil(BLOCK_SAMPLES / channelCount);
+
+  function blockAt(start: number): Block {
+    const count = Math.min(step, length - start);
+    if (!layout.planar)
+      return decodePcm(source, source.read(offset + start * frameBytes, count * frameBytes), layout, start);
+    const width = SAMPLE_BYTES[layout.type];
+    const channels = Array.from({ length: channelCount }, (_, channel) => {
+      const bytes = source.read(offset + (channel * length + start) * width, count * width);
+      return decodePcm(source, bytes, { ...layout, channelCount: 1 }, start).channels[0];
+    });
+    return { start, channels };
+  }
+
   return {
     format,
     sampleRate,
     channelCount,
     seeks: true,
     *blocks(from) {
-      for (let start = Math.max(0, Math.min(from, length - 1)); start < length; start += step) {
-        const bytes = source.read(offset + start * frameBytes, Math.min(step, length - start) * frameBytes);
-        yield decodePcm(source, bytes, layout, start);
-      }
+      for (let start = Math.max(0, Math.min(from, length - 1)); start < length; start += step)
+        yield blockAt(start);
     },
   };
 }

@@ -5,6 +5,7 @@ import { checkLayout, damaged, peek, tagAt, viewOf, type Decoder } from '../deco
 import { adpcmDecoder } from './adpcm.js';
 import { chunksOf, isChunkName, type Chunk } from './chunks.js';
 import { integerType, pcmDecoder, SAMPLE_BYTES, type SampleType } from './pcm.js';
+import { startsTag } from './tags.js';
 
 const CODEC = { pcm: 1, microsoftAdpcm: 2, float: 3, alaw: 6, mulaw: 7, imaAdpcm: 0x11, extensible: 0xfffe };
 
@@ -43,7 +44,7 @@ function startsMetadata(source: ByteSource, at: number, little: boolean): boolea
   const head = peek(source, at, 8);
   if (head.length < 8) return false;
   const fits = isChunkName(tagAt(head, 0)) && at + 8 + viewOf(head).getUint32(4, little) <= source.size;
-  return fits || /^(ID3|id3 |TAG|APETAGEX|LIST)/.test(tagAt(head, 0, 8));
+  return fits || startsTag(head) || ['LIST', 'id3 '].includes(tagAt(head, 0));
 }
 
 /** Bytes of audio. A writer to a pipe could not state them, and a 32-bit size wraps round at 4 GiB. */

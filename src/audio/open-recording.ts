@@ -1,0 +1,83 @@
+// A recording's source, decoder and place in it, which can outlive one reader.
+import { SonorantError } from '../core/errors.js';
+import { memorySource, type ByteSource } from '../core/files.js';
+import { files } from '../core/platform.js';
+import type { AudioSource, Decoder } from './decoder.js';
+import { openDecoder } from './open-decoder.js';
+import { sampleRanges, type SampleRanges } from './sample-ranges.js';
+
+/** A path, the bytes of a file, or random access to them. */
+export type AudioInput = string | Uint8Array | ByteSource;
+
+export interface Recording {
+  readonly name: string;
+  readonly decoder: Decoder;
+  readonly ranges: SampleRanges;
+  /** Call it once. */
+  release(): void;
+}
+
+const MOST_PARKED = 2;
+const PARKED_MILLISECONDS = 2000;
+
+/**
+ * A decoder that cannot seek waits here for a moment when it is released part of the way through a file.
+ * Reading that file's segments one call at a time then decodes it once.
+ */
+const parked = new Map<string, { recording: Recording; close(): void; cancel(): void }>();
+
+function unpark(key: string): { recording: Recording; close(): void } | undefined {
+  const entry = parked.get(key);
+  entry?.cancel();
+  parked.delete(key);
+  return entry;
+}
+
+function park(key: string, recording: Recording, close: () => void): void {
+  unpark(key)?.close();
+  if (parked.size === MOST_PARKED) unpark([...parked.keys()][0])?.close();
+  const timer = setTimeout(() => unpark(key)?.close(), PARKED_MILLISECONDS);
+  // Node's timers are objects, and would keep the process alive.
+  if (typeof timer === 'object') timer.unref();
+  parked.set(key, { recording, close, cancel: () => clearTimeout(timer) });
+}
+
+async function openSource(source: AudioSource, npySampleRate?: number, key?: string): Promise<Recording> {
+  let decoder: Decoder;
+  try {
+    decoder = await openDecoder(source, npySampleRate);
+  } catch (error) {
+    source.close();
+    throw error;
+  }
+  const ranges = sampleRanges(decoder);
+  function close(): void {
+    ranges.close();
+    decoder.close?.();
+    source.close();
+  }
+  const recording: Recording = {
+    name: source.name,
+    decoder,
+    ranges,
+    release: () => (key && !decoder.seeks && ranges.isMidway() ? park(key, recording, close) : close()),
+  };
+  return recording;
+}
+
+export async function openRecording(input: AudioInput, npySampleRate?: number): Promise<Recording> {
+  if (typeof input === 'string') {
+    const info = files().stat(input);
+    // A pipe has no size, and cannot be opened a second time.
+    if (!info?.size) return openSource(files().open(input), npySampleRate);
+    const path = files().path.resolve(input);
+    const key = JSON.stringify([input, path, info]);
+    return unpark(key)?.recording ?? openSource({ ...files().open(input), path }, npySampleRate, key);
+  }
+  if (input instanceof Uint8Array) return openSource(memorySource(input, 'audio in memory'), npySampleRate);
+  if (typeof input?.read === 'function') return openSource(input, npySampleRate);
+  throw new SonorantError('bad-option', {
+    problem: 'The audio is neither a path nor bytes.',
+    remedy: 'Give a path or a Uint8Array; wrap an ArrayBuffer in `new Uint8Array()`.',
+  });
+}
