@@ -1,8 +1,9 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger, checkNumber } from '../core/options.js';
 import { keyedRandom, sampleDistinct } from '../core/random.js';
-import { categoriesOf, columnOf, rowsByCategory, type Categories } from '../core/table.js';
+import { categoriesOf, rowsByCategory, type Categories } from '../core/table.js';
 import { counted, formatCount } from '../core/text.js';
+import { namedColumn } from '../corpus/column-names.js';
 import type { Items } from './items.js';
 import { shuffledOrder } from './shuffled-order.js';
 import { locate, runningTotals } from './time-axis.js';
@@ -112,7 +113,7 @@ export function bucketRuns(items: ItemFacts, options: Order<'bucketed'>, seed: n
 }
 
 function classesOf(items: ItemFacts, column: string): Categories {
-  const categories = categoriesOf(columnOf(items.table(), column));
+  const categories = categoriesOf(namedColumn(items.table(), column));
   if (categories.names[0] !== '') return categories;
   throw new SonorantError('bad-data', {
     where: `item ${items.idAt(categories.codes.indexOf(0))}`,

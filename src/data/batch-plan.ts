@@ -38,6 +38,28 @@ export interface BatchPlan {
   get(index: number, epoch: number): PlannedBatch;
 }
 
+/** The options that each order takes, besides `last` and `seed`. */
+const OPTIONS_OF: Record<(typeof BATCH_ORDERS)[number], readonly string[]> = {
+  shuffled: ['size'],
+  sequential: ['size'],
+  blocks: ['size', 'replacement'],
+  bucketed: ['size', 'maxFrames', 'buckets'],
+  'per-class': ['size', 'column'],
+  balanced: ['column', 'classes', 'perClass', 'batchesPerEpoch'],
+  weighted: ['size', 'weights', 'column', 'batchesPerEpoch'],
+};
+
+function refuseStrayOptions(order: keyof typeof OPTIONS_OF, options: PlanOptions): void {
+  for (const [name, value] of Object.entries(options)) {
+    const takers = BATCH_ORDERS.filter((other) => OPTIONS_OF[other].includes(name));
+    if (value === undefined || takers.length === 0 || takers.includes(order)) continue;
+    throw new SonorantError('bad-option', {
+      problem: `The order ${order} does not take ${name}.`,
+      remedy: `Leave it out, or choose the order ${takers.join(' or ')}.`,
+    });
+  }
+}
+
 interface Stretch {
   readonly run: Run;
   readonly start: number;
@@ -88,6 +110,7 @@ export function planBatches(items: ItemFacts, options: PlanOptions, shards = 1):
   const order = checkChoice('order', options.order ?? 'shuffled', BATCH_ORDERS);
   const last = checkChoice('last', options.last ?? 'keep', LAST_BATCH_CHOICES);
   const seed = checkInteger('seed', options.seed ?? 0);
+  refuseStrayOptions(order, options);
   const runs = items.length > 0 ? runsOf(items, options, seed, shards) : [];
   const round = last === 'drop' ? Math.floor : Math.ceil;
   const firstBatches = runningTotals(runs.length, (i) => round(runs[i].count / runs[i].size));

@@ -12,7 +12,7 @@ export interface CropOptions {
   readonly length: number;
   /** `random`, the default, draws any offset anew each epoch. The others are fixed, for evaluation. */
   readonly at?: (typeof CROP_PLACES)[number];
-  /** How batches pad shorter items to `length`. `zero` by default. */
+  /** How batches pad shorter items to `length`. By default with zeros, or for images by reflection. */
   readonly pad?: PadMode;
   readonly seed?: number;
 }
@@ -22,7 +22,7 @@ export function cropItems(items: Items, options: CropOptions): Items {
   requireTime(items, 'Cropping');
   const length = checkInteger('The crop length', options.length, 1);
   const at = checkChoice('at', options.at ?? 'random', CROP_PLACES);
-  const mode = checkChoice('pad', options.pad ?? 'zero', PAD_MODES);
+  const mode = options.pad && checkChoice('pad', options.pad, PAD_MODES);
   const seed = checkInteger('seed', options.seed ?? 0);
 
   function place(whole: number, index: number, epoch: number, range: TimeRange | undefined): TimeRange {

@@ -56,7 +56,7 @@ export interface Items extends Dataset<Item> {
   /** The manifest's columns, a row per item. */
   readonly table: () => Table;
   /** How batches pad these items unless told otherwise. Items themselves never hold padding. */
-  readonly padding?: { readonly length: number; readonly mode: PadMode };
+  readonly padding?: { readonly length: number; readonly mode?: PadMode };
   /** Where frames lie in their utterance, if that is known. */
   readonly timing?: FrameTiming;
   /** Of waveforms, in hertz. */

@@ -3,7 +3,7 @@ import { checkChoice, checkNumber } from '../core/options.js';
 import { categoriesOf } from '../core/table.js';
 import type { Tensor } from '../core/tensor.js';
 import { alignRows, type AlignOptions } from '../corpus/alignments/align-rows.js';
-import type { Alignment } from '../corpus/alignments/alignment.js';
+import { tierOf, type Alignment } from '../corpus/alignments/alignment.js';
 import { frameLabels, type FrameTiming } from '../corpus/alignments/frame-labels.js';
 import { namedColumn } from '../corpus/column-names.js';
 import { andThen } from './dataset.js';
@@ -27,7 +27,7 @@ import { withRecipe } from './recipe.js';
 import { locate, rangeWithin, runningTotals } from './time-axis.js';
 
 export interface LabelItemsOptions {
-  /** By default fitted on these items, so label the whole corpus before you select a split. */
+  /** By default the sorted labels of these items or alignments, so label a corpus before you select a split. */
   readonly vocabulary?: LabelVocabulary;
   /** `int32` by default. */
   readonly encoding?: LabelEncoding;
@@ -118,6 +118,19 @@ export function runLabelledItems(
   return withRecipe(labelled, import.meta.url, runLabelledItems, [items, { edges, codes }, options]);
 }
 
+/** All that any subset of the items could be labelled with, so that every subset gets the same codes. */
+function* labelsIn(
+  alignments: readonly Alignment[],
+  { tier, gap = '' }: FrameLabelOptions,
+): Generator<string> {
+  yield gap;
+  for (const alignment of alignments) {
+    for (const { intervals } of tier === undefined ? alignment.tiers : [tierOf(alignment, tier)]) {
+      for (const { label } of intervals) yield label || gap;
+    }
+  }
+}
+
 /**
  * A label for each frame, from `readAlignments`, as the array `phones` unless it is given a `name`. A frame takes
  * the interval that holds its centre. Features that Sonorant made know their timing; for others give `frameShift`.
@@ -132,8 +145,10 @@ export function frameLabelItems(
   const { frameShift = items.timing?.frameShift, firstCentre = items.timing?.firstCentre } = options;
   if (frameShift === undefined) {
     throw new SonorantError('bad-option', {
-      problem: 'The times of these frames are not known: they were imported, cropped, or cut down to speech.',
-      remedy: 'Label them before any crop, and for imported features give the frame shift in seconds.',
+      problem:
+        'The times of these frames are not known: they were imported, cropped, cut down to speech, or made at several rates.',
+      remedy:
+        'Label them before any crop, extract them at one sample rate, or give the frame shift in seconds.',
     });
   }
   const timing = { frameShift: checkNumber('frameShift', frameShift, 1e-9), firstCentre, gap };
@@ -144,7 +159,7 @@ export function frameLabelItems(
       else runs.push({ label, index, frames: 1 });
     });
   });
-  const vocabulary = options.vocabulary ?? fitLabelVocabulary(runs.map(({ label }) => label));
+  const vocabulary = options.vocabulary ?? fitLabelVocabulary(labelsIn(alignments, options));
   const edges = runningTotals(runs.length, (run) => runs[run].frames);
   const codes = Int32Array.from(runs, ({ label, index }) =>
     labelCode(vocabulary, label, `item ${items.idAt(index)}`),

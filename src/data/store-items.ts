@@ -7,6 +7,7 @@ import { referenceTo, storeAt, type StoreReference } from '../store/store-refere
 import type { Store } from '../store/store.js';
 import { TIME, type ArraySpec, type Items } from './items.js';
 import { withRecipe } from './recipe.js';
+import { sharedTiming } from './store-timing.js';
 import { rangeWithin } from './time-axis.js';
 
 export interface StoreItemsOptions {
@@ -46,6 +47,7 @@ function itemsOf(store: Store, options: StoreItemsOptions): Items {
   const items: Items = {
     length: store.length,
     arrays: Object.fromEntries(names.map((name, i) => [name, specs[i]])),
+    timing: sharedTiming(store),
     table: () => store.table,
     idAt: (index) => store.idAt(index),
     lengthAt: (index) => frames[index],

@@ -5,6 +5,7 @@ export type { PlanOptions } from '../data/batch-plan.js';
 export { cacheDataset, type CacheOptions } from '../data/cache.js';
 export type { Collated, CollateOptions } from '../data/collate.js';
 export { contextItems, stackContext, type ContextOptions } from '../data/context.js';
+export { corpusItems, type CorpusItemsOptions } from '../data/corpus-items.js';
 export { cropItems, type CropOptions } from '../data/crop.js';
 export type { Batched, Dataset } from '../data/dataset.js';
 export { fitScaler, type FitScalerOptions } from '../data/fit-scaler.js';
@@ -43,3 +44,4 @@ export {
   type BatchStreamOptions,
   type ShuffleStreamOptions,
 } from '../data/streams.js';
+export { augmentItems, featureItems } from '../data/waveform-steps.js';
