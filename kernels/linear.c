@@ -1,5 +1,5 @@
 // Matrix products, and Cholesky factors of symmetric positive definite matrices.
-#define LINEAR_KERNELS(X) X(product_f32) X(product_f64) X(cholesky) X(gaussian_posteriors)
+#define LINEAR_KERNELS(X) X(product_f32) X(product_f64) X(add_scaled_rows) X(cholesky) X(gaussian_posteriors)
 
 #define REAL float
 #define VECTOR vfloat
@@ -10,6 +10,24 @@
 #define VECTOR vdouble
 #define NAME(name) name##_f64
 #include "product.h"
+
+// Row i of target gains scale * weights[i] times row i of values.
+static double add_scaled_rows(Call *call) {
+  const ptrdiff_t rows = take_size(call);
+  const ptrdiff_t cols = take_size(call);
+  const double scale = take_number(call);
+  const double *weights = INPUT(double, rows);
+  const double *values = INPUT(double, (double)rows * cols);
+  double *target = INOUT(double, (double)rows * cols);
+  for (ptrdiff_t i = 0; i < rows; i++, values += cols, target += cols) {
+    const double weight = scale * weights[i];
+    ptrdiff_t j = 0;
+    for (; j + DOUBLE_LANES <= cols; j += DOUBLE_LANES)
+      *(vdouble *)(target + j) += weight * *(const vdouble *)(values + j);
+    for (; j < cols; j++) target[j] += weight * values[j];
+  }
+  return 0;
+}
 
 enum { DOUBLE_PANEL = TILE_VECTORS * DOUBLE_LANES };
 

@@ -10,8 +10,8 @@ export interface Contribution {
   readonly objective: number;
   /** How many frames or items that covers. The history holds the objective divided by their total. */
   readonly count: number;
-  /** Plain data for `wide.accumulate`. */
-  readonly posteriors?: unknown;
+  /** Named arrays for `wide.accumulate`, such as a row for each utterance. They are kept past the call. */
+  readonly posteriors?: Statistics;
 }
 
 export interface UpdateContext {
@@ -23,11 +23,12 @@ export interface UpdateContext {
   readonly work: WorkOptions;
 }
 
-/** Values to add to one named statistic, from `offset` on. */
-export interface StatisticsSlice {
-  readonly name: string;
-  readonly offset: number;
-  readonly values: Float64Array;
+/** A part of a model, such as some of its components. */
+export interface WidePart {
+  /** Plain data for `wide.accumulate`. */
+  readonly description: unknown;
+  /** The start and end of the part's values in each large statistic. No two parts overlap. */
+  readonly ranges: Readonly<Record<string, readonly [number, number]>>;
 }
 
 /**
@@ -37,9 +38,11 @@ export interface StatisticsSlice {
 export interface WideSteps<Prepared> {
   /** The large statistics. They exist once, and reach `update` beside the others. */
   zeros(prepared: Prepared): Statistics;
-  /** Plain descriptions of the parts, such as ranges of components. */
-  parts(prepared: Prepared): readonly unknown[];
-  accumulate(part: unknown, posteriors: readonly unknown[]): StatisticsSlice[];
+  parts(prepared: Prepared): readonly WidePart[];
+  /** Adds the posteriors of many blocks, each name's end to end, to the part's `statistics`, in place. */
+  accumulate(description: unknown, posteriors: Statistics, statistics: Statistics): void;
+  /** The most shards to have under way at once, so that memory does not follow the thread count. */
+  readonly mostShards?: number;
 }
 
 /**
@@ -49,6 +52,8 @@ export interface WideSteps<Prepared> {
 export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
   /** Whatever `update` and `finish` depend on, as plain data, so that a checkpoint notices a change. */
   readonly settings?: unknown;
+  /** Says that the steps only approximate EM, so that a falling objective is no cause for a warning. */
+  readonly approximate?: boolean;
   /** Derives what the E-step needs, once an iteration. */
   prepare(model: Model, work: WorkOptions): Prepared | Promise<Prepared>;
   zeros(prepared: Prepared): Statistics;

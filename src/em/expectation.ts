@@ -1,12 +1,9 @@
 import { addressOf, loadAddress } from '../core/address.js';
 import { defineTask, inlineExecutor, type Address, type Task } from '../core/executor.js';
-import { mapArrays } from '../core/tensor.js';
 import { executorOf, runInOrder, type WorkOptions } from '../core/work.js';
-import { addScaled } from '../numeric/vectors.js';
-import type { EmData, EmSteps, ShardReader, Statistics, StatisticsSlice, WideSteps } from './contract.js';
-
-/** Posteriors wait until they fill this much, then go into the wide statistics together. */
-const ROUND_BYTES = 128 << 20;
+import { addVector } from '../numeric/scaled-rows.js';
+import type { EmData, EmSteps, ShardReader, Statistics } from './contract.js';
+import { limitedTo, type Round } from './wide.js';
 
 type AnySteps = EmSteps<unknown, unknown, unknown>;
 
@@ -27,13 +24,7 @@ interface ShardInput {
   readonly check: boolean;
 }
 
-type ShardOutput = Omit<Expectation, 'shards'> & { readonly posteriors: unknown[] };
-
-interface PartInput {
-  readonly steps: Address;
-  readonly part: unknown;
-  readonly posteriors: readonly unknown[];
-}
+type ShardOutput = Omit<Expectation, 'shards'> & { readonly posteriors: Statistics[] };
 
 export const accumulateShard: Task<ShardInput, ShardOutput> = defineTask(
   import.meta.url,
@@ -57,22 +48,11 @@ export const accumulateShard: Task<ShardInput, ShardOutput> = defineTask(
   },
 );
 
-export const accumulatePart: Task<PartInput, StatisticsSlice[]> = defineTask(
-  import.meta.url,
-  'accumulatePart',
-  async ({ steps, part, posteriors }) =>
-    ((await loadAddress<AnySteps>(steps)).wide as WideSteps<unknown>).accumulate(part, posteriors),
-);
-
-function byteSize(value: unknown): number {
-  let bytes = 0;
-  mapArrays(value, (array) => (bytes += array.byteLength));
-  return bytes;
-}
-
 export interface ExpectationOptions extends WorkOptions {
   /** Whether to look for NaN and infinity in the data. */
   readonly check: boolean;
+  /** Where posteriors wait, for steps with a `wide` route. */
+  readonly round: Round;
   /** Sums to go on from. */
   readonly resumeFrom?: Expectation;
   /** Called after each shard. `whole` says that the sums cover every shard so far, and so could be saved. */
@@ -97,19 +77,8 @@ export async function expectation<Model, Prepared, Block>(
     count: 0,
     statistics: { ...steps.zeros(prepared), ...steps.wide?.zeros(prepared) },
   };
-  let waiting: unknown[] = [];
-  let waitingBytes = 0;
-
-  async function addWaiting(wide: WideSteps<Prepared>): Promise<void> {
-    const inputs = wide.parts(prepared).map((part) => ({ steps: address, part, posteriors: waiting }));
-    for await (const slices of runInOrder(accumulatePart, inputs, work)) {
-      for (const { name, offset, values } of slices)
-        addScaled(sums.statistics[name].subarray(offset), values);
-    }
-    waiting = [];
-    waitingBytes = 0;
-  }
-
+  const { wide } = steps;
+  const { round } = options;
   const common = {
     steps: address,
     reader: addressOf(data.reader),
@@ -118,17 +87,17 @@ export async function expectation<Model, Prepared, Block>(
     check: options.check,
   };
   const inputs = data.shards.slice(sums.shards).map((shard) => ({ ...common, shard }));
-  for await (const output of runInOrder(accumulateShard, inputs, work)) {
-    for (const [name, values] of Object.entries(output.statistics)) addScaled(sums.statistics[name], values);
+  for await (const output of runInOrder(accumulateShard, inputs, limitedTo(wide?.mostShards, work))) {
+    for (const [name, values] of Object.entries(output.statistics)) addVector(sums.statistics[name], values);
     sums.objective += output.objective;
     sums.count += output.count;
     sums.shards++;
-    if (steps.wide) {
-      waiting = waiting.concat(executor.share(output.posteriors));
-      waitingBytes += byteSize(output.posteriors);
-      if (waitingBytes >= ROUND_BYTES || sums.shards === data.shards.length) await addWaiting(steps.wide);
+    if (wide) {
+      for (const posteriors of output.posteriors) round.add(posteriors, executor);
+      if (round.isFull() || sums.shards === data.shards.length)
+        await round.sumInto(sums.statistics, address, wide.parts(prepared), work);
     }
-    options.onShard?.(sums, waiting.length === 0);
+    options.onShard?.(sums, round.isEmpty());
   }
   return sums;
 }

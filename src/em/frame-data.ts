@@ -10,8 +10,8 @@ const WANTED_SHARDS = 64;
 const LEAST_SHARD_FRAMES = 8192;
 const MOST_SHARD_FRAMES = 262_144;
 
-function shardFrames(total: number): number {
-  const size = Math.min(Math.max(total / WANTED_SHARDS, LEAST_SHARD_FRAMES), MOST_SHARD_FRAMES);
+function shardFrames(total: number, most: number): number {
+  const size = Math.min(Math.max(total / WANTED_SHARDS, LEAST_SHARD_FRAMES), most, MOST_SHARD_FRAMES);
   return Math.ceil(total / Math.ceil(total / size));
 }
 
@@ -36,8 +36,8 @@ export const storeReader: ShardReader<StoreReference, Uint32Array, Frames> = {
   },
 };
 
-function storeShards(items: ArrayLike<number>, lengths: readonly number[]): Uint32Array[] {
-  const size = shardFrames(sum(lengths));
+function storeShards(items: ArrayLike<number>, lengths: readonly number[], most: number): Uint32Array[] {
+  const size = shardFrames(sum(lengths), most);
   const shards: Uint32Array[] = [];
   let stretches: number[] = [];
   let room = size;
@@ -56,11 +56,11 @@ function storeShards(items: ArrayLike<number>, lengths: readonly number[]): Uint
   return stretches.length > 0 ? [...shards, Uint32Array.from(stretches)] : shards;
 }
 
-/** Frames as data for `trainEm`. Each block is float32, frames × dimensions. */
-export function frameData(source: FrameSource): EmData<Frames> {
+/** Frames as data for `trainEm`. Each block is float32, frames × dimensions. A slow model may ask for short shards. */
+export function frameData(source: FrameSource, mostShardFrames = Infinity): EmData<Frames> {
   if (isMatrixSource(source)) {
     const frames = toFrames(source);
-    const size = shardFrames(frames.rows);
+    const size = shardFrames(frames.rows, mostShardFrames);
     const shards: [number, number][] = [];
     for (let start = 0; start < frames.rows; start += size)
       shards.push([start, Math.min(start + size, frames.rows)]);
@@ -70,6 +70,7 @@ export function frameData(source: FrameSource): EmData<Frames> {
   const shards = storeShards(
     items,
     Array.from(items, (item) => store.rowCount(item)),
+    mostShardFrames,
   );
   return {
     reader: storeReader,

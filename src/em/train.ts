@@ -6,6 +6,7 @@ import { executorOf, note, reportProgress, warn, workOf } from '../core/work.js'
 import { openCheckpoint, type EmState } from './checkpoint.js';
 import type { EmData, EmIteration, EmOptions, EmResult, EmSteps } from './contract.js';
 import { expectation } from './expectation.js';
+import { createRound } from './wide.js';
 
 /** A fall smaller than this, relative to the objective, is float32 rounding. */
 const ROUNDING = 1e-6;
@@ -72,6 +73,7 @@ export async function trainEm<Model, Prepared, Block>(
   if (resumed) note(work, `${stage}: resuming after iteration ${resumed.history.length}.`);
   let state: EmState<Model> = resumed ?? { model: start, history: [], converged: false, restructured: false };
 
+  const round = createRound();
   const total = iterations * data.shards.length;
   while (state.history.length < iterations && !state.converged) {
     throwIfCancelled(work.signal);
@@ -79,6 +81,7 @@ export async function trainEm<Model, Prepared, Block>(
     const iteration = history.length + 1;
     const sums = await expectation(steps, model, shared, {
       ...work,
+      round,
       check: iteration === 1,
       resumeFrom: state.partial,
       onShard(partial, whole) {
@@ -97,7 +100,8 @@ export async function trainEm<Model, Prepared, Block>(
     work.onEvent?.({ type: 'iteration', stage, iteration, objective });
 
     const previous = state.restructured ? undefined : history.at(-1)?.objective;
-    if (previous !== undefined && objective < previous - ROUNDING * Math.max(Math.abs(previous), 1)) {
+    const fell = previous !== undefined && objective < previous - ROUNDING * Math.max(Math.abs(previous), 1);
+    if (fell && !steps.approximate) {
       warn(work, `${stage}: the objective fell from ${previous} to ${objective} at iteration ${iteration}.`);
     }
     const adjustments: Record<string, number> = {};

@@ -29,18 +29,15 @@ export const wideSums = {
   accumulate(_, { rows, cols, data }) {
     const posteriors = new Float64Array(cols);
     data.forEach((value, at) => (posteriors[at % cols] += value));
-    return { objective: 0, count: rows, posteriors };
+    return { objective: 0, count: rows, posteriors: { rows: posteriors } };
   },
   wide: {
     zeros: ({ sums }) => ({ sums: new Float64Array(sums.length) }),
-    parts: ({ sums }) => [...sums.keys()],
-    accumulate: (offset, posteriors) => [
-      {
-        name: 'sums',
-        offset,
-        values: Float64Array.of(posteriors.reduce((total, row) => total + row[offset], 0)),
-      },
-    ],
+    parts: ({ sums }) =>
+      Array.from(sums, (_, col) => ({ description: [col, sums.length], ranges: { sums: [col, col + 1] } })),
+    accumulate([col, cols], { rows }, { sums }) {
+      for (let at = col; at < rows.length; at += cols) sums[0] += rows[at];
+    },
   },
   update: (_, { sums }) => ({ sums }),
 };

@@ -1,0 +1,98 @@
+// The second phase of the wide route: posteriors gather in a round, and each part of the model sums them.
+import { loadAddress } from '../core/address.js';
+import { defineTask, type Address, type Executor, type Task } from '../core/executor.js';
+import { sharedZeros } from '../core/shared-zeros.js';
+import { executorOf, runInOrder, type WorkOptions } from '../core/work.js';
+import type { Statistics, WidePart, WideSteps } from './contract.js';
+
+/** Posteriors wait until they fill this much, then go into the wide statistics together. */
+const ROUND_BYTES = 128 << 20;
+
+interface PartInput {
+  readonly steps: Address;
+  readonly description: unknown;
+  readonly posteriors: Statistics;
+  readonly statistics: Statistics;
+}
+
+// In one process, where a task runs once, `statistics` are the totals themselves. On a queue they are a copy.
+export const accumulatePart: Task<PartInput, Statistics> = defineTask(
+  import.meta.url,
+  'accumulatePart',
+  async ({ steps, description, posteriors, statistics }) => {
+    const { wide } = await loadAddress<{ wide: WideSteps<unknown> }>(steps);
+    wide.accumulate(description, posteriors, statistics);
+    return statistics;
+  },
+);
+
+/** The same work with at most `most` tasks under way. */
+export function limitedTo(most: number | undefined, work: WorkOptions): WorkOptions {
+  const executor = executorOf(work);
+  if (most === undefined || most >= executor.concurrency) return work;
+  const limited: Executor = {
+    concurrency: most,
+    run: (task, input, signal) => executor.run(task, input, signal),
+    share: (value) => executor.share(value),
+    close: () => executor.close(),
+  };
+  return { ...work, executor: limited };
+}
+
+export interface Round {
+  add(posteriors: Statistics, executor: Executor): void;
+  isEmpty(): boolean;
+  isFull(): boolean;
+  /** Empties the round into the totals. */
+  sumInto(totals: Statistics, steps: Address, parts: readonly WidePart[], work: WorkOptions): Promise<void>;
+}
+
+/** One round serves a whole training, because an idle thread would keep every buffer that it was ever shown. */
+export function createRound(): Round {
+  const buffers = new Map<string, { values: Float64Array; used: number }>();
+  let bytes = 0;
+
+  function add(posteriors: Statistics, executor: Executor): void {
+    const added = Object.values(posteriors).reduce((total, { byteLength }) => total + byteLength, 0);
+    for (const [name, values] of Object.entries(posteriors)) {
+      const buffer = buffers.get(name) ?? { values: new Float64Array(0), used: 0 };
+      buffers.set(name, buffer);
+      const end = buffer.used + values.length;
+      if (end > buffer.values.length) {
+        // Room for this name's share of a full round, and as much again: untouched pages cost nothing.
+        const grown = sharedZeros(
+          2 * Math.max(end, Math.ceil((ROUND_BYTES / added) * values.length)),
+          executor,
+        );
+        grown.set(buffer.values.subarray(0, buffer.used));
+        buffer.values = grown;
+      }
+      buffer.values.set(values, buffer.used);
+      buffer.used = end;
+    }
+    bytes += added;
+  }
+
+  const sumInto: Round['sumInto'] = async (totals, steps, parts, work) => {
+    if (bytes === 0) return;
+    const posteriors = executorOf(work).share(
+      Object.fromEntries([...buffers].map(([name, { values, used }]) => [name, values.subarray(0, used)])),
+    );
+    const inputs = parts.map(({ description, ranges }) => {
+      const views = Object.entries(ranges).map(
+        ([name, range]) => [name, totals[name].subarray(...range)] as const,
+      );
+      return { steps, description, posteriors, statistics: Object.fromEntries(views) };
+    });
+    let next = 0;
+    for await (const summed of runInOrder(accumulatePart, inputs, work)) {
+      for (const [name, view] of Object.entries(inputs[next++].statistics)) {
+        if (summed[name] !== view) view.set(summed[name]);
+      }
+    }
+    for (const buffer of buffers.values()) buffer.used = 0;
+    bytes = 0;
+  };
+
+  return { add, sumInto, isEmpty: () => bytes === 0, isFull: () => bytes >= ROUND_BYTES };
+}

@@ -1,0 +1,143 @@
+// One run of the EM driver for one subspace. The large arrays are made once and overwritten by each iteration,
+// since at 2,048 components and rank 400 a second copy of one would take 1.3 GB.
+import { inlineExecutor, throwIfCancelled, yieldToEvents } from '../../core/executor.js';
+import type { Matrix } from '../../core/matrix.js';
+import { checkNumber } from '../../core/options.js';
+import { sharedZeros } from '../../core/shared-zeros.js';
+import { mapArrays } from '../../core/tensor.js';
+import { executorOf } from '../../core/work.js';
+import type { EmOptions, EmResult, EmSteps, Statistics, UpdateContext } from '../../em/contract.js';
+import { emOptionsOf, trainEm } from '../../em/train.js';
+import { limitedTo } from '../../em/wide.js';
+import { groupCount, type Groups } from '../groups.js';
+import {
+  statisticsData,
+  type BlockPlan,
+  type OpenStatistics,
+  type StatisticsBlock,
+} from '../statistics/statistics-data.js';
+import type { Ubm } from '../statistics/ubm.js';
+import {
+  componentParts,
+  largeLengths,
+  type PreparedTraining,
+  type SubspaceExpectation,
+} from './subspace-expectation.js';
+import { blockRows, bytesPerRow, emptySubspace, fillComponent } from './subspace.js';
+import { updateLoadings } from './update-subspace.js';
+
+/** Options that i-vectors, ISV and JFA share. */
+export interface FactorOptions extends EmOptions {
+  /** The cap, for each stage. 10 by default. */
+  readonly iterations?: number;
+  readonly seed?: number;
+  /** Bytes that a large model's tasks may hold at once; more lets more threads work. 600 MB by default. */
+  readonly taskMemory?: number;
+}
+
+export interface SubspaceState {
+  readonly loadings: Matrix;
+  /** The UBM, with the residual variances if those are trained. */
+  readonly noise: Ubm;
+}
+
+export interface SubspacePlan<Fixed> {
+  readonly stage: string;
+  readonly expectation: SubspaceExpectation<Fixed>;
+  /** Its loadings are overwritten. */
+  readonly start: SubspaceState;
+  readonly statistics: OpenStatistics;
+  readonly groups: Groups;
+  readonly summed?: boolean;
+  readonly minimumDivergence: boolean;
+  readonly approximate?: boolean;
+  /** All else that the result depends on. */
+  readonly settings?: unknown;
+  readonly fixed: (state: SubspaceState) => Fixed;
+  /** Re-estimates Σ, given the second-order sums that the new loadings explain. */
+  readonly updateNoise?: (sums: Statistics, explained: Float64Array, context: UpdateContext) => Ubm;
+}
+
+export const FACTOR_ITERATIONS = 10;
+/** Above this, the accumulators exist once. */
+const MOST_NARROW_BYTES = 48 << 20;
+const WANTED_SHARDS = 8;
+/** About half a second of products, and the most that a shard reads. */
+const SHARD_OPERATIONS = 2e10;
+const SHARD_BYTES = 1 << 30;
+/** A block exists in its thread, in transit, and as garbage. */
+const COPIES_IN_FLIGHT = 3;
+
+/** Shards whose work repays merging their accumulators, and that stay prompt. */
+export function planBlocks(means: Matrix, rank: number, rows: number): BlockPlan {
+  const block = blockRows(means, rank);
+  const { moments, cross } = largeLengths({ components: means.rows, dimensions: means.cols, rank });
+  const most = Math.min(
+    SHARD_OPERATIONS / (4 * (moments + cross) + 2 * rank ** 3),
+    SHARD_BYTES / bytesPerRow(means, 0),
+  );
+  return { blockRows: block, shardRows: Math.max(Math.ceil(Math.min(rows / WANTED_SHARDS, most)), block) };
+}
+
+export function trainSubspace<Fixed>(
+  plan: SubspacePlan<Fixed>,
+  options: FactorOptions,
+): Promise<EmResult<SubspaceState>> {
+  const { expectation, start, groups, summed, minimumDivergence, updateNoise } = plan;
+  const { means } = start.noise;
+  const sizes = { components: means.rows, dimensions: means.cols, rank: start.loadings.cols };
+  const lengths = largeLengths(sizes);
+  const isWide = 8 * (lengths.moments + lengths.cross) > MOST_NARROW_BYTES;
+  const blocks = planBlocks(means, sizes.rank, summed ? groupCount(groups) : groups.rows.length);
+  const taskBytes = COPIES_IN_FLIGHT * blocks.blockRows * bytesPerRow(means, sizes.rank);
+  const mostShards = Math.max(
+    Math.floor(checkNumber('taskMemory', options.taskMemory ?? 6e8, 0) / taskBytes),
+    1,
+  );
+  const allocate = (length: number): Float64Array => sharedZeros(length, executorOf(options));
+  const subspace = emptySubspace(means, sizes.rank, allocate);
+  let totals: Statistics | undefined;
+
+  function wideZeros(): Statistics {
+    if (totals) for (const values of Object.values(totals)) values.fill(0);
+    return (totals ??= { moments: allocate(lengths.moments), cross: allocate(lengths.cross) });
+  }
+
+  const steps: EmSteps<SubspaceState, PreparedTraining<Fixed>, StatisticsBlock> = {
+    ...expectation,
+    settings: [minimumDivergence, plan.settings],
+    approximate: plan.approximate,
+    async prepare(state, { signal }) {
+      for (let c = 0; c < sizes.components; c++) {
+        fillComponent(subspace, state.loadings, state.noise, c);
+        await yieldToEvents();
+        throwIfCancelled(signal);
+      }
+      // New views, so that no executor takes these for the arrays that it shared an iteration ago.
+      const renewed = mapArrays(subspace, (array) => array.subarray()) as typeof subspace;
+      return {
+        ...sizes,
+        subspace: renewed,
+        fixed: plan.fixed(state),
+        isWide,
+        withSecond: updateNoise !== undefined,
+      };
+    },
+    wide: isWide ? { ...expectation.wide, zeros: wideZeros, parts: componentParts, mostShards } : undefined,
+    async update({ loadings, noise }, sums, context) {
+      const work = isWide
+        ? limitedTo(mostShards, context.work)
+        : { ...context.work, executor: inlineExecutor };
+      const explained = await updateLoadings(loadings, sums, { ...sizes, minimumDivergence }, context, work);
+      return { loadings, noise: updateNoise?.(sums, explained, context) ?? noise };
+    },
+  };
+  const data = statisticsData(plan.statistics, groups, {
+    ...blocks,
+    ...(isWide && { shardRows: blocks.blockRows }),
+    summed,
+    second: updateNoise !== undefined,
+  });
+  const iterations = options.iterations ?? FACTOR_ITERATIONS;
+  return trainEm(steps, start, data, { ...emOptionsOf(options, plan.stage), iterations });
+}

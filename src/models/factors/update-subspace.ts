@@ -1,0 +1,89 @@
+// The M-step for one subspace: loadings_c = (Σ F_c E[w]ᵀ) (Σ N_c E[w wᵀ])⁻¹, for each component.
+import { defineTask, type Task } from '../../core/executor.js';
+import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { runInOrder, type WorkOptions } from '../../core/work.js';
+import type { Statistics, UpdateContext } from '../../em/contract.js';
+import { cholesky, packedLength, unpackSymmetric } from '../../numeric/cholesky.js';
+import { multiply } from '../../numeric/multiply.js';
+import { dot } from '../../numeric/vectors.js';
+import { componentParts, type SubspaceSizes } from './subspace-expectation.js';
+
+/** A component with fewer frames than this in all the data says nothing about its loadings. */
+export const LEAST_FRAMES = 1;
+
+interface PartInput extends Omit<SubspaceSizes, 'components'> {
+  readonly counts: Float64Array;
+  readonly moments: Float64Array;
+  readonly cross: Float64Array;
+  readonly rotation: Matrix | undefined;
+}
+
+interface PartOutput {
+  readonly loadings: Float64Array;
+  readonly explained: Float64Array;
+  readonly unused: number;
+}
+
+export const solveLoadings: Task<PartInput, PartOutput> = defineTask(
+  import.meta.url,
+  'solveLoadings',
+  ({ dimensions, rank, counts, moments, cross, rotation }) => {
+    const loadings = zeroMatrix(counts.length * dimensions, rank);
+    const explained = new Float64Array(loadings.rows);
+    const packed = { rows: counts.length, cols: packedLength(rank), data: moments };
+    let unused = 0;
+    counts.forEach((count, c) => {
+      const factor = count >= LEAST_FRAMES ? cholesky(unpackSymmetric(rowOf(packed, c), rank)) : undefined;
+      if (!factor) return void unused++;
+      const own = (data: Float64Array): Matrix =>
+        rowRange({ ...loadings, data }, c * dimensions, (c + 1) * dimensions);
+      const half = multiply(own(cross), factor.inverseLower, { transposeB: true });
+      for (let d = 0; d < dimensions; d++)
+        explained[c * dimensions + d] = dot(rowOf(half, d), rowOf(half, d));
+      if (rotation) multiply(multiply(half, factor.inverseLower), rotation, { addTo: own(loadings.data) });
+      else multiply(half, factor.inverseLower, { addTo: own(loadings.data) });
+    });
+    return { loadings: loadings.data, explained, unused };
+  },
+);
+
+/** Minimum divergence: the factors' prior is fitted too, then folded into the loadings to be standard again. */
+export function divergenceRotation(secondMoments: Matrix, count: number): Matrix | undefined {
+  return cholesky({ ...secondMoments, data: secondMoments.data.map((value) => value / count) })?.lower;
+}
+
+/** Overwrites `loadings`. Returns diag(loadings · crossᵀ): the part of the second-order sums that they explain. */
+export async function updateLoadings(
+  loadings: Matrix,
+  sums: Statistics,
+  settings: SubspaceSizes & { readonly minimumDivergence: boolean },
+  context: UpdateContext,
+  work: WorkOptions,
+): Promise<Float64Array> {
+  const { dimensions, rank, minimumDivergence } = settings;
+  const rotation = minimumDivergence
+    ? divergenceRotation(unpackSymmetric(sums.prior, rank), sums.rows[0])
+    : undefined;
+  sums.counts.forEach((count, c) => {
+    const dropped =
+      count > 0 && count < LEAST_FRAMES && rowRange(loadings, c * dimensions, (c + 1) * dimensions);
+    if (dropped && dropped.data.some((value) => value !== 0)) context.restructured();
+  });
+  const inputs = componentParts(settings).map(({ description: { start, end }, ranges }) => ({
+    dimensions,
+    rank,
+    rotation,
+    counts: sums.counts.subarray(start, end),
+    moments: sums.moments.subarray(...ranges.moments),
+    cross: sums.cross.subarray(...ranges.cross),
+  }));
+  const explained = new Float64Array(loadings.rows);
+  let row = 0;
+  for await (const part of runInOrder(solveLoadings, inputs, work)) {
+    loadings.data.set(part.loadings, row * rank);
+    explained.set(part.explained, row);
+    row += part.explained.length;
+    context.report('unused components given no loadings', part.unused);
+  }
+  return explained;
+}

@@ -1,0 +1,148 @@
+// Three runs of the EM driver, each finished before the next: V, then U with y fixed, then D with y and x fixed.
+import { counted } from '../../core/text.js';
+import { executorOf } from '../../core/work.js';
+import type { EmResult, EmSteps } from '../../em/contract.js';
+import { emOptionsOf, trainEm } from '../../em/train.js';
+import { sum } from '../../numeric/vectors.js';
+import { startingLoadings, supportedRank } from '../factors/starting-loadings.js';
+import { subspaceExpectation, type SubspaceExpectation } from '../factors/subspace-expectation.js';
+import { addOffsets, inferFactors, offsetsOf } from '../factors/subspace.js';
+import { FACTOR_ITERATIONS, planBlocks, trainSubspace } from '../factors/train-subspace.js';
+import { groupCount } from '../groups.js';
+import {
+  statisticsData,
+  type StatisticsBlock,
+  type StatisticsSource,
+} from '../statistics/statistics-data.js';
+import {
+  diagonalPrecision,
+  diagonalTerm,
+  inferDiagonal,
+  loadSubspace,
+  type DiagonalTerm,
+  type Jfa,
+  type LoadedSubspace,
+} from './jfa.js';
+import { speakerSums } from './linear-scoring.js';
+import { diagonalGain, openSessions, type SessionOptions } from './speaker-sessions.js';
+
+export interface JfaOptions extends SessionOptions {
+  /** The rank of V. 50 by default, or that of `start`. */
+  readonly speakerRank?: number;
+  /** The rank of U. 50 by default, or that of `start`. */
+  readonly channelRank?: number;
+  /** Also fits the priors of y and x in each iteration, which converges much sooner. On by default. */
+  readonly minimumDivergence?: boolean;
+}
+
+/** `history` runs through the three stages, and `converged` says that all did. */
+export interface JfaResult extends EmResult<Jfa> {
+  readonly stages: Readonly<Record<'speaker' | 'channel' | 'diagonal', Omit<EmResult<Jfa>, 'model'>>>;
+}
+
+/** Takes N·V y from the block, with y estimated from each speaker's summed statistics. */
+function removeSpeakers(speaker: LoadedSubspace, block: StatisticsBlock): void {
+  const y = inferFactors(speaker, speakerSums(block, block.starts)).means;
+  addOffsets(block, offsetsOf(y, speaker.loadings), -1, block.starts);
+}
+
+/** For V, on summed statistics, and given V for U. */
+export const jfaExpectation: SubspaceExpectation<LoadedSubspace | undefined> = subspaceExpectation(
+  { module: import.meta.url, name: 'jfaExpectation' },
+  (subspace, block, speaker) => {
+    if (speaker) removeSpeakers(speaker, block);
+    return { ...block, ...inferFactors(subspace, block, true) };
+  },
+);
+
+type PreparedDiagonal = DiagonalTerm & Readonly<Record<'speaker' | 'channel', LoadedSubspace>>;
+
+export const diagonalSteps: Omit<EmSteps<Float64Array, PreparedDiagonal, StatisticsBlock>, 'prepare'> = {
+  module: import.meta.url,
+  name: 'diagonalSteps',
+  zeros: ({ diagonal }) => ({
+    cross: new Float64Array(diagonal.length),
+    moments: new Float64Array(diagonal.length),
+  }),
+  accumulate(prepared, block, { cross, moments }) {
+    const { speaker, channel } = prepared;
+    removeSpeakers(speaker, block);
+    addOffsets(block, offsetsOf(inferFactors(channel, block).means, channel.loadings), -1);
+    const left = speakerSums(block, block.starts);
+    const z = inferDiagonal(prepared, left).means;
+    const dimensions = z.cols / left.zeroth.cols;
+    for (let cell = 0; cell < z.data.length; cell++) {
+      const at = cell % z.cols;
+      const count = left.zeroth.data[Math.floor(cell / dimensions)];
+      cross[at] += left.first.data[cell] * z.data[cell];
+      moments[at] += count * (z.data[cell] ** 2 + 1 / diagonalPrecision(prepared, at, count));
+    }
+    return { objective: diagonalGain(prepared, left, z), count: sum(left.zeroth.data) };
+  },
+  update(diagonal, { cross, moments }, context) {
+    context.report('unused values of D left as they were', moments.filter((moment) => moment === 0).length);
+    return diagonal.map((value, at) => (moments[at] > 0 ? cross[at] / moments[at] : value));
+  },
+};
+
+/**
+ * Trains a JFA model on Baum-Welch statistics labelled by speaker (Kenny et al., 2008). Each stage's objective
+ * is how much its term raises the log-likelihood of a frame, given the earlier stages.
+ */
+export async function trainJfa(source: StatisticsSource, options: JfaOptions): Promise<JfaResult> {
+  const { ubm, start, seed, speakerRank: rank, minimumDivergence = true, stage = 'JFA' } = options;
+  const sessions = openSessions('JFA', source, ['channelRank', options.channelRank], options);
+  const { statistics, groups } = sessions;
+  const most = Math.min(groupCount(groups), ubm.means.data.length);
+  const loadings = startingLoadings(
+    ubm,
+    { name: 'speakerLoadings', given: start?.speakerLoadings, rank, seed },
+    () =>
+      supportedRank(
+        'speakerRank',
+        rank ?? 50,
+        most,
+        `this UBM and ${counted(groupCount(groups), 'speaker')}`,
+        options,
+      ),
+  );
+  const unnamed = { ...options, stage: undefined };
+  const common = { expectation: jfaExpectation, statistics, groups, minimumDivergence };
+  const executor = executorOf(options);
+
+  const { model: v, ...speakerStage } = await trainSubspace(
+    { ...common, stage: `${stage} V`, start: { loadings, noise: ubm }, summed: true, fixed: () => undefined },
+    unnamed,
+  );
+  const speaker = executor.share(loadSubspace(v.loadings, ubm));
+  const { model: u, ...channelStage } = await trainSubspace(
+    {
+      ...common,
+      stage: `${stage} U`,
+      start: { loadings: sessions.channelLoadings, noise: ubm },
+      settings: v.loadings,
+      fixed: () => speaker,
+    },
+    unnamed,
+  );
+  const channel = executor.share(loadSubspace(u.loadings, ubm));
+  const { model: diagonal, ...diagonalStage } = await trainEm(
+    {
+      ...diagonalSteps,
+      settings: [v, u.loadings],
+      prepare: (current) => ({ ...diagonalTerm(current, ubm), speaker, channel }),
+    },
+    sessions.diagonal,
+    statisticsData(statistics, groups, planBlocks(ubm.means, u.loadings.cols, groups.rows.length)),
+    { ...emOptionsOf(unnamed, `${stage} D`), iterations: options.iterations ?? FACTOR_ITERATIONS },
+  );
+
+  const stages = { speaker: speakerStage, channel: channelStage, diagonal: diagonalStage };
+  const runs = Object.values(stages);
+  return {
+    model: { kind: 'jfa', ubm, speakerLoadings: v.loadings, channelLoadings: u.loadings, diagonal },
+    history: runs.flatMap(({ history }) => history).map((entry, i) => ({ ...entry, iteration: i + 1 })),
+    converged: runs.every(({ converged }) => converged),
+    stages,
+  };
+}

@@ -1,0 +1,95 @@
+// What statistics and factor models need from a background model, whichever its kind.
+import { SonorantError } from '../../core/errors.js';
+import { fingerprint } from '../../core/fingerprint.js';
+import { rowOf, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
+import {
+  checkFullGmm,
+  evaluateFullGmm,
+  prepareFullGmm,
+  termCount,
+  type FullGmm,
+  type PreparedFullGmm,
+} from '../full-gmm/full-gmm.js';
+import { centredSums, checkGmm, prepareGmm, type Gmm, type PreparedGmm } from '../gmm/gmm.js';
+import type { ClusterSums } from '../kmeans/kmeans.js';
+import { zeroSums } from '../moments.js';
+
+/** A universal background model. */
+export type Ubm = Gmm | FullGmm;
+
+/** Which background model some statistics belong to, and its means, which they are centred on. */
+export interface UbmIdentity {
+  readonly fingerprint: string;
+  readonly means: Matrix;
+}
+
+/** Plain data, to share between threads or keep between calls. */
+export interface PreparedUbm extends UbmIdentity {
+  readonly kind: 'prepared-ubm';
+  readonly mixture: PreparedGmm | PreparedFullGmm;
+}
+
+export function checkUbm(ubm: Ubm): void {
+  if (ubm?.kind === 'gmm') return checkGmm(ubm, 'ubm');
+  if (ubm?.kind === 'full-gmm') return checkFullGmm(ubm, 'ubm');
+  throw new SonorantError('bad-option', {
+    problem: 'The background model is not a GMM.',
+    remedy: 'Give the `model` that trainGmm or trainFullGmm returned.',
+  });
+}
+
+export function identityOf(ubm: Ubm): UbmIdentity {
+  checkUbm(ubm);
+  const spread = ubm.kind === 'gmm' ? ubm.variances : ubm.covariances;
+  return { fingerprint: fingerprint([ubm.weights, ubm.means.data, spread.data]), means: ubm.means };
+}
+
+/** components × dimensions. */
+export function variancesOf(ubm: Ubm): Matrix {
+  if (ubm.kind === 'gmm') return ubm.variances;
+  const { rows, cols } = ubm.means;
+  const data = ubm.means.data.map((_, at) => ubm.covariances.data[at * cols + (at % cols)]);
+  return { rows, cols, data };
+}
+
+/** With `prune`, posteriors under that fraction of their frame's largest are dropped and the rest rescaled. */
+export function prepareUbm(ubm: Ubm, prune = 0): PreparedUbm {
+  const identity = identityOf(ubm);
+  const mixture = ubm.kind === 'gmm' ? prepareGmm(ubm, prune) : prepareFullGmm(ubm, prune);
+  return { kind: 'prepared-ubm', ...identity, mixture };
+}
+
+/** Takes sums of γ(x − a) and γ(x − a)² to those about a + `shift`, in place. */
+export function moveOrigin(
+  { zeroth, first, second }: Omit<ClusterSums, 'second'> & { readonly second?: Float64Array },
+  shift: Float64Array,
+): void {
+  const dimensions = first.length / zeroth.length;
+  for (let c = 0, at = 0; c < zeroth.length; c++) {
+    for (let d = 0; d < dimensions; d++, at++) {
+      if (second) second[at] += shift[at] * (zeroth[c] * shift[at] - 2 * first[at]);
+      first[at] -= zeroth[c] * shift[at];
+    }
+  }
+}
+
+/** Sums of γ, γ(x − mean) and γ(x − mean)² over the blocks. */
+export function baumWelchSums({ mixture, means }: PreparedUbm, blocks: Iterable<Frames>): ClusterSums {
+  if (!('origin' in mixture)) return centredSums(mixture, blocks);
+  const { rows: components, cols: dimensions } = means;
+  const terms = zeroMatrix(components, termCount(dimensions));
+  for (const frames of blocks) evaluateFullGmm(mixture, frames, terms);
+  const sums = zeroSums(components, dimensions);
+  for (let c = 0; c < components; c++) {
+    const row = rowOf(terms, c);
+    sums.zeroth[c] = row[0];
+    sums.first.set(row.subarray(1, 1 + dimensions), c * dimensions);
+    for (let d = 0, at = 1 + dimensions; d < dimensions; at += dimensions - d, d++)
+      sums.second[c * dimensions + d] = row[at];
+  }
+  moveOrigin(
+    sums,
+    means.data.map((mean, at) => mean - mixture.origin[at % dimensions]),
+  );
+  return sums;
+}
