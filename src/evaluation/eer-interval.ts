@@ -82,7 +82,7 @@ export function eerInterval(trials: ScoredTrials, curve: ErrorCurve, seed: numbe
   const { rate } = equalErrorPoint(curve);
   const random = keyedRandom(seed, 'eer interval');
   // Many times the misses at the EER, so that thinning adds little to the spread which those cause.
-  const hardest = Math.min(Math.max(20 * rate * curve.targets.length, 3000), 50_000);
+  const hardest = Math.min(Math.max(20 * rate * curve.targets.length, 1500), 50_000);
   const targets = sampleTrials(trials, curve, people, { targets: true, hardest, random });
   const impostors = sampleTrials(trials, curve, people, { targets: false, hardest, random });
 

@@ -51,7 +51,7 @@ const testLength: Rule = ({ parts: { test } }) => {
   if (!test || !(secondsOf(test) < ENOUGH_TEST_SECONDS * test.utterances)) return undefined;
   return {
     action: 'Decide on longer recordings.',
-    reason: `The average test recording has ${amountOf(test, test.utterances)}, and errors rise quickly below ${ENOUGH_TEST_SECONDS} s or so.`,
+    reason: `The average test recording has ${amountOf(test, test.utterances)}. Errors usually rise quickly below about ${ENOUGH_TEST_SECONDS} seconds.`,
   };
 };
 
@@ -98,7 +98,7 @@ const augmentation: Rule = ({ augmented }) =>
 const skippedFiles: Rule = ({ skipped = [] }) =>
   skipped.length > 0
     ? {
-        action: `Mend the ${counted(skipped.length, 'skipped recording')}.`,
+        action: `Mend ${counted(skipped.length, 'skipped recording')}.`,
         reason: 'What was skipped is in no figure here.',
       }
     : undefined;

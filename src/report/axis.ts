@@ -13,6 +13,9 @@ export interface Axis {
   readonly whole?: boolean;
 }
 
+/** Below this, the steps between ticks would underflow. */
+const LEAST_SPAN = 1e-290;
+
 /** The least and greatest finite values, moved apart if they are equal, and then by `margin` of their distance. */
 export function extentOf(values: ArrayLike<number>, margin = 0): { low: number; high: number } {
   let low = Infinity;
@@ -23,8 +26,8 @@ export function extentOf(values: ArrayLike<number>, margin = 0): { low: number; 
     high = Math.max(high, values[i]);
   }
   if (low > high) return { low: 0, high: 1 };
-  const flat = high - low <= 1e-12 * Math.abs(high);
-  const pad = flat ? Math.abs(high) / 100 || 1 : margin * (high - low);
+  const flat = high - low <= Math.max(1e-12 * Math.abs(high), LEAST_SPAN);
+  const pad = flat ? (Math.abs(high) > LEAST_SPAN ? Math.abs(high) / 100 : 1) : margin * (high - low);
   return { low: low - pad, high: high + pad };
 }
 

@@ -38,23 +38,23 @@ footer{text-align:center}
 table{width:100%;border-collapse:collapse;font-size:14.5px;font-variant-numeric:tabular-nums}
 th,td{text-align:left;vertical-align:top;padding:6px 14px 6px 0;border-bottom:1px solid ${GRID}}
 th{font-size:13px;font-weight:600;overflow-wrap:normal}
-td:first-child{min-width:6em}
+td:first-child{min-width:6.5em}
 tr>:last-child{padding-right:0}
 tbody tr:last-child td{border:0}
 .number{text-align:right}
 td.number{white-space:nowrap}
 .bar{display:block;height:9px;min-width:2px;margin-top:7px;border-radius:2px;background:${BLUE}}
-td:has(.bar){width:35%}
-.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,220px),1fr));gap:12px 24px;margin-bottom:0}
-summary{cursor:pointer;color:${BLUE}}
+td:has(.bar){width:40%}
+.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(220px,1fr));gap:12px 24px;margin-bottom:0}
+a,summary{cursor:pointer;color:${BLUE}}
 @media (max-width:600px){
 main{padding:16px 8px 32px}
 section{padding:18px 14px;margin-bottom:10px}
 h1{font-size:24px}
+.facts{grid-template-columns:1fr 1fr;gap:10px 14px;font-size:14px}
 table{font-size:13px}
 th,td{padding-right:8px}
 th{font-size:12px}
-td:first-child{min-width:5em}
 }
 @media print{body{background:#fff}figure,tr{break-inside:avoid}}
 `;

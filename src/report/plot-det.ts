@@ -54,9 +54,16 @@ export function drawDet(curves: readonly DetCurve[], options: PlotOptions): Mark
       remedy: 'Give at least one.',
     });
   }
-  const rates = curves.map(({ eer }) => eer);
-  const lowest = rates.some((eer) => eer > 0 && eer < 0.005) ? 0.00005 : 0.0005;
-  const highest = rates.some((eer) => eer > 0.35) ? 0.97 : rates.some((eer) => eer > 0.08) ? 0.85 : 0.5;
+  const lowest = curves.some(({ eer }) => eer > 0 && eer < 0.005) ? 0.00005 : 0.0005;
+  // Room for the misses at few false accepts, which run to several times the EER, and for each threshold.
+  const needed = Math.max(
+    ...curves.flatMap(({ eer, atThreshold: at }) => [
+      Math.min(6 * eer, eer + 0.5),
+      at?.missRate ?? 0,
+      at?.falseAcceptRate ?? 0,
+    ]),
+  );
+  const highest = [0.5, 0.85].find((rate) => rate > needed) ?? 0.97;
   const frame = plotFrame(options, 560, 560);
   // Rates off the axes, zero among them, are drawn along the edge.
   const deviate = (rate: number): number => probit(Math.min(Math.max(rate, lowest), 1 - 1e-6));

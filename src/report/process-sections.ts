@@ -18,21 +18,23 @@ const PART_NAMES = [
 const MOST_DOTS = 40;
 
 export function corpusSection({ parts, audit = [], heldOut }: RunReport): Content {
-  const rows = PART_NAMES.flatMap(([key, name]) => {
-    const part = parts[key];
-    if (!part) return [];
-    const speech = part.speechSeconds === undefined ? '–' : formatDuration(part.speechSeconds);
-    return [
-      [name, formatCount(part.speakers), formatCount(part.utterances), formatDuration(part.seconds), speech],
-    ];
-  });
+  const used = PART_NAMES.flatMap(([key, name]) => (parts[key] ? [{ name, ...parts[key] }] : []));
+  const rows = [
+    ['Speakers', ...used.map(({ speakers }) => formatCount(speakers))],
+    ['Recordings', ...used.map(({ utterances }) => formatCount(utterances))],
+    ['Audio', ...used.map(({ seconds }) => formatDuration(seconds))],
+  ];
+  const speech = used.map(({ speechSeconds }) =>
+    speechSeconds === undefined ? '' : formatDuration(speechSeconds),
+  );
+  if (speech.some(Boolean)) rows.push(['Speech', ...speech]);
   const split =
     heldOut === 'speakers'
       ? 'No test speaker is heard in training.'
       : 'Test speakers are heard in training too.';
   return section(
     'Corpus and split',
-    rows.length > 0 && table(['Use', 'Speakers', 'Recordings', 'Audio', 'Speech'], rows, 1),
+    used.length > 0 && table(['', ...used.map(({ name }) => name)], rows, 1),
     facts([['Held out', split], ...audit]),
   );
 }

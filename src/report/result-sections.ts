@@ -21,8 +21,7 @@ function keyFigures({ evaluation, calibrated }: RunReport): Content {
   const tile = (name: string, value: string, detail: string): Content =>
     markup`<div><dt>${name}</dt><dd><b>${value}</b><small>${detail}</small></dd></div>`;
   const range = eerInterval ? `${formatPercent(eerInterval.low)} to ${formatPercent(eerInterval.high)}` : '';
-  const actual = (cost: number): string =>
-    calibrated ? `${cost.toFixed(3)} as calibrated` : 'not calibrated';
+  const actual = (cost: number): string => (calibrated ? `${cost.toFixed(3)} actual` : 'not calibrated');
   return markup`<dl class="figures">${[
     tile('Equal error rate', formatPercent(eer), range),
     identification &&

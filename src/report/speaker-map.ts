@@ -10,7 +10,7 @@ import type { RunReport } from './run-report.js';
 import { tsne } from './tsne.js';
 
 const MOST_SPEAKERS = 36;
-const MOST_POINTS = 280;
+const MOST_POINTS = 240;
 const SIDE = 470;
 
 type Point = readonly [x: number, y: number];

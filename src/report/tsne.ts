@@ -2,10 +2,10 @@
 import type { Matrix } from '../core/matrix.js';
 import { keyedRandom } from '../core/random.js';
 
-const PERPLEXITY = 12;
-const STEPS = 220;
+const PERPLEXITY = 18;
+const STEPS = 170;
 /** For the first steps attraction is exaggerated, so that clusters form before they spread. */
-const EARLY_STEPS = 70;
+const EARLY_STEPS = 60;
 const EXAGGERATION = 6;
 
 /** Row i holds the chance that point i picks each other point as its neighbour. */
@@ -19,7 +19,7 @@ function neighbourChances({ rows: count, data }: Matrix): Float64Array {
     const row = chances.subarray(i * count, (i + 1) * count);
     let total = 0;
     // Bisects the logarithm of the Gaussian's precision.
-    for (let logPrecision = 4, step = 8; step > 0.02; step /= 2) {
+    for (let logPrecision = 4, step = 8; step > 0.05; step /= 2) {
       const precision = Math.exp(logPrecision);
       let weighted = 0;
       total = 0;
@@ -45,10 +45,15 @@ function addForces(
 ): number {
   let total = 0;
   for (let i = 0, pair = 0; i < points.length; i += 2) {
-    let [pullX, pullY, pushX, pushY] = [0, 0, 0, 0];
+    const x = points[i];
+    const y = points[i + 1];
+    let pullX = 0;
+    let pullY = 0;
+    let pushX = 0;
+    let pushY = 0;
     for (let j = 0; j < i; j += 2) {
-      const dx = points[i] - points[j];
-      const dy = points[i + 1] - points[j + 1];
+      const dx = x - points[j];
+      const dy = y - points[j + 1];
       const closeness = 1 / (1 + dx * dx + dy * dy);
       const attraction = affinities[pair++] * closeness;
       const repulsion = closeness * closeness;
