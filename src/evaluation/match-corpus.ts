@@ -10,7 +10,7 @@ import { scoreFileName } from './write-scores.js';
 
 /** What a name becomes when it is written to a score file and read again. */
 export function nameAsRead(name: string): string {
-  return cellsOf(scoreFileName(name), '\t')[0] ?? '';
+  return cellsOf(scoreFileName(name.normalize()), '\t')[0] ?? '';
 }
 
 const asPath = (name: string): string =>

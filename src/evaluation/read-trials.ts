@@ -43,9 +43,11 @@ function growingColumn<Data extends Uint8Array | Uint32Array | Float64Array>(
 }
 
 function numberOf(names: Map<string, number>, name: string): number {
-  let number = names.get(name);
-  if (number === undefined) names.set(name, (number = names.size));
-  return number;
+  // An accent may be stored as part of its letter or after it.
+  const known = names.get(name) ?? names.get((name = name.normalize()));
+  if (known !== undefined) return known;
+  names.set(name, names.size);
+  return names.size - 1;
 }
 
 /** Parses scores with a decimal point or a decimal comma. Where both occur, one may mark thousands. */

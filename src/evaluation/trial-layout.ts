@@ -1,4 +1,5 @@
 // Works out which cell of a line is which, in score files and trial lists as the usual tools write them.
+import { counted } from '../core/text.js';
 import { unguardCell } from '../corpus/csv-guard.js';
 import { plainName } from '../corpus/csv-reader.js';
 import { splitRecord } from '../corpus/csv-records.js';
@@ -68,7 +69,7 @@ const SCORE = /^[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf(inity)?)$/
 
 /** 1 for a target trial, 0 for an impostor trial, and undefined for any other text. */
 export function labelOf(cell: string): number | undefined {
-  return LABELS.get(cell) ?? LABELS.get(cell.toLowerCase());
+  return LABELS.get(cell) ?? LABELS.get(cell.toLowerCase().replace(/[.,]0+$/, ''));
 }
 
 /** A line's cells, less any empty ones at its end. */
@@ -84,13 +85,15 @@ export function cellsOf(text: string, delimiter: string): string[] {
 export function misfit(cells: readonly string[], { at, mostCells }: Layout): string | undefined {
   const needed = 1 + Math.max(at.speaker, at.utterance, at.score, at.label, at.truth);
   if (cells.length < needed || cells.length > mostCells) {
-    return `The line has ${cells.length} columns, where ${cells.length < needed ? needed : mostCells} are expected.`;
+    return `The line has ${counted(cells.length, 'column')}, where ${cells.length < needed ? needed : mostCells} are expected.`;
   }
   if (at.score >= 0 && !SCORE.test(cells[at.score])) return `The score "${cells[at.score]}" is not a number.`;
   if (at.label >= 0 && labelOf(cells[at.label]) === undefined) {
     return `The label "${cells[at.label]}" is not target, nontarget, 1 or 0.`;
   }
-  return at.speaker >= 0 && !(cells[at.speaker] && cells[at.utterance]) ? 'A name is empty.' : undefined;
+  const unnamed =
+    (at.speaker >= 0 && !(cells[at.speaker] && cells[at.utterance])) || (at.truth >= 0 && !cells[at.truth]);
+  return unnamed ? 'A name is empty.' : undefined;
 }
 
 function placesBy(placeOf: (role: Role) => number): Layout['at'] {
@@ -113,27 +116,24 @@ function layoutFromHeader(header: string[], delimiter: string, kind: TrialFileKi
   return usable && !header.some((cell) => SCORE.test(cell) || cell === 'nontarget') ? layout : undefined;
 }
 
-/** The most preferred layout that suits most of a file's first lines. Undefined if none suits any. */
+/** The layout of a header among a file's first lines, or else the most preferred one that suits most of them. */
 export function findLayout(lines: readonly string[], kind: TrialFileKind): Layout | undefined {
-  const [withHeader, without]: { layout: Layout; suited: number }[][] = [[], []];
+  const candidates: { layout: Layout; suited: number }[] = [];
   for (const delimiter of DELIMITERS) {
     const rows = lines.map((text) => cellsOf(text, delimiter));
-    const judge = (layout: Layout): { layout: Layout; suited: number } => ({
-      layout,
-      suited: rows.filter((cells) => !misfit(cells, layout)).length,
-    });
-    const header = rows.map((cells) => layoutFromHeader(cells, delimiter, kind)).find(Boolean);
-    if (header) withHeader.push(judge(header));
+    const headed = rows.map((cells) => layoutFromHeader(cells, delimiter, kind)).find(Boolean);
+    // A title may look like a header, but then no line agrees with it.
+    if (headed && rows.some((cells) => !misfit(cells, headed) && cells !== headed.header)) return headed;
     for (const order of ORDERS[kind]) {
       const roles = order.split(' ');
       const open = roles.includes('...');
-      // In `a,b,0,53` the further cell may be the decimals of the score.
-      if (open && delimiter === ',') continue;
+      // In `a,b,0,53` the fourth cell may be the decimals of the score.
+      if (delimiter === ',' && (open || roles.includes('truth'))) continue;
       const at = placesBy((role) => roles.indexOf(role));
-      without.push(judge({ delimiter, at, mostCells: open ? Infinity : roles.length }));
+      const layout = { delimiter, at, mostCells: open ? Infinity : roles.length };
+      candidates.push({ layout, suited: rows.filter((cells) => !misfit(cells, layout)).length });
     }
   }
-  const candidates = [...withHeader, ...without];
   const most = Math.max(...candidates.map(({ suited }) => suited));
   return candidates.find(({ suited }) => 2 * suited > most)?.layout;
 }

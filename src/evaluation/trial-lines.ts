@@ -37,8 +37,16 @@ export function forEachTrialLine(
   { layout, kind, work }: { layout: Layout; kind: TrialFileKind; work: WorkOptions },
   visit: (cells: readonly string[], line: number) => void,
 ): void {
-  const { header, delimiter } = layout;
+  const { header, delimiter, at } = layout;
+  const refusal = (line: number, problem: string): SonorantError =>
+    new SonorantError('bad-file', {
+      where: `${source.name}, line ${line}`,
+      problem,
+      remedy: LINE_FORMS[kind],
+    });
   const title: string[] = [];
+  // The last line taken for a title. It was a damaged trial if one of its names turns up in a real one.
+  let doubtful: { cells: readonly string[]; line: number; problem: string } | undefined;
   let started = false;
   let line = 0;
   for (const text of textLines(source)) {
@@ -52,14 +60,17 @@ export function forEachTrialLine(
     const problem = misfit(cells, layout);
     // A speaker may be called "#1", and in a file with tabs even "# 1".
     if (problem ? cells[0].startsWith('#') : cells[0] === '#') continue;
-    if (!started && (problem || header)) title.push(text);
-    else if (problem) {
-      const where = `${source.name}, line ${line}`;
-      throw new SonorantError('bad-file', { where, problem, remedy: LINE_FORMS[kind] });
-    } else {
-      started = true;
-      visit(cells, line);
+    if (!started && (problem || header)) {
+      title.push(text);
+      if (problem && !header && at.speaker >= 0) doubtful = { cells, line, problem };
+      continue;
     }
+    if (problem) throw refusal(line, problem);
+    if (doubtful && [at.speaker, at.utterance].some((place) => cells[place] === doubtful?.cells[place])) {
+      throw refusal(doubtful.line, doubtful.problem);
+    }
+    started = true;
+    visit(cells, line);
   }
   if (title.length === 0) return;
   const first = JSON.stringify(title[0].slice(0, 80));

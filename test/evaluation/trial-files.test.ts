@@ -55,6 +55,7 @@ describe('score files', () => {
   it.each([
     'a x 1.5 target\nb y -2 nontarget',
     'a x 1 1.5\nb y 0 -2',
+    'a,x,1.5,1.0\nb,y,-2,0.0',
     '1 a x 1.5\n0 b y -2',
     'a a x 1.5\nb c y -2',
   ])('with labels: %j', (text) =>
@@ -63,6 +64,10 @@ describe('score files', () => {
       ['b', 'y', -2, 0],
     ]),
   );
+
+  it('with accents stored either way', () => {
+    expect(readScores(file('jos\u00e9 x 1\njose\u0301 y 2')).speakers).toEqual(['jos\u00e9']);
+  });
 
   it('with no names', () => {
     expect(rowsOf(readScores(file('1 target\n1 target\n0.5 nontarget')))).toEqual([
@@ -76,6 +81,8 @@ describe('score files', () => {
     ['', 'empty'],
     ['speaker,utterance,score', 'are not scores'],
     ['a x target', 'are not scores'],
+    ['a,x,3,53\nb,y,-2,27', 'are not scores'],
+    ['a x n/a\na y 1\nb y 2', 'line 1: The score "n/a"'],
     ['a x nan\nb y 1', 'line 1: The score is nan'],
     ['a x 1\nb y 2\nc z', 'line 3: The line has 2 columns'],
     ['a x 1\nb y 2\nc z high', 'line 3: The score "high"'],
