@@ -99,7 +99,7 @@ function* textChunks(source: ByteSource): Generator<string> {
     const text = decode(bytes);
     if (text.includes('\0')) {
       const workbook = text.startsWith('PK\x03\x04') || (bytes[0] === 0xd0 && bytes[1] === 0xcf);
-      if (!workbook) throw unreadable(source.name, 'This is not a text file.', 'Check the path.');
+      if (!workbook) throw unreadable(source.name, 'It holds a zero byte, so it is binary or damaged.');
       throw unreadable(source.name, 'This is a workbook or an archive.', 'Save it as CSV, or unpack it.');
     }
     yield text;

@@ -79,6 +79,12 @@ export function cellAt(table: Table, name: string, row: number): string {
   return column ? textAt(column, row) : '';
 }
 
+/** A cell that counts from 0, such as a channel. pandas writes `1.0` in a column that has gaps. */
+export function countAt(table: Table, name: string, row: number): number | undefined {
+  const cell = cellAt(table, name, row);
+  return /^\d{1,9}(\.0)?$/.test(cell) ? Number(cell) : undefined;
+}
+
 /** Such as `train.csv, row 214`, or the file itself where there is no manifest. */
 export function whereIs(corpus: Pick<Corpus, 'source' | 'kind' | 'table' | 'origin'>, row: number): string {
   const { origin, source, kind, table } = corpus;
@@ -101,9 +107,9 @@ export function utteranceAt(corpus: Corpus, row: number): Utterance {
     path: runs ? commandFolder : files().path.resolve(corpus.root, path),
     start: numberIn('start'),
     end: numberIn('end'),
-    channel: numberIn('channel'),
+    channel: countAt(table, 'channel', row),
     command: runs ? path.slice(0, -1).trim() : undefined,
-    embeddedRow: numberIn('parquet_row'),
+    embeddedRow: countAt(table, 'parquet_row', row),
     timeAxis: isNpy(path) ? corpus.timeAxis : undefined,
     npyRate: isNpy(path) ? corpus.npyRate : undefined,
     maxOverrun: corpus.maxOverrun,

@@ -30,7 +30,6 @@ interface HeaderCandidate {
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const MOST_TITLE_LINES = 50;
-const MOST_COLUMNS = 10_000;
 
 /** `Speaker ID`, `speaker-id` and `speakerId` as `speakerid`. */
 export function plainName(name: string): string {
@@ -53,12 +52,9 @@ function findHeader(source: ByteSource, { isColumn = () => false }: CsvOptions):
       if (filled > 0 && better) best = { header, delimiter, line, known, filled };
     }
   }
-  if (best && best.header.length <= MOST_COLUMNS) return best;
-  throw new SonorantError(best ? 'limit' : 'bad-file', {
-    where: source.name,
-    problem: best ? `The header has more than ${MOST_COLUMNS} columns.` : 'The file is empty.',
-    remedy: 'Give a header, then a row for each item.',
-  });
+  if (best) return best;
+  const remedy = 'Give a header, then a row for each item.';
+  throw new SonorantError('bad-file', { where: source.name, problem: 'The file is empty.', remedy });
 }
 
 /** Opens a table as spreadsheets save it, whatever its delimiter. The caller closes the source. */

@@ -34,6 +34,8 @@ export interface FeatureFacts {
 const SILENT_RMS = 1e-4;
 /** Equal samples in a row at a recording's peak mean clipping, even if it was turned down afterwards. */
 const FLAT_RUN = 3;
+/** A clipped wave hits its limit abruptly. The rounded top of a slow one is flat too, but creeps there. */
+const LEAST_STEP = 2 ** -12;
 /** Below this, flat tops come from coarse quantisation. */
 const LEAST_CLIPPING_PEAK = 0.25;
 
@@ -59,7 +61,8 @@ class ChannelMeter {
       if (size > 0.99 * peak) {
         if (0.99 * size > peak) this.flat = 0;
         peak = Math.max(peak, size);
-        run = sample === previous ? run + 1 : 1;
+        if (sample !== previous) run = Math.abs(sample - previous) > LEAST_STEP ? 1 : 0;
+        else if (run > 0) run++;
         if (size > 1) this.beyond++;
         else if (run >= FLAT_RUN) this.flat += run === FLAT_RUN ? FLAT_RUN : 1;
       } else if (size > 1) this.beyond++;

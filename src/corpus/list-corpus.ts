@@ -1,3 +1,4 @@
+import { hasAudioName } from '../audio/extensions.js';
 import { SonorantError } from '../core/errors.js';
 import type { ByteSource } from '../core/files.js';
 import { files } from '../core/platform.js';
@@ -7,7 +8,7 @@ import { note } from '../core/work.js';
 import { isStore } from '../store/description.js';
 import { isNpy, type CorpusOptions } from './corpus.js';
 import { listCsv } from './formats/csv-manifest.js';
-import { hasAudioName, listAudioFile, listFiles, listFolder } from './formats/folder.js';
+import { listAudioFile, listFiles, listFolder } from './formats/folder.js';
 import { listJson } from './formats/json-manifest.js';
 import { listKaldi } from './formats/kaldi.js';
 import { isLjSpeech, listLjSpeech } from './formats/ljspeech.js';
@@ -55,7 +56,8 @@ function listFile(source: ByteSource, options: CorpusOptions): Listing | Promise
   }
   if (/\.scp$/i.test(name)) return listKaldi(name, name, options);
   const [first] = numberedLines(source);
-  if (/^[{[]/.test(first?.text ?? '') && !/\.[ct]sv$/i.test(name)) return listJson(source);
+  const likeJson = /^[{[]/.test(first?.text ?? '') && !/\.[ct]sv$/i.test(name);
+  if (likeJson || /json/i.test(files().path.extname(name))) return listJson(source);
   return isLjSpeech(source) ? listLjSpeech(source) : listCsv(source);
 }
 

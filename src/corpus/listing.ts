@@ -13,8 +13,8 @@ export interface Listing extends Pick<Corpus, 'source' | 'kind' | 'table' | 'ori
   readonly decimalComma?: boolean;
 }
 
-export const MOST_UTTERANCES = 50_000_000;
-const MOST_COLUMNS = 10_000;
+const MOST_UTTERANCES = 50_000_000;
+const MOST_COLUMNS = 1000;
 
 export interface RowCollector {
   /** Adds a row, given its number in the file. Columns appear as they are met. */
@@ -38,12 +38,13 @@ export function rowCollector(file: string, unit: string): RowCollector {
       names.forEach((name, i) => {
         let column = columns.get(name);
         if (!column) columns.set(name, (column = { builder: columnBuilder(name), length: 0 }));
+        if (columns.size > MOST_COLUMNS) throw tooMany(MOST_COLUMNS, 'columns');
         if (column.length > numbers.length) return; // The first cell of a name counts.
         for (; column.length < numbers.length; column.length++) column.builder.push('');
         column.builder.push(cells[i]);
         column.length++;
       });
-      if (columns.size > MOST_COLUMNS) throw tooMany(MOST_COLUMNS, 'columns');
+
       numbers.push(number);
     },
     finish() {

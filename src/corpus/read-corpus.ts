@@ -42,7 +42,7 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
     const columns = columnsFromPattern(table, options.pattern, (row) => whereIs(listing, row));
     table = columns.reduce(withColumn, table);
   }
-  table = settleTimes({ ...listing, table });
+  table = settleTimes({ ...listing, table }, options);
   const ids = settleIds({ ...listing, table });
   return {
     source: path,

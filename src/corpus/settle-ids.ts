@@ -6,7 +6,8 @@ import { stemOf, withoutExtension } from './path-pattern.js';
 
 /** The length of the leading folders that all paths share. */
 function commonFolderLength(paths: TextColumn, length: number): number {
-  let common = textAt(paths, 0).replace(/[^/]*$/, '');
+  const first = textAt(paths, 0);
+  let common = first.slice(0, first.lastIndexOf('/') + 1);
   for (let row = 1; row < length && common; row++) {
     const path = textAt(paths, row);
     while (!path.startsWith(common)) common = common.slice(0, common.slice(0, -1).lastIndexOf('/') + 1);

@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { files } from '../core/platform.js';
 import { findColumn, textAt, type TextColumn } from '../core/table.js';
-import { listSome } from '../core/text.js';
+import { counted, listSome } from '../core/text.js';
 import { note } from '../core/work.js';
 import { isCommand, isNpy, whereIs, type CorpusOptions } from './corpus.js';
 import { badManifest, computeColumn, type Listing } from './listing.js';
@@ -56,6 +56,13 @@ function locate(samples: readonly string[], bases: readonly string[], named: boo
 
 function checkPath(path: string, where: () => string, options: CorpusOptions): void {
   if (path === '') throw badManifest(where(), 'The path is empty.', 'Fill it in, or remove the row.');
+  if (path.length > MOST_PATH_CHARACTERS && !isCommand(path)) {
+    throw badManifest(
+      where(),
+      `The path has ${counted(path.length, 'character')}.`,
+      'Check the quotation marks.',
+    );
+  }
   if (isCommand(path) && !options.allowCommands) {
     throw new SonorantError('bad-option', {
       where: where(),
@@ -77,7 +84,7 @@ function checkPath(path: string, where: () => string, options: CorpusOptions): v
 /** The `path` column as it resolves on this machine, with the folder that it is relative to. */
 export function settlePaths(listing: Listing, options: CorpusOptions): { root: string; paths: TextColumn } {
   const { table, origin } = listing;
-  const resolve = (folder: string): string => files().path.resolve(folder);
+
   const given = findColumn(table, 'path');
   if (!given) {
     const names = table.columns.map(({ name }) => name.slice(0, 40));
@@ -91,7 +98,7 @@ export function settlePaths(listing: Listing, options: CorpusOptions): { root: s
     // These paths came from the file system, so they are right as they are.
     for (let row = 0; row < table.length; row++)
       checkPath(textAt(given, row), () => whereIs(listing, row), options);
-    return { root: resolve(listing.bases[0]), paths: given };
+    return { root: files().path.resolve(listing.bases[0]), paths: given };
   }
 
   const from = withSlashes(options.replacePrefix?.from ?? '');
@@ -114,7 +121,9 @@ export function settlePaths(listing: Listing, options: CorpusOptions): { root: s
   ).filter((path) => path !== '' && path.length < MOST_PATH_CHARACTERS && !isCommand(path));
   // The user typed the new prefix, so it may be relative to where they are.
   const bases = options.root ? [options.root] : [...listing.bases, ...(to ? ['.'] : [])];
-  const { root, dropped } = locate(samples, bases.map(resolve), options.root !== undefined);
+  // `..` leaves the real folder, so links are followed first.
+  const real = bases.filter((base) => files().stat(base)).map((base) => files().realPath(base));
+  const { root, dropped } = locate(samples, real, options.root !== undefined);
   if (dropped) note(options, `${listing.source}: paths that start with ${dropped} are read from ${root}.`);
 
   const paths = computeColumn('path', table.length, (row) => {

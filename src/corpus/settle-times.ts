@@ -1,5 +1,7 @@
 import { findColumn, textAt, withColumn, type Table, type TextColumn } from '../core/table.js';
-import { cellAt, whereIs } from './corpus.js';
+import { counted } from '../core/text.js';
+import { note, warn, type WorkOptions } from '../core/work.js';
+import { cellAt, countAt, whereIs } from './corpus.js';
 import { plainName } from './csv-reader.js';
 import { badManifest, computeColumn, type Listing } from './listing.js';
 
@@ -70,24 +72,27 @@ function secondsReader(
   };
 }
 
-function checkCounts(listing: Listing, name: string): void {
-  const column = findColumn(listing.table, name);
-  for (let row = 0; column && row < listing.table.length; row++) {
-    const cell = textAt(column, row);
-    if (/^(\d{1,9}(\.0)?)?$/.test(cell)) continue;
-    throw badManifest(
-      whereIs(listing, row),
-      `The ${name} "${cell}" is not a whole number.`,
-      'Count from 0, or rename the column if it means something else.',
-    );
+/** A `channel` column that holds no numbers, such as `phone` and `studio`, is the user's own. */
+function checkCounts(listing: Listing, name: string, work: WorkOptions): void {
+  const { table } = listing;
+  if (!findColumn(table, name)) return;
+  let other: number | undefined;
+  let counts = name !== 'channel';
+  for (let row = 0; row < table.length; row++) {
+    if (countAt(table, name, row) !== undefined) counts = true;
+    else if (cellAt(table, name, row) !== '') other ??= row;
   }
+  if (other === undefined) return;
+  const problem = `The ${name} "${cellAt(table, name, other)}" is not a whole number`;
+  if (!counts) return note(work, `${listing.source}: ${problem}, so that column picks no channel.`);
+  throw badManifest(whereIs(listing, other), `${problem}.`, 'Count from 0, or rename the column.');
 }
 
 /** The table with `start` and `end` checked and in plain seconds. A `duration` can stand in for the end. */
-export function settleTimes(listing: Listing): Table {
+export function settleTimes(listing: Listing, work: WorkOptions): Table {
   const { table } = listing;
-  checkCounts(listing, 'channel');
-  checkCounts(listing, 'parquet_row');
+  checkCounts(listing, 'channel', work);
+  checkCounts(listing, 'parquet_row', work);
   const starts = findColumn(table, 'start');
   const ends = findColumn(table, 'end');
   if (!starts && !ends) return table;
@@ -107,16 +112,25 @@ export function settleTimes(listing: Listing): Table {
     if (start === undefined || start >= 0) return spell('start', row, start);
     throw badManifest(whereIs(listing, row), `The start is ${start} s.`, 'Give a time of 0 or more.');
   });
+  const halfTimed: number[] = [];
   const settledEnds = computeColumn('end', table.length, (row) => {
     const start = textAt(settledStarts, row);
     const duration = start === '' ? undefined : secondsAt(durations, row);
     const end = duration === undefined ? secondsAt(ends, row) : Number(start) + duration;
+    if (starts && ends && (start === '') !== (end === undefined)) halfTimed.push(row);
     // Kaldi writes -1 for the end of the recording.
     if (end === undefined || end === -1) return '';
     if (end > Number(start)) return spell('end', row, end);
     const problem = `The segment ends at ${end} s, which is not after its start at ${Number(start)} s.`;
     throw badManifest(whereIs(listing, row), problem, 'Correct the times, or remove the row.');
   });
+  if (halfTimed.length > 0) {
+    const problem = `Only one of start and end is given for ${counted(halfTimed.length, 'utterance')}`;
+    warn(
+      work,
+      `${whereIs(listing, halfTimed[0])}: ${problem}, so the recording's own is used for the other.`,
+    );
+  }
   const started = starts ? withColumn(table, settledStarts) : table;
   return ends || durations ? withColumn(started, settledEnds) : started;
 }

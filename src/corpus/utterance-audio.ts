@@ -9,6 +9,8 @@ import { commandOutput } from './command-output.js';
 import type { Utterance } from './corpus.js';
 
 const IDLE_MILLISECONDS = 3000;
+const MOVED = 'Check the path. If the corpus has moved, pass --root or --replace-prefix.';
+const OVERRUN = 'Correct its times, which are in seconds, or let it be cut with --max-overrun.';
 
 /** The reader that last served a segment stays open a moment, so that the next carries on where it stopped. */
 let idle: { key: string; reader: AudioReader; timer: ReturnType<typeof setTimeout> } | undefined;
@@ -34,8 +36,8 @@ export function locatedAtUtterance({ where, path }: Utterance, error: unknown): 
   const { code, problem, remedy, cause } = error;
   // In a folder, the utterance's place is the file itself.
   if (files().path.resolve(where) === path) return new SonorantError(code, { where, problem, remedy, cause });
-  const moved = 'Check the path. If the corpus has moved, pass --root or --replace-prefix.';
-  return locatedAt(where, error, code === 'missing-file' ? moved : remedy);
+  if (code === 'missing-file') return locatedAt(where, error, MOVED);
+  return locatedAt(where, error, problem.includes('passes the end') ? OVERRUN : remedy);
 }
 
 async function inputOf({ path, command, embeddedRow, timeAxis }: Utterance): Promise<AudioInput> {
@@ -65,7 +67,7 @@ async function* withOverrun(
   if (left <= Math.ceil(maxOverrun * rate)) return;
   throw new SonorantError('bad-data', {
     problem: `The segment from ${range.start} s to ${range.end} s passes the end of the audio by ${+(left / rate).toFixed(3)} s.`,
-    remedy: 'Correct its end, or raise --max-overrun.',
+    remedy: OVERRUN,
   });
 }
 
@@ -96,7 +98,7 @@ export async function openUtterance(utterance: Utterance): Promise<AudioReader> 
   let key: string;
   let reader: AudioReader;
   try {
-    key = JSON.stringify([path, files().stat(path), command, embeddedRow, npyRate]);
+    key = JSON.stringify([path, command ?? files().stat(path), embeddedRow, npyRate]);
     reader = takeIdle(key) ?? (await openAudio(await inputOf(utterance), { npySampleRate: npyRate }));
   } catch (error) {
     throw locatedAtUtterance(utterance, error);

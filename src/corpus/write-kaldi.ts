@@ -6,7 +6,7 @@ import { encodeLines } from '../core/text-lines.js';
 import { counted } from '../core/text.js';
 import { note, warn, type WorkOptions } from '../core/work.js';
 import { indexRange } from '../core/random.js';
-import { cellAt, isCommand, utteranceAt, whereIs, type Corpus } from './corpus.js';
+import { cellAt, countAt, isCommand, utteranceAt, whereIs, type Corpus } from './corpus.js';
 import { conversionPipe } from './formats/kaldi-pipe.js';
 import { computeColumn, withFile } from './listing.js';
 import { writeTogether } from './output-set.js';
@@ -18,7 +18,7 @@ export interface KaldiOptions extends Pick<WorkOptions, 'onEvent'> {
 }
 
 /** Columns that have files of their own shape. Every other becomes `utt2NAME`. */
-const STRUCTURAL = ['id', 'path', 'speaker', 'recording', 'start', 'end', 'channel'];
+const STRUCTURAL = ['id', 'path', 'speaker', 'recording', 'start', 'end'];
 
 /** Byte order, which is that of `LC_ALL=C sort`. */
 function comparer({ bytes, offsets }: TextColumn): (a: number, b: number) => number {
@@ -133,24 +133,26 @@ export function writeKaldiDirectory(folder: string, corpus: Corpus, options: Kal
     }
   }
 
+  const picksChannels = order.some((row) => countAt(table, 'channel', row) !== undefined);
   const entry = (row: number): string => scpEntry(corpus, row, options);
   const contents = new Map([
     ['wav.scp', lines(order, ids, entry)],
     ['utt2spk', lines(order, ids, (row) => textAt(speakers, row))],
     ['spk2utt', speakerLines()],
   ]);
-  if (['start', 'end', 'channel'].some((name) => findColumn(table, name)?.bytes.length)) {
+  if (picksChannels || ['start', 'end'].some((name) => findColumn(table, name)?.bytes.length)) {
     const sameFile = indexTexts(columnOf(table, 'path')).firstRows;
     const recordings = recordingsOf(corpus, sameFile);
     const segment = (row: number): string =>
-      `${textAt(recordings, row)} ${cell('start', row) || 0} ${cell('end', row) || -1} ${cell('channel', row)}`;
+      `${textAt(recordings, row)} ${cell('start', row) || 0} ${cell('end', row) || -1} ${countAt(table, 'channel', row) ?? ''}`;
     contents.set(
       'wav.scp',
       lines(order.filter((row) => sameFile[row] === row).sort(comparer(recordings)), recordings, entry),
     );
     contents.set('segments', lines(order, ids, segment));
   }
-  for (const { name } of table.columns.filter((column) => !STRUCTURAL.includes(column.name))) {
+  for (const { name } of table.columns) {
+    if (STRUCTURAL.includes(name) || (name === 'channel' && picksChannels)) continue;
     let file = name === 'text' ? name : `utt2${name.replace(/\W+/g, '_')}`;
     while (contents.has(file)) file += '_';
     contents.set(

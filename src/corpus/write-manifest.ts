@@ -4,6 +4,8 @@ import { textAt } from '../core/table.js';
 import { isCommand, type Corpus } from './corpus.js';
 import { encodeCsv } from './csv-writer.js';
 
+const MOST_REMEMBERED_FOLDERS = 100_000;
+
 /** A folder with its links followed, though its last parts may not exist yet. */
 function realFolder(folder: string): string {
   const { path } = files();
@@ -17,14 +19,19 @@ function realFolder(folder: string): string {
 export function encodeManifest({ table, root }: Corpus, folder: string): Iterable<Uint8Array> {
   const { path } = files();
   // `..` leaves the real folder, so links are followed first.
-  const from = realFolder(folder);
-  const rebased = new Map<string, string>();
+  const [from, realRoot] = [folder, root].map(realFolder);
+  const prefixes = new Map<string, string>();
   function rebase(cell: string): string {
     if (isCommand(cell) || path.isAbsolute(cell)) return cell;
-    const up = /^(\.\.?\/)*/.exec(cell)?.[0] ?? '';
-    let prefix = rebased.get(up);
-    if (prefix === undefined) rebased.set(up, (prefix = realFolder(path.resolve(root, up))));
-    return path.relative(from, path.join(prefix, cell.slice(up.length))).replaceAll(path.sep, '/');
+    const nameStart = cell.lastIndexOf('/') + 1;
+    const parent = cell.slice(0, nameStart);
+    let prefix = prefixes.get(parent);
+    if (prefix === undefined) {
+      if (prefixes.size >= MOST_REMEMBERED_FOLDERS) prefixes.clear();
+      const relative = path.relative(from, path.resolve(realRoot, parent)).replaceAll(path.sep, '/');
+      prefixes.set(parent, (prefix = relative && `${relative}/`));
+    }
+    return prefix + cell.slice(nameStart);
   }
   function* rows(): Generator<string[]> {
     for (let row = 0; row < table.length; row++) {

@@ -1,4 +1,5 @@
 import { SonorantError } from '../core/errors.js';
+import { files } from '../core/platform.js';
 import { findColumn, textAt, type TextColumn } from '../core/table.js';
 import { counted } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
@@ -56,10 +57,13 @@ function check(
   return { of, count, leaks };
 }
 
+/** Each row's file, with links followed, since two manifests may reach it by different ways. */
 function recordingsOf(corpus: Corpus): TextColumn {
+  let last = { path: '', real: '' };
   return computeColumn('recording', corpus.table.length, (row) => {
     const { path, command, embeddedRow } = utteranceAt(corpus, row);
-    return command ?? (embeddedRow === undefined ? path : `${path}, row ${embeddedRow + 1}`);
+    if (path !== last.path) last = { path, real: files().stat(path) ? files().realPath(path) : path };
+    return command ?? (embeddedRow === undefined ? last.real : `${last.real}, row ${embeddedRow + 1}`);
   });
 }
 

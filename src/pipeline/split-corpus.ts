@@ -129,6 +129,9 @@ export async function splitCorpus(
   for (const name of intact.filter((old) => !(old in checksums))) files().remove(path.join(folder, name));
   if (before)
     note(options, `Replaced the splits in ${folder}: the corpus, the settings or a file had changed.`);
+  if (settings.group === undefined && !settings.overfit && splits[0].speakers > 1) {
+    note(options, 'Speakers were not kept apart. To test on unheard speakers, pass --group speaker.');
+  }
   result.warnings.forEach((message) => warn(options, message));
   return { reused: false, ...result };
 }

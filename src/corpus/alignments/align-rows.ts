@@ -2,7 +2,7 @@ import { SonorantError } from '../../core/errors.js';
 import type { Table } from '../../core/table.js';
 import { counted, listSome } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
-import { cellAt } from '../corpus.js';
+import { cellAt, countAt } from '../corpus.js';
 import { stemOf, withoutExtension } from '../path-pattern.js';
 import { tierOf, type Alignment, type Interval } from './alignment.js';
 
@@ -87,7 +87,7 @@ export function alignRows(
 
   const unaligned: string[] = [];
   const rows = paths.map((path, row) => {
-    const [id, recording, start, end, channel] = ['id', 'recording', 'start', 'end', 'channel'].map((name) =>
+    const [id, recording, start, end] = ['id', 'recording', 'start', 'end'].map((name) =>
       cellAt(table, name, row),
     );
     const isRecording = [recording, stemOf(path), withoutExtension(path)].includes(id);
@@ -97,7 +97,7 @@ export function alignRows(
       unaligned.push(id);
       return [];
     }
-    const { intervals } = tierOf(alignment, options.tier, channel === '' ? undefined : Number(channel));
+    const { intervals } = tierOf(alignment, options.tier, countAt(table, 'channel', row));
     if (start === '' && end === '') return intervals;
     const [from, to] = [Number(start), end === '' ? Infinity : Number(end)];
     return own ? within(intervals, 0, to - from) : within(intervals, from, to);

@@ -8,6 +8,8 @@ import { badManifest, rowCollector, type Listing } from '../listing.js';
 /** pandas writes its index with no name, and calls it `Unnamed: 0` once it has read that back. */
 const UNNAMED = /^(Unnamed: [\d.]+)?$/;
 
+const MOST_TRAILING_UNNAMED = 100;
+
 function isCommonVoice(header: readonly string[]): boolean {
   return ['client_id', 'path', 'sentence'].every((name) => header.includes(name));
 }
@@ -21,11 +23,14 @@ export function listCsv(source: ByteSource): Listing {
     isColumn: isKnownColumn,
     quotes: (names) => !(isCommonVoice(names) && /\.tsv(\.gz)?$/i.test(source.name)),
   });
-  const names = header.map((name, i) => (UNNAMED.test(name) ? `column ${i + 1}` : name));
+  // Spreadsheets may save thousands of empty columns at the right.
+  const width = Math.min(header.length, header.findLastIndex(Boolean) + 1 + MOST_TRAILING_UNNAMED);
+  const names = header.slice(0, width).map((name, i) => (UNNAMED.test(name) ? `column ${i + 1}` : name));
+  const recognised = header.some((name) => isKnownColumn(plainName(name)));
   const seen = new Set<string>();
   for (const name of names) {
     const key = isKnownColumn(plainName(name)) ? plainName(name) : name;
-    if (seen.has(key) && header.some((other) => isKnownColumn(plainName(other)))) {
+    if (seen.has(key) && recognised) {
       throw badManifest(source.name, `Two columns are called "${name}".`, 'Rename or remove one.');
     }
     seen.add(key);
@@ -34,7 +39,7 @@ export function listCsv(source: ByteSource): Listing {
   const collector = rowCollector(source.name, 'row');
   for (const { row, cells } of rows) collector.add(row, names, cells);
   const { table, origin } = collector.finish();
-  if (table.length === 0 && !header.some((name) => isKnownColumn(plainName(name)))) {
+  if (table.length === 0 && !recognised) {
     throw badManifest(
       source.name,
       'This is not a manifest.',

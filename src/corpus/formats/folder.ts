@@ -1,3 +1,4 @@
+import { hasAudioName } from '../../audio/extensions.js';
 import { SonorantError } from '../../core/errors.js';
 import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
 import { files } from '../../core/platform.js';
@@ -9,16 +10,10 @@ import { isNpy, type CorpusOptions } from '../corpus.js';
 import { computeColumn, type Listing } from '../listing.js';
 import { stemOf, withoutExtension } from '../path-pattern.js';
 
-const AUDIO_NAME =
-  /\.(wave?|rf64|bwf|w64|flac|mp[234]|og[ga]|opus|spx|aif[fc]?|sph|nist|wv[12]?|m4[ab]|aac|amr|au|snd|caf|wma|ape|ac3|gsm|webm|mk[av]|mov|avi|3gp)$/i;
 /** What operating systems and archivers leave behind. */
 const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
 /** A lone folder of such a name holds the speakers; it is not one. */
 const WRAPPER = /^(audios?|wavs?\d*|flac|mp3|clips|data|recordings|speakers)$/i;
-
-export function hasAudioName(path: string): boolean {
-  return AUDIO_NAME.test(path);
-}
 
 /** Every file below a folder, relative to it, in sorted order. Links are followed, except in circles. */
 export async function listFiles(folder: string, { signal }: CorpusOptions = {}): Promise<string[]> {

@@ -18,7 +18,7 @@ export function fieldsOf(value: unknown): Fields {
 
 /** A value as a cell. Hugging Face's `{ path }` gives its path, and other nested values their JSON. */
 export function cellOf(value: unknown): string {
-  if (typeof value === 'string') return value;
+  if (typeof value === 'string') return value.trim();
   if (typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean')
     return String(value);
   if (value === null || value === undefined) return '';
@@ -36,7 +36,7 @@ export function cellOf(value: unknown): string {
 function parse(text: string, where: () => string): unknown {
   const risky = /[:,[]\s*-?(\d{16}|NaN|Infinity)/.test(text);
   const mend = (token: string): string =>
-    /^-?\d{16,}$/.test(token) ? `"${token}"` : /^-?[NI]/.test(token) ? 'null' : token;
+    token === 'NaN' ? 'null' : /^-?(\d{16,}|Infinity)$/.test(token) ? `"${token}"` : token;
   try {
     return JSON.parse(
       risky ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|NaN|Infinity)/g, mend) : text,
@@ -62,7 +62,9 @@ export function jsonRecords(source: ByteSource): JsonRecords {
       for (const [index, value] of (parse(text, () => source.name) as unknown[]).entries())
         yield [index + 1, value];
     } else {
-      for (const { line, text } of numberedLines(source)) yield [line, parse(text, () => where(line))];
+      for (const { line, text } of numberedLines(source)) {
+        if (!/^(#|\/\/)/.test(text)) yield [line, parse(text, () => where(line))];
+      }
     }
   }
   function* records(): Generator<{ number: number; fields: Fields }> {

@@ -56,7 +56,7 @@ function audioCells(recording: Fields, part: Fields, where: string): Cells {
   cells.push(
     ['recording', cellOf(recording.id)],
     ['start', cellOf(part.start)],
-    ['end', toEnd ? '' : formatSeconds(end)],
+    ['end', toEnd ? '-1' : formatSeconds(end)],
   );
   if (wanted.length === 1 && held.length > 1) cells.push(['channel', String(held.indexOf(wanted[0]))]);
   return cells;

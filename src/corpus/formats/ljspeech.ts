@@ -1,3 +1,4 @@
+import { hasAudioName } from '../../audio/extensions.js';
 import type { ByteSource } from '../../core/files.js';
 import { files } from '../../core/platform.js';
 import { numberedLines } from '../../core/text-file.js';
@@ -6,17 +7,13 @@ import { plainName } from '../csv-reader.js';
 import { badManifest, rowCollector, type Listing } from '../listing.js';
 import { stemOf } from '../path-pattern.js';
 import { withSlashes } from '../settle-paths.js';
-import { hasAudioName } from './folder.js';
 
 /** Whether a file starts `name|text`, with no header. */
 export function isLjSpeech(source: ByteSource): boolean {
   const [first] = numberedLines(source);
-  const names = first?.text.split('|').map(plainName) ?? [];
-  return (
-    /^[^,;\t|"]+\|./.test(first?.text ?? '') &&
-    !/^sep=/i.test(first.text) &&
-    names.filter(isKnownColumn).length < 2
-  );
+  if (!/^[^,;\t|"]+\|./.test(first?.text ?? '') || /^sep=/i.test(first.text)) return false;
+  const known = first.text.split('|').map(plainName).map(isKnownColumn);
+  return !known[0] && known.filter(Boolean).length < 2;
 }
 
 /** `id|text|normalised text`, with the audio in `wavs/`. Quotation marks are part of the text. */
