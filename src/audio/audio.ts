@@ -1,6 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
 import { formatCount } from '../core/text.js';
+import { callKernel } from '../numeric/kernels.js';
 
 /** Samples in memory: one array for each channel, all of one length. Full scale is 1. */
 export interface Audio {
@@ -11,10 +12,15 @@ export interface Audio {
 /** The most that FLAC can state. */
 export const HIGHEST_SAMPLE_RATE = 1_048_575;
 export const MOST_CHANNELS = 256;
+const SAMPLES_A_CHECK = 1 << 16;
 
 /** The index of the first NaN or infinity, or -1. */
 export function firstNonFinite(samples: Float32Array): number {
-  for (let i = 0; i < samples.length; i++) if (samples[i] - samples[i] !== 0) return i;
+  for (let start = 0; start < samples.length; start += SAMPLES_A_CHECK) {
+    const part = samples.subarray(start, start + SAMPLES_A_CHECK);
+    if (!callKernel('all_finite_samples', part.length, part))
+      return start + part.findIndex((value) => !Number.isFinite(value));
+  }
   return -1;
 }
 

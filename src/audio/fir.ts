@@ -19,6 +19,25 @@ const GROUP = 32;
 const TILE_ROWS = 6;
 const INPUTS_A_CALL = 1 << 15;
 
+/** One filter after another, `step` outputs at a time so that the signal between them stays small. */
+export function chainFilters(first: Filter, second: Filter, step: number): Filter {
+  return {
+    inputRange: (from, to) => first.inputRange(...second.inputRange(from, to)),
+    apply(input, from, to) {
+      const output = new Float32Array(to - from);
+      for (let start = from; start < to; start += step) {
+        const end = Math.min(to, start + step);
+        const needed = second.inputRange(start, end);
+        output.set(
+          second.apply({ start: needed[0], samples: first.apply(input, ...needed) }, start, end),
+          start - from,
+        );
+      }
+      return output;
+    },
+  };
+}
+
 export function greatestCommonDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestCommonDivisor(b, a % b);
 }

@@ -3,6 +3,7 @@ import { SonorantError } from '../core/errors.js';
 import { sliceSource, type ByteSource } from '../core/files.js';
 import { damaged, peek, tagAt, type AudioSource, type Decoder } from './decoder.js';
 import { openAiff } from './formats/aiff.js';
+import { openAu } from './formats/au.js';
 import { openWithFfmpeg } from './formats/ffmpeg.js';
 import { openFlac } from './formats/flac.js';
 import { openMp3 } from './formats/mp3.js';
@@ -21,6 +22,7 @@ const SIGNATURES: readonly (readonly [RegExp, Opener])[] = [
   [/^OggS/, openOgg],
   [/^FORM....AIF[FC]/s, openAiff],
   [/^NIST_1A/, openSphere],
+  [/^\.snd/, openAu],
   [/^\x93NUMPY/, openNpyWaveform],
   [/^\xff/, openMp3],
 ];

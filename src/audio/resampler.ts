@@ -2,7 +2,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
 import { HIGHEST_SAMPLE_RATE } from './audio.js';
-import { greatestCommonDivisor, polyphaseFilter, type Filter } from './fir.js';
+import { chainFilters, greatestCommonDivisor, polyphaseFilter, type Filter } from './fir.js';
 
 export interface Resampler extends Filter {
   /** Outputs for each input. */
@@ -19,7 +19,10 @@ const LARGEST_RATIO = 1024;
 const MOST_PHASES = 2048;
 /** At this oversampling, a quintic through six samples is good to -130 dB. */
 const OVERSAMPLING = 16;
-const OUTPUTS_A_PASS = 1 << 13;
+/** A cheap filter first drops whole samples, as long as this many are left for each output. */
+const DECIMATION_MARGIN = 1.35;
+/** A whole number of the kernel's tiles at the usual rates. */
+const OUTPUTS_A_PASS = 15360;
 const CACHED_RESAMPLERS = 48;
 
 function besselI0(x: number): number {
@@ -31,10 +34,10 @@ function besselI0(x: number): number {
   return sum;
 }
 
-/** `nyquist` is where the stopband begins, in cycles per sample at `up` times the input rate. */
-function lowPass(nyquist: number, up: number, down: number): Filter {
-  const cutoff = (nyquist * (1 + PASSBAND)) / 2;
-  const half = Math.ceil((ATTENUATION_DB - 7.95) / (2.285 * 2 * Math.PI * nyquist * (1 - PASSBAND)) / 2);
+/** The edges of the two bands are in cycles per sample at `up` times the input rate. */
+function lowPass(pass: number, stop: number, up: number, down: number): Filter {
+  const cutoff = (pass + stop) / 2;
+  const half = Math.ceil((ATTENUATION_DB - 7.95) / (2.285 * 2 * Math.PI * (stop - pass)) / 2);
   const beta = 0.1102 * (ATTENUATION_DB - 8.7);
   const gain = up / besselI0(beta);
   const response = new Float32Array(2 * half + 1);
@@ -55,32 +58,41 @@ function quintic(samples: Float32Array, at: number, t: number): number {
   );
 }
 
-/** For ratios such as 16,001 / 16,000: oversamples by a whole factor, then interpolates. */
-function interpolatingFilter(up: number, down: number): Filter {
-  const band = Math.min(1, up / down);
-  const factor = Math.ceil(OVERSAMPLING * band);
-  const oversampler = lowPass(band / 2 / factor, factor, 1);
-  // Output m lies at m × step / up. Whole cycles are taken out first, which keeps the products exact.
-  const step = down * factor;
-  const indexOf = (m: number): number => Math.floor(m / up) * step + Math.floor(((m % up) * step) / up);
-  const needed = (from: number, to: number): [number, number] => [indexOf(from) - 2, indexOf(to - 1) + 4];
+/** Output m is the input's value at m × `down` / `up`. The input must be oversampled. */
+function interpolator(up: number, down: number): Filter {
+  // Whole cycles are taken out first, which keeps the products exact.
+  const indexOf = (m: number): number => Math.floor(m / up) * down + Math.floor(((m % up) * down) / up);
   return {
-    inputRange: (from, to) => oversampler.inputRange(...needed(from, to)),
-    apply(input, from, to) {
+    inputRange: (from, to) => [indexOf(from) - 2, indexOf(to - 1) + 4],
+    apply({ start, samples }, from, to) {
       const output = new Float32Array(to - from);
-      for (let first = from; first < to; first += OUTPUTS_A_PASS) {
-        const last = Math.min(to, first + OUTPUTS_A_PASS);
-        const dense = oversampler.apply(input, ...needed(first, last));
-        for (let m = first, at = 2, rest = ((first % up) * step) % up; m < last; m++) {
-          output[m - from] = quintic(dense, at, rest / up);
-          const whole = Math.floor((rest + step) / up);
-          at += whole;
-          rest += step - whole * up;
-        }
+      for (let i = 0, at = indexOf(from) - start, rest = ((from % up) * down) % up; i < output.length; i++) {
+        output[i] = quintic(samples, at, rest / up);
+        const whole = Math.floor((rest + down) / up);
+        at += whole;
+        rest += down - whole * up;
       }
       return output;
     },
   };
+}
+
+function rateFilter(fromRate: number, toRate: number): Filter {
+  // In cycles per input sample.
+  const nyquist = Math.min(1, toRate / fromRate) / 2;
+  const pass = PASSBAND * nyquist;
+  const dropped = Math.floor(fromRate / toRate / DECIMATION_MARGIN);
+  if (dropped > 1) {
+    // Whatever this lets through folds to above `nyquist`, where the next filter removes it.
+    const decimator = lowPass(pass, 1 / dropped - nyquist, 1, dropped);
+    return chainFilters(decimator, rateFilter(fromRate, toRate * dropped), OUTPUTS_A_PASS);
+  }
+  const divisor = greatestCommonDivisor(fromRate, toRate);
+  const [up, down] = [toRate / divisor, fromRate / divisor];
+  if (Math.max(up, down) <= MOST_PHASES) return lowPass(pass / up, nyquist / up, up, down);
+  const factor = Math.ceil(OVERSAMPLING * 2 * nyquist);
+  const oversampler = lowPass(pass / factor, nyquist / factor, factor, 1);
+  return chainFilters(oversampler, interpolator(up, down * factor), OUTPUTS_A_PASS);
 }
 
 const cache = new Map<string, Resampler>();
@@ -89,8 +101,7 @@ const cache = new Map<string, Resampler>();
 export function resampler(fromRate: number, toRate: number): Resampler {
   const divisor = greatestCommonDivisor(fromRate, checkInteger('sampleRate', toRate, 1, HIGHEST_SAMPLE_RATE));
   const [up, down] = [toRate / divisor, fromRate / divisor];
-  const larger = Math.max(up, down);
-  if (larger > LARGEST_RATIO * Math.min(up, down)) {
+  if (Math.max(up, down) > LARGEST_RATIO * Math.min(up, down)) {
     throw new SonorantError('limit', {
       problem: `${fromRate} Hz and ${toRate} Hz are more than ${LARGEST_RATIO} times apart.`,
       remedy: 'Give rates in hertz, such as 16000.',
@@ -98,7 +109,7 @@ export function resampler(fromRate: number, toRate: number): Resampler {
   }
   const key = `${up}/${down}`;
   const made = cache.get(key) ?? {
-    ...(larger <= MOST_PHASES ? lowPass(0.5 / larger, up, down) : interpolatingFilter(up, down)),
+    ...rateFilter(down, up),
     ratio: up / down,
     outputLength: (length: number) =>
       Math.floor(length / down) * up + Math.round(((length % down) * up) / down),

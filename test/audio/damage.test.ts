@@ -76,6 +76,14 @@ describe('damage', () => {
     await expect(readAudio(fixture('voice.mp3').subarray(0, -288))).rejects.toThrow(/ends after [\d,]+ of/);
   });
 
+  it('is not suspected where an MP3 encoder counted its own note as a frame', async () => {
+    const file = fixture('voice.mp3');
+    const at = file.indexOf('Info') + 8;
+    file.writeUInt32BE(file.readUInt32BE(at) + 1, at);
+    const [expected] = (await readAudio(fixture('voice.mp3'))).channels;
+    expectClose((await readAudio(file)).channels[0].subarray(0, expected.length), expected, 0);
+  });
+
   it('is reported on every read', async () => {
     const reader = await openAudio(fixture('voice.ogg').subarray(0, -100));
     for (const start of [0.1, 0.2]) await expect(readRange(reader, { start })).rejects.toThrow(/ends after/);

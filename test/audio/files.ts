@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { pageSize } from '../../src/audio/formats/ogg-pages.js';
 import { memorySource } from '../../src/core/files.js';
 
-export const LOSSLESS = ['voice.wav', 'voice.flac', 'voice.aiff', 'voice.sph'];
+export const LOSSLESS = ['voice.wav', 'voice.flac', 'voice.aiff', 'voice.sph', 'voice.au'];
 export const LOSSY = ['voice.ogg', 'voice.opus', 'voice.mp3', 'voice-ima.wav', 'voice-ms.wav'];
 
 export const fixturePath = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));

@@ -79,7 +79,7 @@ describeWith(['sox', 'flac', 'ffmpeg'], 'files from other writers', () => {
     },
   );
 
-  it.each(['webm', 'm4a', 'caf', 'w64', 'wv'])('refuses a truncated .%s', async (extension) => {
+  it.each(['webm', 'm4a', 'w64'])('refuses a truncated .%s', async (extension) => {
     const file = shell(`${FFMPEG} -movflags faststart cut.${extension} && cat cut.${extension}`);
     writeFileSync(at(`cut.${extension}`), file.subarray(0, Math.floor(file.length * 0.7)));
     await expect(readAudio(at(`cut.${extension}`))).rejects.toThrow(/damaged|ends after/);

@@ -17,6 +17,7 @@ const PAIRS = [
   [16000, 22050],
   [16000, 16001],
   [44101, 7999],
+  [64000, 8000],
 ];
 const convert = (samples, from, to) => resample(mono(samples, from), to).channels[0];
 const middle = (samples) => samples.subarray(400, -400);
@@ -71,12 +72,19 @@ describe('resample', () => {
   it.each(PAIRS.filter(([from, to]) => from > to))(
     'keeps aliases below -120 dB from %i to %i Hz',
     (from, to) => {
-      for (const part of [1.0005, 1.003, 1.01, 1.1, 1.7, 2.6]) {
+      for (const part of [1.0005, 1.003, 1.01, 1.1, 1.7, 1.76, 1.8, 2.05, 2.6]) {
         const aliases = middle(convert(tone((part * to) / 2, from, from), from, to));
         expect(decibels((2 * energy(aliases)) / aliases.length)).toBeLessThan(-120);
       }
     },
   );
+
+  it('refuses samples that are not finite', () => {
+    for (const value of [NaN, -Infinity])
+      expect(() => convert(noise(70_001).fill(value, 70_000), 8000, 16000)).toThrow(
+        `Sample 70,000 is ${value}`,
+      );
+  });
 
   it('refuses a rate given in kilohertz', () => {
     expect(() => convert(noise(10), 44100, 16)).toThrow(/in hertz/);

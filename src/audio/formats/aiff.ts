@@ -12,7 +12,11 @@ const NAMED_TYPES = new Map<string, SampleType>([
   ['raw ', 'u8'],
   ['in24', 'i24'],
   ['in32', 'i32'],
+  ['42n1', 'i24'],
+  ['42ni', 'i24'],
+  ['23ni', 'i32'],
 ]);
+const LITTLE_ENDIAN = ['sowt', '42n1', '42ni', '23ni'];
 /** What sox states for the size of the samples when it writes to a pipe. ffmpeg states no size. */
 const PIPED_BYTES = 0x7f000000;
 
@@ -55,5 +59,9 @@ export function openAiff(source: ByteSource): Decoder | undefined {
   const held = framesUpTo(isPiped ? source.size : sound.offset + sound.size);
   if (!isPiped && held < stated) throw cutShort(source, held, stated);
   const layout = { format: 'aiff', sampleRate: rateAt(view, 8), channelCount, type, offset };
-  return pcmDecoder(source, { ...layout, littleEndian: codec === 'sowt', length: isPiped ? held : stated });
+  return pcmDecoder(source, {
+    ...layout,
+    littleEndian: LITTLE_ENDIAN.includes(codec),
+    length: isPiped ? held : stated,
+  });
 }

@@ -2,15 +2,8 @@
 import { concatBytes } from '../../core/bytes.js';
 import { SonorantError } from '../../core/errors.js';
 import { platform } from '../../core/platform.js';
-import {
-  checkLayout,
-  cutShort,
-  damaged,
-  viewOf,
-  type AudioSource,
-  type Block,
-  type Decoder,
-} from '../decoder.js';
+import { checkLayout, cutShort, damaged, type AudioSource, type Block, type Decoder } from '../decoder.js';
+import { AU_HEADER_BYTES, parseAuHeader } from './au.js';
 import { decodePcm, type PcmEncoding } from './pcm.js';
 
 /** What the file's own header says, where we can read it. */
@@ -26,7 +19,6 @@ interface Run extends PcmEncoding {
   readonly unread: Uint8Array;
 }
 
-const AU_HEADER_BYTES = 24;
 /** ffmpeg reports some damage and still exits with 0, so every complaint counts, except that a pipe has no size. */
 const PIPE_COMPLAINT = /^.*Inner protocol failed to seekback.*\r?\n/gm;
 
@@ -51,7 +43,7 @@ async function* auBytes(source: AudioSource): AsyncGenerator<Uint8Array> {
     ? ['-protocol_whitelist', 'file', '-i', `file:${source.path}`]
     : ['-protocol_whitelist', 'cache,pipe', '-read_ahead_limit', '-1', '-i', 'cache:pipe:0'];
   const strictly = ['-nostdin', '-v', 'repeat+error', '-xerror', '-err_detect', 'crccheck+explode'];
-  const output = ['-map', '0:a:0', '-map_metadata', '-1', '-c:a', 'pcm_f32be', '-f', 'au', 'pipe:1'];
+  const output = ['-map', '0:a:0?', '-vn', '-map_metadata', '-1', '-c:a', 'pcm_f32be', '-f', 'au', 'pipe:1'];
   const bytes = source.path ? undefined : source.read(0, source.size);
   try {
     yield* runProgram('ffmpeg', [...strictly, ...input, ...output], bytes, { harmless: PIPE_COMPLAINT });
@@ -63,19 +55,19 @@ async function* auBytes(source: AudioSource): AsyncGenerator<Uint8Array> {
 async function startRun(source: AudioSource): Promise<Run> {
   const output = auBytes(source);
   let bytes: Uint8Array = new Uint8Array(0);
-  while (bytes.length < AU_HEADER_BYTES || bytes.length < viewOf(bytes).getUint32(4)) {
+  while (bytes.length < AU_HEADER_BYTES || bytes.length < parseAuHeader(bytes).offset) {
     const next = await output.next();
     if (next.done) throw damaged(source, 'The file holds no samples.');
     bytes = concatBytes([bytes, next.value]);
   }
-  const [start, sampleRate, channelCount] = [4, 16, 20].map((at) => viewOf(bytes).getUint32(at));
+  const { offset, sampleRate, channelCount } = parseAuHeader(bytes);
   return {
     sampleRate,
     channelCount,
     type: 'f32',
     littleEndian: false,
     output,
-    unread: bytes.subarray(start),
+    unread: bytes.subarray(offset),
   };
 }
 

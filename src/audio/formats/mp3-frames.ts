@@ -15,6 +15,8 @@ export interface Mp3Frame {
 /** What an encoder noted about the frames that follow. */
 export interface EncoderNote {
   readonly frames?: number;
+  /** Of those frames, in bytes. */
+  readonly size?: number;
   /** Samples to drop at the start and at the end. */
   readonly lead: number;
   readonly tail: number;
@@ -79,12 +81,15 @@ export function parseEncoderNote(bytes: Uint8Array, frame: Mp3Frame): EncoderNot
   if (!['Xing', 'Info'].includes(tagAt(bytes, at)) || at + 12 > bytes.length) return undefined;
   const flags = bytes[at + 7];
   const frames = (flags & 1 && viewOf(bytes).getUint32(at + 8)) || undefined;
+  const size =
+    (flags & 3) === 3 && at + 16 <= bytes.length ? viewOf(bytes).getUint32(at + 12) - frame.size : undefined;
   // The frame count, byte count, seek table and quality are each optional. LAME's extension follows them.
   at += [4, 4, 100, 4].reduce((sum, size, bit) => sum + ((flags >> bit) & 1) * size, 8);
-  if (at + 24 > bytes.length || bytes[at] === 0) return { frames, lead: 0, tail: 0 };
+  if (at + 24 > bytes.length || bytes[at] === 0) return { frames, size, lead: 0, tail: 0 };
   const packed = viewOf(bytes).getUint32(at + 20);
   return {
     frames,
+    size,
     lead: ((packed >> 12) & 4095) + DECODER_DELAY,
     tail: Math.max(0, (packed & 4095) - DECODER_DELAY),
   };

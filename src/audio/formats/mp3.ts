@@ -48,7 +48,7 @@ function nextFrame(walk: Walk): { frame: Mp3Frame; bytes: Uint8Array } | undefin
 /** The frames of sound up to the stated count, or else up to another file's note or the end. */
 function* soundFrames(walk: Walk, note: EncoderNote | undefined): Generator<Uint8Array> {
   const { source, layout } = walk;
-  const start = walk.position;
+  const { position: start, offset: firstByte } = walk;
   const fault = (count: number, what: string): Error =>
     damagedAt(source, start + count * layout.length, what);
   for (let count = 0; count !== note?.frames; count++) {
@@ -57,7 +57,9 @@ function* soundFrames(walk: Walk, note: EncoderNote | undefined): Generator<Uint
     if (!next || isCut || parseEncoderNote(next.bytes, next.frame)) {
       if (!next && holdsMp3Frames(peek(source, walk.offset, SEARCH_BYTES)))
         throw fault(count, 'An MP3 frame is damaged');
-      const { frames, lead = 0, tail = 0 } = note ?? {};
+      const { frames, size, lead = 0, tail = 0 } = note ?? {};
+      // Some encoders count the note's own frame. Their byte count shows that nothing is missing.
+      if (!isCut && frames === count + 1 && size && walk.offset - firstByte >= size) return;
       const found = start + Math.max(0, count * layout.length - lead);
       if (frames || isCut)
         throw cutShort(source, found, frames && start + frames * layout.length - lead - tail);
