@@ -54,6 +54,7 @@ h1{font-size:24px}
 .facts{grid-template-columns:1fr 1fr;gap:10px 14px;font-size:14px}
 table{font-size:13px}
 th,td{padding-right:8px}
+td.number{white-space:normal;overflow-wrap:normal}
 th{font-size:12px}
 }
 @media print{body{background:#fff}figure,tr{break-inside:avoid}}
