@@ -13,6 +13,7 @@ export interface EerInterval {
 
 const RESAMPLES = 1000;
 const TAIL = 0.025;
+const DEVIATIONS = 1.96;
 
 /** Trials reduced to what a resample needs. `step` is the stretch of the error curve that holds the score. */
 interface Sample {
@@ -67,6 +68,20 @@ function weigh({ step, speaker, other, weight }: Sample, drawn: Float64Array, pe
 }
 
 /**
+ * The uncertainty that would remain if trials were independent. Resampling misses it when there are very few
+ * people to draw, or no error to find.
+ */
+function narrowestInterval(rate: number, { targets, impostors }: ErrorCurve): { low: number; high: number } {
+  // Wilson's interval. The EER varies as the mean of the two error rates does, hence this many trials.
+  const spread = (DEVIATIONS ** 2 * (1 / targets.length + 1 / impostors.length)) / 4;
+  const reach = Math.sqrt(spread * rate * (1 - rate) + spread ** 2 / 4);
+  const [low, high] = [-reach, reach].map((offset) => (rate + spread / 2 + offset) / (1 + spread));
+  // A rate up to this one shows no miss at all in one test out of twenty.
+  const unseen = 1 - (2 * TAIL) ** (1 / targets.length);
+  return { low: rate === 0 ? 0 : low, high: Math.min(Math.max(high, unseen), 1) };
+}
+
+/**
  * Resamples people with replacement, since one person's trials are not independent: a target trial counts as
  * often as its speaker is drawn, and an impostor trial as the product of its two people's counts. Undefined
  * with fewer than two people who have target trials.
@@ -108,11 +123,10 @@ export function eerInterval(trials: ScoredTrials, curve: ErrorCurve, seed: numbe
   }
   const sorted = Float64Array.from(rates).sort();
   const skipped = Math.floor(TAIL * sorted.length);
-  // Resampling cannot find errors where none was seen. A rate up to this one often shows no miss at all.
-  const unseen = 1 - (2 * TAIL) ** (1 / curve.targets.length);
+  const least = narrowestInterval(rate, curve);
   return {
-    low: Math.min(sorted[skipped], rate),
-    high: Math.max(sorted[sorted.length - 1 - skipped], rate, Math.min(unseen, 0.5)),
+    low: Math.min(sorted[skipped], least.low),
+    high: Math.max(sorted[sorted.length - 1 - skipped], least.high),
     speakers: withTargets.size,
   };
 }

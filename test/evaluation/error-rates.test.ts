@@ -148,6 +148,12 @@ describe('the interval', () => {
     expect(eerInterval).toEqual({ low: 0, high: expect.closeTo(1 - 0.05 ** (1 / 20), 12), speakers: 5 });
   });
 
+  it('is no narrower than for independent trials, though two speakers resample to one value', () => {
+    const { eer, eerInterval } = evaluateTrials(plantedTrials({ speakers: 2, each: 200, separation: 1 }));
+    const reach = 1.96 * Math.sqrt((eer * (1 - eer)) / 800);
+    expect(eerInterval!.high - eerInterval!.low).toBeCloseTo(2 * reach, 3);
+  });
+
   it('finds the people behind recordings listed on both sides', () => {
     const people = peopleOf({
       speakers: ['a1', 'a2', 'b1'],
