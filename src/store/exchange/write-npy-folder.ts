@@ -1,0 +1,90 @@
+import { SonorantError } from '../../core/errors.js';
+import { writeAll } from '../../core/files.js';
+import { checksumOf } from '../../core/fingerprint.js';
+import { files } from '../../core/platform.js';
+import { textLines } from '../../core/text-file.js';
+import { encodeLines } from '../../core/text-lines.js';
+import { isPartial, listIfThere, LITTER, partialName, refuseOccupied } from '../store-folder.js';
+import { writeChunks } from '../write-chunks.js';
+import type { NamedArray } from './archive.js';
+import { npyParts } from './numpy.js';
+
+/** What the last export wrote here, as `sha256sum` lists files. */
+const CHECKSUMS = '.sonorant-checksums';
+
+function lineFor(root: string, name: string): string {
+  const source = files().open(files().path.join(root, name));
+  try {
+    return `${checksumOf(source)}  ${name}`;
+  } finally {
+    source.close();
+  }
+}
+
+/** The lines of the earlier export. Refuses a folder with any file that is not as that export left it. */
+function earlierExport(folder: string): string[] {
+  const { path } = files();
+  if (!files().stat(path.join(folder, CHECKSUMS))) {
+    refuseOccupied(folder, 'an earlier export');
+    return [];
+  }
+  const source = files().open(path.join(folder, CHECKSUMS));
+  const listed = new Set(textLines(source));
+  source.close();
+  function check(prefix: string): void {
+    for (const entry of files().list(path.join(folder, prefix))) {
+      const name = prefix + entry;
+      if (name === CHECKSUMS || LITTER.test(entry)) continue;
+      if (files().stat(path.join(folder, name))?.kind === 'folder') check(`${name}/`);
+      else if (!listed.has(lineFor(folder, name))) {
+        throw new SonorantError('conflict', {
+          where: path.join(folder, name),
+          problem: 'This file is not as Sonorant wrote it, so its folder will not be replaced.',
+          remedy: 'Move it away, or choose another output.',
+        });
+      }
+    }
+  }
+  check('');
+  return [...listed];
+}
+
+/** Writes a .npy file for each array. All are complete before they replace an earlier export. */
+export async function writeNpyFolder(
+  folder: string,
+  arrays: Iterable<NamedArray>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { path } = files();
+  const earlier = earlierExport(folder);
+  const draft = path.join(folder, partialName());
+  const release = files().lock(folder);
+  try {
+    for (const name of files().list(folder).filter(isPartial)) files().remove(path.join(folder, name));
+    const lines: string[] = [];
+    for (const { name, array } of arrays) {
+      const file = path.join(draft, `${name}.npy`);
+      if (files().stat(file)) {
+        throw new SonorantError('conflict', {
+          where: `item "${name}"`,
+          problem: "This file system does not tell its file from another item's.",
+          remedy: 'Export to .npz instead.',
+        });
+      }
+      await writeChunks(files().create(file), npyParts(array), signal);
+      lines.push(lineFor(draft, `${name}.npy`));
+    }
+    const record = (all: string[]): void =>
+      writeAll(files().create(path.join(folder, CHECKSUMS)), encodeLines(all));
+    // Both exports are listed during the swap, so that after a crash in it every file is still known as ours.
+    record([...earlier, ...lines]);
+    for (const name of files().list(folder)) {
+      if (name !== CHECKSUMS && !LITTER.test(name)) files().remove(path.join(folder, name));
+    }
+    for (const name of listIfThere(draft)) files().rename(path.join(draft, name), path.join(folder, name));
+    record(lines);
+  } finally {
+    files().remove(draft);
+    release();
+  }
+}
