@@ -11,7 +11,7 @@ import { note, reportProgress, warn, type WorkOptions } from '../core/work.js';
 import { encodeCsv } from '../corpus/csv-writer.js';
 import { byteBlocks, type NamedArray } from '../store/exchange/archive.js';
 import { escapeId, type NamingRule } from '../store/exchange/escape-id.js';
-import { writeHdf5 } from '../store/exchange/hdf5.js';
+import { hdf5Name, writeHdf5 } from '../store/exchange/hdf5.js';
 import { writeKaldi } from '../store/exchange/kaldi-write.js';
 import { encodeNpz } from '../store/exchange/numpy.js';
 import { idsFileOf } from '../store/exchange/stacked.js';
@@ -69,7 +69,6 @@ const NAMING: Partial<Record<ExportFormat, NamingRule>> = {
   'npy-folder': 'folder',
   npy: 'line',
   npz: 'archive',
-  hdf5: 'archive',
   kaldi: 'kaldi',
   tar: 'tar',
 };
@@ -128,8 +127,11 @@ export async function exportStore(
   const { name: chosen, dtype } = store.array(options.array);
   const { signal } = options;
   const naming = NAMING[format];
-  const nameAt = (index: number): string =>
-    naming ? escapeId(store.idAt(index), naming) : store.idAt(index);
+  function nameAt(index: number): string {
+    const id = store.idAt(index);
+    if (format === 'hdf5') return hdf5Name(id, (other) => store.indexOf(other) >= 0);
+    return naming ? escapeId(id, naming) : id;
+  }
   const write = (path: string, chunks: Chunks): Promise<void> =>
     writeChunks(files().createOutput(path), chunks, signal);
 

@@ -1,11 +1,10 @@
-import { errorFromPlain, SonorantError } from '../core/errors.js';
+import { SonorantError } from '../core/errors.js';
 import { throwIfCancelled, yieldToEvents, type Task } from '../core/executor.js';
 import { fingerprint } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
-import { indexRange } from '../core/random.js';
-import { columnOf, selectRows, textAt, type Table } from '../core/table.js';
+import { columnOf, textAt, type Table } from '../core/table.js';
 import { counted, formatCount } from '../core/text.js';
-import { note, reportProgress, runInOrder, warn, type WorkOptions } from '../core/work.js';
+import { note, reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
 import { STORE_VERSION } from './description.js';
 import { idLookup } from './id-lookup.js';
 import { openStore } from './open-store.js';
@@ -13,6 +12,7 @@ import { assembleStore, claimStore, placeOfItem } from './publish.js';
 import { readReceipt, receiptFor, type Receipt } from './receipts.js';
 import { planShards, type ShardSizing } from './shard-plan.js';
 import type { ArrayPlan } from './shard-writer.js';
+import { failedItem, failureOf, leaveOut, type FailedItem } from './skipped-items.js';
 import { listIfThere, RECEIPTS_FOLDER } from './store-folder.js';
 import type { Store } from './store.js';
 import type { EarlierItem, ShardJob, ShardResult } from './write-shard.js';
@@ -33,7 +33,10 @@ export interface StorePlan<Input> extends ShardSizing {
   readonly task: Task<ShardJob<Input>, ShardResult>;
   /** What the task needs to compute these items, which may be none. */
   readonly inputFor: (indices: number[]) => Input;
-  /** Leaves out items that fail, instead of failing. They are tried again by every build. */
+  /**
+   * Leaves out items that fail and lists them in `provenance.skipped`. Every build tries them again. A plan that
+   * has this key at all offers --skip-bad in its error.
+   */
   readonly skipBad?: boolean;
 }
 
@@ -61,8 +64,6 @@ interface PlannedShard {
   readonly receipt: string;
   readonly isFinished: boolean;
 }
-
-const MOST_WARNINGS = 10;
 
 const indicesOf = ({ start, end }: Pick<PlannedShard, 'start' | 'end'>): number[] =>
   Array.from({ length: end - start }, (_, i) => start + i);
@@ -94,7 +95,7 @@ async function fillStore<Input>(
   plan: StorePlan<Input>,
   work: WorkOptions,
 ): Promise<BuiltStore> {
-  const { stage, table, arrays, skipBad = false } = plan;
+  const { stage, table, arrays } = plan;
   const ids = columnOf(table, 'id');
   const recipe = fingerprint([STORE_VERSION, arrays, plan.recipe ?? plan.provenance]);
   const keysOf = (indices: number[]): string[] => indices.map((index) => plan.keyOf(index));
@@ -122,13 +123,13 @@ async function fillStore<Input>(
     }));
     const wanted = indices.filter((_, i) => !items[i].earlier);
     attempted += wanted.length;
-    return { input: plan.inputFor(wanted), folder, recipe, arrays, skipBad, items };
+    return { input: plan.inputFor(wanted), folder, recipe, arrays, items };
   }
 
   const assembly = assembleStore(folder, arrays);
   const receipts = new Set<string>();
   const tallies = new Map<string, number>();
-  const skipped: SkippedItem[] = [];
+  const failed: FailedItem[] = [];
   const total = unfinished.reduce((sum, { start, end }) => sum + end - start, 0);
   const results = runInOrder(plan.task, jobs(), work);
   let done = 0;
@@ -140,10 +141,8 @@ async function fillStore<Input>(
       const left = new Set<number>();
       for (const { item, error } of result?.skipped ?? []) {
         const index = shard.start + item;
-        const { message } = errorFromPlain(error);
         left.add(index);
-        if (skipped.push({ index, id: textAt(ids, index), message }) <= MOST_WARNINGS)
-          warn(work, `Skipped ${message}`);
+        failed.push(failedItem(index, textAt(ids, index), error));
       }
       assembly.add(receipt, (item) => placeOfItem(table, indicesOf(shard).filter((i) => !left.has(i))[item]));
       receipts.add(result ? receiptFor(recipe, receipt.keys) : shard.receipt);
@@ -156,7 +155,11 @@ async function fillStore<Input>(
     await results.return(undefined);
   }
 
-  assembly.publish(withoutSkipped(table, skipped, work), plan.provenance, receipts);
+  if (failed.length > 0 && (!plan.skipBad || failed.length === table.length)) {
+    throw failureOf(failed, table.length, 'skipBad' in plan);
+  }
+  assembly.publish(...leaveOut(failed, plan, work), receipts);
+  const skipped = failed.map(({ index, id, error }) => ({ index, id, message: error.message }));
   const reused = table.length - attempted;
   if (reused > 0) note(work, `${stage}: reused ${formatCount(reused)} of ${counted(table.length, 'item')}`);
   const computed = attempted - skipped.length;
@@ -171,22 +174,6 @@ function rereadReceipt(folder: string, name: string, recipe: string): Receipt {
     problem: 'A finished shard was removed during the build.',
     remedy: 'Run the same command again.',
   });
-}
-
-function withoutSkipped(table: Table, skipped: readonly SkippedItem[], work: WorkOptions): Table {
-  if (skipped.length === 0) return table;
-  if (skipped.length === table.length) {
-    throw new SonorantError('bad-data', {
-      problem: `No item could be used. The first failure was: ${skipped[0].message}`,
-      remedy: 'Nothing was written.',
-    });
-  }
-  warn(work, `Skipped ${formatCount(skipped.length)} of ${counted(table.length, 'item')}.`);
-  const left = new Set(skipped.map(({ index }) => index));
-  return selectRows(
-    table,
-    indexRange(table.length).filter((index) => !left.has(index)),
-  );
 }
 
 /**

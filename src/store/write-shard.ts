@@ -20,7 +20,6 @@ export interface ShardJob<Input> {
   readonly folder: string;
   readonly recipe: string;
   readonly arrays: readonly ArrayPlan[];
-  readonly skipBad: boolean;
   readonly items: readonly { readonly id: string; readonly key: string; readonly earlier?: EarlierItem }[];
 }
 
@@ -40,7 +39,7 @@ const ITEM_FAULTS: readonly ErrorCode[] = [
   'limit',
 ];
 
-/** Only an item's own fault may be skipped, never a failure to write the shard, such as a full disk. */
+/** A task goes on past an item's own fault, but never past a failure to write the shard, such as a full disk. */
 function isSkippable(error: SonorantError, folder: string): boolean {
   return ITEM_FAULTS.includes(error.code) && !error.where?.includes(files().path.join(folder, SHARDS_FOLDER));
 }
@@ -50,7 +49,7 @@ function isSkippable(error: SonorantError, folder: string): boolean {
  * list that `inputFor` was given. What it writes must not depend on which other items are in that list.
  */
 export async function writeShard(
-  { folder, recipe, arrays, skipBad, items }: ShardJob<unknown>,
+  { folder, recipe, arrays, items }: ShardJob<unknown>,
   fill: (position: number, item: ItemWriter) => void | Promise<void>,
 ): Promise<ShardResult> {
   const shard = createShard(folder, arrays);
@@ -86,7 +85,7 @@ export async function writeShard(
       } catch (error) {
         if (!(error instanceof SonorantError)) throw error;
         const located = error.where ? error : locatedAt(`item "${id}"`, error);
-        if (!skipBad || !isSkippable(error, folder)) throw located;
+        if (!isSkippable(error, folder)) throw located;
         shard.dropItem();
         skipped.push({ item, error: errorToPlain(located) });
       }

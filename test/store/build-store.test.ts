@@ -121,14 +121,19 @@ test('a full disk at any write leaves the old store, is never skipped, and the r
 test('a skipped item leaves none of its rows, and is tried again', async () => {
   const folder = scratchFolder();
   const values = [-1, 2, -3, 4, 6, -7];
-  await expect(buildStore(folder, planOf(values))).rejects.toThrow('item "item1": It is damaged.');
+  await expect(buildStore(folder, planOf(values))).rejects.toThrow(
+    /^3 of 6 items[^]*item "item7": It is damaged/,
+  );
   const { store, skipped } = await buildStore(folder, planOf(values, { skipBad: true, costOf: () => 0 }));
   expect(skipped.map(({ id }) => id)).toEqual(['item1', 'item3', 'item7']);
   const clean = await buildStore(scratchFolder(), planOf([2, 4, 6], { costOf: () => 0 }));
-  expect(store.fingerprint).toBe(clean.store.fingerprint);
+  expect(snapshot(join(folder, 'shards'))).toEqual(snapshot(join(clean.store.path, 'shards')));
+  expect(store.provenance.skipped[2]).toEqual({ id: 'item7', problem: 'It is damaged.' });
   await expect(buildStore(folder, planOf(values))).rejects.toThrow('damaged');
   expect((await buildStore(folder, planOf(values.map(Math.abs)))).computed).toBe(3);
-  await expect(buildStore(folder, planOf([-1], { skipBad: true }))).rejects.toThrow('No item could be used');
+  await expect(buildStore(folder, planOf([-1], { skipBad: true }))).rejects.toThrow(
+    /It is damaged. Replace it.$/,
+  );
 });
 
 test('a lost or shortened shard is made again', async () => {

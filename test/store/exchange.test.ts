@@ -203,7 +203,7 @@ describe('mutated files give only our own errors', () => {
       compressed('CM3', 4).fill('m', 0, 1),
     ]),
     'integers.ark': Buffer.from('a \0B\x04\x02\0\0\0\x04\x01\0\0\0\x04\x02\0\0\0'),
-    'ranges.scp': Buffer.from('x a.ark:24[0:0,1:2]\ny a.ark:24[0:1,0:1]\n'),
+    'ranges.scp': Buffer.from('x a.ark:23[0:0,1:2]\ny a.ark:23[0:1,0:1]\n'),
     'stacked.npy': npy([2, 2, 2], frames(4, 2).data),
   };
   test.each([...Object.keys(made), 'a.npz', 'a.safetensors', 'a.ark', 'a.tar'])('%s', async (name) => {

@@ -12,6 +12,7 @@ const rule = (...patterns: string[]): RegExp =>
 
 const UNSAFE = {
   archive: rule(IN_ANY_PATH),
+  flat: rule(IN_ANY_PATH, '/'),
   folder: rule(IN_ANY_PATH, IN_A_FOLDER),
   tar: rule(IN_ANY_PATH, IN_A_SAMPLE),
   kaldi: rule(String.raw`[\0-\x20\x7f]`),

@@ -17,7 +17,7 @@ import { ARRAY_OF, viewBytes, type Dtype } from '../../core/tensor.js';
 import { partialName } from '../store-folder.js';
 import { writeChunks } from '../write-chunks.js';
 import { damagedArchive, type ArchiveContext, type ArchiveEntry, type NamedArray } from './archive.js';
-import { unescapeId } from './escape-id.js';
+import { escapeId, unescapeId } from './escape-id.js';
 import { chunksOf } from './inflate.js';
 
 /** In a variable, so that bundlers leave this optional package alone. */
@@ -136,7 +136,7 @@ export async function* readHdf5(source: ByteSource, context: ArchiveContext): As
       if (claimed > MOST_EXPANSION * source.size)
         throw damagedArchive(where, 'It claims far more data than its file holds.');
       yield {
-        id: unescapeId(name, 'archive'),
+        id: unescapeId(name, name.includes('/') ? 'archive' : 'flat'),
         where,
         open: () => reading(where, () => openDataset(h5, found, where)),
         texts: () => reading(where, () => Array.from(found.value as ArrayLike<unknown>, String)),
@@ -145,6 +145,13 @@ export async function* readHdf5(source: ByteSource, context: ArchiveContext): As
   } finally {
     reading(source.name, () => file.close());
   }
+}
+
+/** Slashes make groups, unless one of those would have the name of an item, as `a` may be for `a/b`. */
+export function hdf5Name(id: string, isItem: (id: string) => boolean): string {
+  const nested = escapeId(id, 'archive');
+  const clashes = [...id.matchAll(/\//g)].some(({ index }) => isItem(id.slice(0, index)));
+  return clashes || !nested.includes('/') ? escapeId(id, 'flat') : nested;
 }
 
 function writeDataset(file: H5.File, { name, array }: NamedArray): void {
@@ -202,7 +209,7 @@ export async function writeHdf5(
     throw new SonorantError('io', {
       where,
       problem: `The HDF5 library cannot write it (${causeOf(error)}).`,
-      remedy: "Check that the disk has room, and that no id is another's folder, as a is of a/b.",
+      remedy: 'Check that the disk has room.',
     });
   } finally {
     sink.abort();

@@ -52,7 +52,7 @@ export function* readWebDataset(source: ByteSource, context: ArchiveContext): Ge
     const extension = name.slice(dot + 1);
     const id = unescapeId(key, 'tar');
     const array = /(^|\.)npy$/i.test(extension)
-      ? unescapeId(extension.slice(0, -4), 'tar') || 'features'
+      ? unescapeId(extension.slice(0, -4), 'flat') || 'features'
       : undefined;
     if (sample?.id !== id || (array && sample.arrays.has(array))) {
       if (sample) yield sample;
@@ -74,7 +74,7 @@ function npyFile(array: RangedArray): SizedParts {
 /** `NAME.npy` for each array, and the columns as `json`. */
 export function tarSample(key: string, arrays: Sample['arrays'], columns: Record<string, string>): TarSample {
   const npy = [...arrays].map(([name, array]) => {
-    return [`${escapeId(name, 'tar').replaceAll('/', '%2F')}.npy`, npyFile(array)] as const;
+    return [`${escapeId(name, 'flat')}.npy`, npyFile(array)] as const;
   });
   return { key, files: { ...Object.fromEntries(npy), json: [encodeUtf8(JSON.stringify(columns))] } };
 }
