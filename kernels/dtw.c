@@ -28,6 +28,8 @@ typedef struct {
   StripColumn *frames, *cells; // the strip's frames by dimension, and its distances by column
 } Warp;
 
+INLINE void transpose_lanes(vfloat *tile); // in spectrum.c
+
 INLINE ptrdiff_t strip_slot(size_t row) { return row % LANE_ROWS * DOUBLE_LANES + row / LANE_ROWS; }
 INLINE ptrdiff_t strip_start(const Warp *w, ptrdiff_t top) { return larger(top - w->below, 0); }
 INLINE ptrdiff_t strip_width(const Warp *w, ptrdiff_t top) {
@@ -89,7 +91,20 @@ static const float *unit_frames(Call *call, const float *frames, ptrdiff_t count
   return units;
 }
 
-// Arguments: distance, rows, cols, dims, band, x, y. For KL, a frame is its probabilities, then their logs.
+// Each frame's probabilities, then their logarithms: NaN for a negative one.
+static const float *with_logarithms(Call *call, const float *frames, ptrdiff_t count, ptrdiff_t dims) {
+  float *const both = SCRATCH(float, 2.0 * count * dims + LANES);
+  for (float *frame = both; count--; frame += 2 * dims, frames += dims) {
+    for (ptrdiff_t k = 0; k < dims; k++) frame[k] = frames[k];
+    for (ptrdiff_t k = 0; k < dims; k += LANES) { // spare lanes spill into the next frame, which is written later
+      const vfloat p = load(frame + k);
+      store(frame + dims + k, blend(p < 0, splat(__builtin_nanf("")), logarithm(p + 1e-6f)));
+    }
+  }
+  return both;
+}
+
+// Arguments: distance, rows, cols, dims, band, x, y.
 static Warp take_warp(Call *call) {
   Warp w;
   w.distance = take_size(call);
@@ -105,6 +120,10 @@ static Warp take_warp(Call *call) {
   if (w.distance == COSINE || w.distance == ANGULAR) {
     w.x = unit_frames(call, w.x, w.rows, w.dims);
     w.y = unit_frames(call, w.y, w.cols, w.dims++);
+  } else if (w.distance == SYMMETRIC_KL) {
+    w.x = with_logarithms(call, w.x, w.rows, w.dims);
+    w.y = with_logarithms(call, w.y, w.cols, w.dims);
+    w.dims *= 2;
   }
   w.frames = SCRATCH(StripColumn, w.dims);
   w.cells = SCRATCH(StripColumn, widest_strip(&w) + 2 * STRIP_PAD) + STRIP_PAD;
@@ -132,16 +151,34 @@ INLINE void sum_differences(const Warp *w, ptrdiff_t col, ptrdiff_t count, ptrdi
   }
 }
 
+// Fills w->frames for the strip whose first row is `top`, and returns each slot's row. Spare slots repeat the last.
+static StripColumn gather_strip(const Warp *w, ptrdiff_t top) {
+  const ptrdiff_t dims = w->dims;
+  const float *sources[STRIP_ROWS];
+  StripColumn rows, *const frames = w->frames;
+  for (ptrdiff_t row = 0; row < STRIP_ROWS; row++) {
+    sources[strip_slot(row)] = w->x + smaller(top + row, w->rows - 1) * dims;
+    rows.slots[strip_slot(row)] = top + row;
+  }
+  for (ptrdiff_t k = 0; k < dims && dims < LANES; k++) {
+    for (int slot = 0; slot < STRIP_ROWS; slot++) frames[k].slots[slot] = sources[slot][k];
+  }
+  for (ptrdiff_t k = 0; k < dims && dims >= LANES; k += LANES) {
+    const ptrdiff_t at = smaller(k, dims - LANES);
+    for (int v = 0; v < STRIP_VECTORS; v++) {
+      vfloat tile[LANES];
+      UNROLL for (int i = 0; i < LANES; i++) tile[i] = load(sources[v * LANES + i] + at);
+      transpose_lanes(tile);
+      UNROLL for (int i = 0; i < LANES; i++) frames[at + i].vectors[v] = tile[i];
+    }
+  }
+  return rows;
+}
+
 // Fills w->cells for the strip whose first row is `top`. Cells outside the band get NO_PATH.
 static void strip_distances(const Warp *w, ptrdiff_t top) {
   const ptrdiff_t start = strip_start(w, top), width = strip_width(w, top), dims = w->dims;
-  StripColumn rows, *const frames = w->frames, *const cells = w->cells;
-  for (ptrdiff_t row = 0; row < STRIP_ROWS; row++) {
-    const float *const frame = w->x + smaller(top + row, w->rows - 1) * dims;
-    const ptrdiff_t slot = strip_slot(row);
-    _Pragma("GCC unroll 8") for (ptrdiff_t k = 0; k < dims; k++) frames[k].slots[slot] = frame[k];
-    rows.slots[slot] = top + row;
-  }
+  StripColumn rows = gather_strip(w, top), *const cells = w->cells;
   for (ptrdiff_t j = 0; j < width; j += STRIP_TILE) {
     if (w->distance == SYMMETRIC_KL) sum_differences(w, start + j, dims / 2, dims / 2, cells + j);
     else sum_differences(w, start + j, dims, 0, cells + j);

@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { checkFinite, checkShape, toFrames, zeroFrames, type Frames, type Matrix } from '../core/matrix.js';
+import { checkFinite, checkShape, toFrames, type Frames, type Matrix } from '../core/matrix.js';
 import { checkChoice, checkInteger } from '../core/options.js';
 import { formatCount } from '../core/text.js';
 
@@ -24,17 +24,14 @@ export interface DtwOptions {
   readonly band?: number;
 }
 
-/** Frames in the form that the kernels compare under one distance. */
+/** Frames whose shape has been checked. */
 export interface Sequence {
   /** What errors call it. */
   readonly name: string;
   readonly frames: Frames;
-  /** The frames, each followed by its logarithms under `kl`. */
-  readonly compared: Frames;
 }
 
 export const MOST_DTW_FRAMES = 2 ** 20;
-const KL_FLOOR = 1e-6;
 
 export function dtwSettings({
   distance = 'cosine',
@@ -46,26 +43,7 @@ export function dtwSettings({
   };
 }
 
-function withLogarithms({ rows, cols, data }: Frames, name: string): Frames {
-  const both = zeroFrames(rows, 2 * cols);
-  for (let row = 0; row < rows; row++) {
-    for (let col = 0; col < cols; col++) {
-      const value = data[row * cols + col];
-      if (value < 0) {
-        throw new SonorantError('bad-data', {
-          where: name,
-          problem: `Frame ${row}, dimension ${col} is negative, but the kl distance compares probabilities.`,
-          remedy: 'Give unscaled posteriors, or choose another distance.',
-        });
-      }
-      both.data[2 * row * cols + col] = value;
-      both.data[(2 * row + 1) * cols + col] = Math.log(value + KL_FLOOR);
-    }
-  }
-  return both;
-}
-
-export function sequenceOf(matrix: Matrix<ArrayLike<number>>, distance: DtwDistance, name: string): Sequence {
+export function sequenceOf(matrix: Matrix<ArrayLike<number>>, name: string): Sequence {
   checkShape(matrix, name);
   if (matrix.rows === 0 || matrix.cols === 0) {
     throw new SonorantError('bad-data', {
@@ -81,8 +59,7 @@ export function sequenceOf(matrix: Matrix<ArrayLike<number>>, distance: DtwDista
       remedy: 'Cut it into shorter parts.',
     });
   }
-  const frames = toFrames(matrix);
-  return { name, frames, compared: distance === 'kl' ? withLogarithms(frames, name) : frames };
+  return { name, frames: toFrames(matrix) };
 }
 
 /** Refuses a pair that cannot be compared, or that has more than `mostCells` frame pairs inside the band. */
@@ -104,10 +81,22 @@ export function checkPair(first: Sequence, second: Sequence, band: number, mostC
   });
 }
 
+/** Refuses values that the distance cannot compare. */
+export function checkValues({ name, frames }: Sequence, distance: DtwDistance): void {
+  checkFinite(frames, name);
+  const negative = distance === 'kl' ? frames.data.findIndex((value) => value < 0) : -1;
+  if (negative < 0) return;
+  throw new SonorantError('bad-data', {
+    where: name,
+    problem: `Frame ${Math.floor(negative / frames.cols)}, dimension ${negative % frames.cols} is negative, but the kl distance compares probabilities.`,
+    remedy: 'Give unscaled posteriors, or choose another distance.',
+  });
+}
+
 /** Explains a result that is not finite. Checking the frames first would take longer than aligning them. */
-export function refuseValues(first: Sequence, second: Sequence): never {
-  checkFinite(first.frames, first.name);
-  checkFinite(second.frames, second.name);
+export function refuseValues(first: Sequence, second: Sequence, distance: DtwDistance): never {
+  checkValues(first, distance);
+  checkValues(second, distance);
   throw new SonorantError('bad-data', {
     where: `${first.name} and ${second.name}`,
     problem: 'Their values are so large that distances overflow float32.',

@@ -42,11 +42,11 @@ function run(
   { distance, band }: Required<DtwOptions>,
   out: Int32Array | Float32Array,
 ): number {
-  const x = first.compared;
-  const y = second.compared;
+  const x = first.frames;
+  const y = second.frames;
   const code = DTW_DISTANCES.indexOf(distance);
   const cost = callKernel(kernel, code, x.rows, y.rows, x.cols, band, x.data, y.data, out);
-  return Number.isFinite(cost) ? cost : refuseValues(first, second);
+  return Number.isFinite(cost) ? cost : refuseValues(first, second, distance);
 }
 
 export function alignSequences(
@@ -78,16 +78,13 @@ export function sequenceDistances(first: Sequence, second: Sequence, distance: D
   checkPair(first, second, MOST_DTW_FRAMES, MOST_MATRIX_CELLS);
   const distances = zeroFrames(first.frames.rows, second.frames.rows);
   run('dtw_distances', first, second, { distance, band: MOST_DTW_FRAMES }, distances.data);
-  return distances.data.every(Number.isFinite) ? distances : refuseValues(first, second);
+  return distances.data.every(Number.isFinite) ? distances : refuseValues(first, second, distance);
 }
 
 type AnyMatrix = Matrix<ArrayLike<number>>;
 
-function bothSequences(first: AnyMatrix, second: AnyMatrix, distance: DtwDistance): [Sequence, Sequence] {
-  return [
-    sequenceOf(first, distance, 'the first sequence'),
-    sequenceOf(second, distance, 'the second sequence'),
-  ];
+function bothSequences(first: AnyMatrix, second: AnyMatrix): [Sequence, Sequence] {
+  return [sequenceOf(first, 'the first sequence'), sequenceOf(second, 'the second sequence')];
 }
 
 /**
@@ -96,13 +93,13 @@ function bothSequences(first: AnyMatrix, second: AnyMatrix, distance: DtwDistanc
  */
 export function dtw(first: AnyMatrix, second: AnyMatrix, options: DtwOptions = {}): DtwAlignment {
   const settings = dtwSettings(options);
-  return alignSequences(...bothSequences(first, second, settings.distance), settings);
+  return alignSequences(...bothSequences(first, second), settings);
 }
 
 /** The costs of `dtw` without its paths, in memory linear in the lengths. Takes up to 2^34 pairs of frames. */
 export function dtwCost(first: AnyMatrix, second: AnyMatrix, options: DtwOptions = {}): DtwCost {
   const settings = dtwSettings(options);
-  return sequenceCost(...bothSequences(first, second, settings.distance), settings);
+  return sequenceCost(...bothSequences(first, second), settings);
 }
 
 /** The distances that `dtw` sums: a row for each frame of `first`, a column for each frame of `second`. */
@@ -112,5 +109,5 @@ export function frameDistances(
   options: Pick<DtwOptions, 'distance'> = {},
 ): Frames {
   const { distance } = dtwSettings(options);
-  return sequenceDistances(...bothSequences(first, second, distance), distance);
+  return sequenceDistances(...bothSequences(first, second), distance);
 }

@@ -56,11 +56,7 @@ function costAlong(
   let cost = 0;
   paths.path1.forEach((_, step) => {
     const [a, b] = [paths.path1[step], paths.path2[step]].map((frame, side) =>
-      sequenceOf(
-        rowRange(both[side].frames, frame, frame + 1),
-        distance,
-        `${both[side].name}, from frame ${frame}`,
-      ),
+      sequenceOf(rowRange(both[side].frames, frame, frame + 1), `${both[side].name}, from frame ${frame}`),
     );
     cost += sequenceDistances(a, b, distance).data[0];
   });

@@ -1,13 +1,19 @@
 // Length-normalised DTW costs between lists of tokens, computed in parallel and delivered in order.
 import { SonorantError } from '../core/errors.js';
 import { defineTask } from '../core/executor.js';
-import { checkFinite, zeroFrames } from '../core/matrix.js';
+import { zeroFrames } from '../core/matrix.js';
 import { formatCount } from '../core/text.js';
 import { reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
 import { frameWidth, type Items } from '../data/items.js';
 import { tokenArray, tokenFrames, tokenLength, type TokenArrayOption } from '../data/pairs/token-frames.js';
 import { openHandle, shareDataset, type DatasetHandle } from '../data/share-dataset.js';
-import { dtwSettings, sequenceOf, type DtwOptions, type Sequence } from '../numeric/dtw-input.js';
+import {
+  checkValues,
+  dtwSettings,
+  sequenceOf,
+  type DtwOptions,
+  type Sequence,
+} from '../numeric/dtw-input.js';
 import { sequenceCost, sequenceDistances } from '../numeric/dtw.js';
 
 /** Positions `start` to `end` in an order of tokens. */
@@ -46,10 +52,10 @@ const sizeOf = ({ start, end }: Span): number => end - start;
 const pairsIn = ({ from, to }: CostBlock): number => sizeOf(from) * sizeOf(to);
 
 /** Single vectors as the frames of one sequence, whose frame distances are then their costs. */
-function joinVectors(vectors: readonly Sequence[], { distance }: Required<DtwOptions>): Sequence {
+function joinVectors(vectors: readonly Sequence[]): Sequence {
   const joined = zeroFrames(vectors.length, vectors[0].frames.cols);
   vectors.forEach(({ frames }, row) => joined.data.set(frames.data, row * joined.cols));
-  return sequenceOf(joined, distance, `the items from ${vectors[0].name} on`);
+  return sequenceOf(joined, `the items from ${vectors[0].name} on`);
 }
 
 export const measureCosts = defineTask(import.meta.url, 'measureCosts', async (job: CostJob) => {
@@ -63,13 +69,9 @@ export const measureCosts = defineTask(import.meta.url, 'measureCosts', async (j
     for (const token of order.subarray(start, end)) {
       let sequence = kept.get(token);
       if (!sequence) {
-        sequence = sequenceOf(
-          await tokenFrames(tokens, array, token),
-          settings.distance,
-          `item ${tokens.idAt(token)}`,
-        );
-        if (sequence.frames.rows === 1) checkFinite(sequence.frames, sequence.name);
-        if ((keptValues += sequence.compared.data.length) < KEPT_VALUES) kept.set(token, sequence);
+        sequence = sequenceOf(await tokenFrames(tokens, array, token), `item ${tokens.idAt(token)}`);
+        if (sequence.frames.rows === 1) checkValues(sequence, settings.distance);
+        if ((keptValues += sequence.frames.data.length) < KEPT_VALUES) kept.set(token, sequence);
       }
       sequences.push(sequence);
     }
@@ -81,7 +83,7 @@ export const measureCosts = defineTask(import.meta.url, 'measureCosts', async (j
   let offset = 0;
   for (const { from, to, laterOnly } of job.blocks) {
     const rows = await load(from);
-    const joinedRows = areVectors(rows) && joinVectors(rows, settings);
+    const joinedRows = areVectors(rows) && joinVectors(rows);
     for (
       let start = laterOnly ? Math.max(to.start, from.start) : to.start;
       start < to.end;
@@ -91,7 +93,7 @@ export const measureCosts = defineTask(import.meta.url, 'measureCosts', async (j
       const table =
         joinedRows &&
         areVectors(columns) &&
-        sequenceDistances(joinedRows, joinVectors(columns, settings), settings.distance);
+        sequenceDistances(joinedRows, joinVectors(columns), settings.distance);
       rows.forEach((row, i) => {
         const at = offset + i * sizeOf(to) + start - to.start;
         for (let j = laterOnly ? Math.max(0, from.start + i + 1 - start) : 0; j < columns.length; j++) {

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { writeStore } from '../../src/store/write-store.js';
@@ -71,4 +71,11 @@ test('pairs takes a list as a spreadsheet saves it', () => {
   );
   const result = sonorantJson('pairs words --pairs list.csv --out listed --threads 1'.split(' '), { cwd });
   expect(result.pathFrames).toEqual({ mean: 3.5, deviation: 1.5 });
+});
+
+test('pairs refuses a single word before it writes anything', () => {
+  writeFileSync(join(cwd, 'one.csv'), 'first,second\nanna_no,ben_no\n');
+  const { status, stderr } = sonorant('pairs words --pairs one.csv --out none'.split(' '), { cwd });
+  expect([status, existsSync(join(cwd, 'none'))]).toEqual([1, false]);
+  expect(stderr).toContain('Every pair is of the word "no"');
 });

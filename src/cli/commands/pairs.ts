@@ -1,8 +1,11 @@
 import { Option, type Command } from 'commander';
-import { checkInteger, checkNumber } from '../../core/options.js';
+import { checkInteger } from '../../core/options.js';
 import { counted } from '../../core/text.js';
+import { choosePairs } from '../../data/pairs/choose-pairs.js';
+import { differentWordDraw } from '../../data/pairs/different-word-pairs.js';
 import { WORD_WEIGHTINGS, type WordPairSampling } from '../../data/pairs/same-word-pairs.js';
 import { readSuppliedPairs } from '../../data/pairs/supplied-pairs.js';
+import { tokenArray } from '../../data/pairs/token-frames.js';
 import {
   summariseWordPairs,
   type MeanAndDeviation,
@@ -55,11 +58,19 @@ function describe(summary: WordPairSummary, out: string): string[] {
 
 async function run(store: string, flags: PairsFlags): Promise<void> {
   if (flags.plot !== undefined) plotFormatOf(flags.plot);
-  checkNumber('--same-speaker-share', flags.sameSpeakerShare ?? 0, 0, 1);
   const supplied = flags.pairs === undefined ? undefined : readSuppliedPairs(flags.pairs);
-  const pairs = await withWork(flags, async (work) =>
-    alignWordPairs(await tokensOf(store, flags, work), flags.out, { ...flags, ...work, pairs: supplied }),
-  );
+  const pairs = await withWork(flags, async (work) => {
+    const tokens = await tokensOf(store, flags, work);
+    const choice = { ...flags, pairs: supplied };
+    // Pairs that could not be batched are refused before they are aligned.
+    if (flags.different !== 0) {
+      differentWordDraw(
+        choosePairs(tokens, { array: tokenArray(tokens, flags), margin: flags.margin ?? 0 }, choice),
+        flags,
+      );
+    }
+    return alignWordPairs(tokens, flags.out, { ...choice, ...work });
+  });
   const summary = summariseWordPairs(pairs, flags);
   if (flags.plot !== undefined) {
     await writePlot(

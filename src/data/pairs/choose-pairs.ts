@@ -132,7 +132,7 @@ export function choosePairs(
   if (kept.length === 0) {
     throw new SonorantError('bad-data', {
       where,
-      problem: `None of the ${counted(paths.length, 'supplied pair')} can be used.`,
+      problem: paths.length === 0 ? 'The list of pairs is empty.' : 'None of the supplied pairs can be used.',
       remedy: 'Supply more, or lower the margin.',
     });
   }

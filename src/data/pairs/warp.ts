@@ -67,7 +67,7 @@ export function alignBetweenMargins(
   settings: Required<DtwOptions>,
 ): DtwAlignment {
   const [first, second] = both.map(({ name, frames }) =>
-    sequenceOf(rowRange(frames, margin, frames.rows - margin), settings.distance, name),
+    sequenceOf(rowRange(frames, margin, frames.rows - margin), name),
   );
   const alignment = alignSequences(first, second, settings);
   for (const path of [alignment.path1, alignment.path2])
