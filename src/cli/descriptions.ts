@@ -80,7 +80,7 @@ export async function describeCorpus(path: string, options: CorpusOptions): Prom
       .join('');
     throw new SonorantError('bad-data', {
       where: path,
-      problem: `Nothing could be read, of ${counted(count, 'utterance')}:`,
+      problem: `No utterance could be read (${formatCount(count)} tried):`,
       remedy,
     });
   }

@@ -22,9 +22,9 @@ const FOLDER_MANIFESTS = [
   /^wav\.scp$/,
   /^metadata\.(csv|jsonl)$/i,
   /^validated\.tsv$/,
-  /cuts.*\.jsonl?(\.gz)?$/,
-  /supervisions.*\.jsonl?(\.gz)?$/,
-  /recordings.*\.jsonl?(\.gz)?$/,
+  ...['cuts', 'supervisions', 'recordings'].map(
+    (kind) => new RegExp(`(^|[_.-])${kind}([_.-].*)?\\.jsonl?(\\.gz)?$`),
+  ),
 ];
 
 /** Whether a file lists utterances, as opposed to being one. */

@@ -1,4 +1,5 @@
 import { SonorantError } from '../core/errors.js';
+import { throwIfCancelled, yieldToEvents } from '../core/executor.js';
 import { checkChoice, checkInteger, checkNumber } from '../core/options.js';
 import { files } from '../core/platform.js';
 import { withColumn } from '../core/table.js';
@@ -25,6 +26,12 @@ function checkOptions({ root, timeAxis, npyRate, maxOverrun }: CorpusOptions): v
   }
 }
 
+/** Each step takes seconds on millions of rows, so a cancellation is heard between them. */
+async function breathe({ signal }: CorpusOptions): Promise<void> {
+  await yieldToEvents();
+  throwIfCancelled(signal);
+}
+
 /**
  * Reads the metadata of a corpus, and none of its audio. `path` is a folder of recordings, one recording, a
  * CSV, TSV or JSON Lines manifest, or a Kaldi, Lhotse, LJSpeech, Common Voice or Parquet corpus.
@@ -36,13 +43,16 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
     const remedy = 'Add a row for each recording.';
     throw new SonorantError('bad-data', { where: path, problem: 'The manifest lists nothing.', remedy });
   }
+  await breathe(options);
   const { root, paths } = settlePaths(listing, options);
   let table = withColumn(listing.table, paths);
   if (options.pattern !== undefined) {
     const columns = columnsFromPattern(table, options.pattern, (row) => whereIs(listing, row));
     table = columns.reduce(withColumn, table);
   }
+  await breathe(options);
   table = settleTimes({ ...listing, table }, options);
+  await breathe(options);
   const ids = settleIds({ ...listing, table });
   return {
     source: path,

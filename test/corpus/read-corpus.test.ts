@@ -30,7 +30,7 @@ describe('folders', () => {
       'ann/.DS_Store',
       'bob/day1/1.wav',
       'bob/day1/1.flac',
-      'a.txt',
+      'shortcuts.json',
     );
     symlinkSync(folder, join(folder, 'bob/loop'));
     expect(recordsOf(await readCorpus(folder)).map(({ id, speaker }) => [id, speaker])).toEqual([
