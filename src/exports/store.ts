@@ -1,3 +1,30 @@
+export { loadCharacterVocabulary, saveCharacterVocabulary } from '../data/tts/character-file.js';
+export {
+  decodeCharacters,
+  encodeCharacters,
+  fitCharacterVocabulary,
+  type CharacterVocabulary,
+  type EncodedText,
+  type TextNormalisation,
+} from '../data/tts/characters.js';
+export { openPaddedTtsItems, type PaddedTtsOptions } from '../data/tts/padded-items.js';
+export {
+  promptBatches,
+  readPrompts,
+  type PromptBatch,
+  type PromptBatches,
+  type PromptOptions,
+} from '../data/tts/prompts.js';
+export { ttsBatches, unpadFrames, type TtsBatch, type TtsBatchOptions } from '../data/tts/tts-batches.js';
+export { ttsItems, type TtsItemsOptions } from '../data/tts/tts-items.js';
+export {
+  fitTtsSetup,
+  loadTtsSetup,
+  saveTtsSetup,
+  ttsAudio,
+  type FitTtsSetupOptions,
+  type TtsSetup,
+} from '../data/tts/tts-setup.js';
 export {
   exportStore,
   type ExportedStore,
