@@ -86,8 +86,10 @@ static void apply_filters(Filters filters, const vfloat *in, vfloat *out) {
 }
 
 // Removes the mean, pre-emphasises and windows, in Kaldi's order. Returns the energy before pre-emphasis.
-static vfloat shape_frame(vfloat *x, ptrdiff_t length, int remove_mean, float preemphasis, const float *window) {
-  vfloat mean = {0}, energy = {0};
+// Meanwhile it fetches the `upcoming` samples, whose strided reads the processor would not foresee.
+static vfloat shape_frame(vfloat *x, ptrdiff_t length, int remove_mean, float preemphasis, const float *window,
+                          uintptr_t upcoming) {
+  vfloat mean = {0}, energy = {0}, other_energy = {0}; // two sums take turns, so neither waits
   if (remove_mean) {
     for (ptrdiff_t i = 1; i < length; i += 2) mean += x[i - 1] + x[i];
     if (length % 2) mean += x[length - 1];
@@ -96,11 +98,13 @@ static vfloat shape_frame(vfloat *x, ptrdiff_t length, int remove_mean, float pr
   vfloat previous = x[0] - mean;
   for (ptrdiff_t i = 0; i < length; i++) {
     const vfloat sample = x[i] - mean;
-    energy += sample * sample;
+    const vfloat sum = other_energy + sample * sample;
+    other_energy = energy, energy = sum;
+    __builtin_prefetch((const void *)(upcoming + i * VECTOR_BYTES / 2), 0, 2);
     x[i] = (sample - previous * preemphasis) * window[i];
     previous = sample;
   }
-  return energy;
+  return energy + other_energy;
 }
 
 INLINE vfloat squared_modulus(Complex a) { return a.re * a.re + a.im * a.im; }
@@ -150,7 +154,8 @@ static double filter_spectra(Call *call) {
   vfloat peak = splat(-__builtin_inff());
   for (ptrdiff_t t = 0; t < frames; t += LANES) {
     rows_to_lanes(samples + t * hop, frames - t, length, hop, x);
-    const vfloat energy = shape_frame(x, length, remove_mean, preemphasis, window);
+    const uintptr_t upcoming = (uintptr_t)(samples + t * hop) + sizeof(float) * ((LANES - 1) * hop + length);
+    const vfloat energy = shape_frame(x, length, remove_mean, preemphasis, window, upcoming);
     for (ptrdiff_t i = length; i < size; i++) x[i] = (vfloat){0};
     power_spectrum(&f, size, turns, power);
     for (ptrdiff_t k = 0; magnitude && k < bins; k++) {

@@ -61,14 +61,19 @@ function makePlan(settings: FeatureSettings, sampleRate: number): FeaturePlan {
 }
 
 const plans = new Map<string, FeaturePlan>();
+const latest = new WeakMap<FeatureSettings, FeaturePlan>();
 
 /** Making a plan takes longer than a short utterance does, so recent ones are kept. */
 export function planFeatures(settings: FeatureSettings, audioRate: number): FeaturePlan {
-  const key = JSON.stringify([settings, settings?.sampleRate ?? audioRate]);
+  const sampleRate = settings?.sampleRate ?? audioRate;
+  const known = latest.get(settings);
+  if (known?.framing.sampleRate === sampleRate) return known;
+  const key = JSON.stringify([settings, sampleRate]);
   let plan = plans.get(key);
   if (!plan) {
     if (plans.size >= MOST_CACHED_PLANS) plans.clear();
     plans.set(key, (plan = makePlan({ ...checkFeatureSettings(settings) }, audioRate)));
   }
+  if (Object.isFrozen(settings)) latest.set(settings, plan);
   return plan;
 }

@@ -155,5 +155,5 @@ export function featureSettings(
   const replaced = Object.entries(OTHER_UNIT)
     .filter(([name]) => given.some(([key, value]) => key === name && value !== null))
     .map(([, other]): [string, null] => [other, null]);
-  return checkFeatureSettings({ ...base, ...Object.fromEntries([...replaced, ...given]) });
+  return Object.freeze(checkFeatureSettings({ ...base, ...Object.fromEntries([...replaced, ...given]) }));
 }

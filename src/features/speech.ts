@@ -33,26 +33,28 @@ function speechPowers({ rows, data }: Frames): Float32Array {
   return powers;
 }
 
-/** Divides each run of loud frames into shapes of about `size` frames. Shorter runs give none. */
-function shapesOf(bands: Frames, loud: Uint8Array, size: number): Shape[] {
-  const shapes: Shape[] = [];
-  const sums = new Float64Array(SPEECH_BANDS);
+function shapeOf({ data }: Frames, start: number, end: number): Shape {
+  const sums: number[] = [];
+  let power = 0;
+  for (let band = 0; band < SPEECH_BANDS; band++) {
+    let sum = 0;
+    for (let t = start; t < end; t++) sum += data[t * SPEECH_BANDS + band];
+    sums.push(sum);
+    if (band > 0) power += sum;
+  }
+  const floor = SHAPE_FLOOR * (power + sums[0]);
+  const decibels = sums.slice(1).map((sum) => 10 * Math.log10((sum + floor) / power));
+  return { start, end, power: power / (end - start), decibels };
+}
+
+/** Divides each run of loud frames into half-overlapping shapes of `size` frames. Shorter runs give none. */
+function* shapesOf(bands: Frames, loud: Uint8Array, size: number): Generator<Shape, undefined> {
   for (let end = 1, run = 0; end <= loud.length; end++) {
     run = loud[end - 1] ? run + 1 : 0;
     if (run < size) continue;
     run -= Math.ceil(size / 2);
-    sums.fill(0);
-    for (let i = (end - size) * SPEECH_BANDS; i < end * SPEECH_BANDS; i++)
-      sums[i % SPEECH_BANDS] += bands.data[i];
-    let power = 0;
-    for (let band = 1; band < SPEECH_BANDS; band++) power += sums[band];
-    const floor = SHAPE_FLOOR * (power + sums[0]);
-    const decibels: number[] = [];
-    for (let band = 1; band < SPEECH_BANDS; band++)
-      decibels.push(10 * Math.log10((sums[band] + floor) / power));
-    shapes.push({ start: end - size, end, power: power / size, decibels });
+    yield shapeOf(bands, end - size, end);
   }
-  return shapes;
 }
 
 /** The mean absolute deviation of some shapes, in decibels. */
@@ -76,10 +78,12 @@ function keepWhere(
   const shapes = shapesOf(bands, loud, Math.max(Math.round(SHAPE_SECONDS / hop), 1));
   const reach = Math.ceil(CONTEXT_SECONDS / hop);
   const step = Math.ceil(reach / 4);
-  for (let start = 0, first = 0, last = 0; start < loud.length; start += step) {
-    while (first < shapes.length && shapes[first].end <= start - reach) first++;
-    while (last < shapes.length && shapes[last].start < start + step + reach) last++;
-    if (!isSpeech(shapes.slice(first, last))) loud.fill(0, start, start + step);
+  let nearby: Shape[] = [];
+  let next = shapes.next().value;
+  for (let start = 0; start < loud.length; start += step) {
+    nearby = nearby.filter(({ end }) => end > start - reach);
+    for (; next && next.start < start + step + reach; next = shapes.next().value) nearby.push(next);
+    if (!isSpeech(nearby)) loud.fill(0, start, start + step);
   }
 }
 

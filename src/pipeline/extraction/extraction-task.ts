@@ -104,7 +104,8 @@ async function writeFeatures(
 }
 
 function itemFiller(input: ExtractionInput): (item: ExtractionItem, writer: ItemWriter) => Promise<void> {
-  const { settings, utterances, masks, augment } = input;
+  const { utterances, masks, augment } = input;
+  const settings = Object.freeze(input.settings); // so that its plan is found at once
   const load = audioLoader(utterances, settings.sampleRate);
   let lastSound = -1;
 
