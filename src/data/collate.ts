@@ -1,5 +1,5 @@
 import { checkChoice, checkInteger } from '../core/options.js';
-import { ARRAY_OF, elementCount, type Dtype, type Tensor, type TypedArray } from '../core/tensor.js';
+import { elementCount, type Dtype, type Tensor, type TypedArray } from '../core/tensor.js';
 import {
   axisLength,
   checkItem,
@@ -13,6 +13,7 @@ import {
   type PadMode,
 } from './items.js';
 import { arrangerOf, isImage, permuteAxes, type LayoutOptions } from './layouts.js';
+import { takeArray } from './spare-buffers.js';
 import { copyValues, paddedPosition } from './time-axis.js';
 
 export interface CollateOptions extends LayoutOptions {
@@ -40,7 +41,7 @@ export interface Collated {
 }
 
 function allocate(dtype: Dtype, shape: number[]): Tensor {
-  return { shape, data: new ARRAY_OF[dtype](elementCount(shape)) };
+  return { shape, data: takeArray(dtype, elementCount(shape)) };
 }
 
 function fillValues(data: TypedArray, value: number, start: number, end: number): void {
@@ -63,7 +64,7 @@ function stack(tensors: readonly Tensor[], spec: ArraySpec, length: number, pad:
       const at = row * itemSize + lane * length * width;
       copyValues(stacked.data, data.subarray(lane * frames * width, (lane + 1) * frames * width), at);
       if (pad === 'zero' || frames === 0) {
-        if (spec.fill) fillValues(stacked.data, spec.fill, at + frames * width, at + length * width);
+        fillValues(stacked.data, spec.fill ?? 0, at + frames * width, at + length * width);
         continue;
       }
       for (let frame = frames; frame < length; frame++) {

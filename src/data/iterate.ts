@@ -6,6 +6,7 @@ import { runInOrder, warn, type WorkOptions } from '../core/work.js';
 import type { Batched } from './dataset.js';
 import { datasetFingerprint } from './recipe.js';
 import { getItem, shareDataset, type ItemRequest } from './share-dataset.js';
+import { dropSpareBuffers, takeBack } from './spare-buffers.js';
 
 const STATE_VERSION = 1;
 const MOST_SHARDS = 16_384;
@@ -32,6 +33,11 @@ export interface IterateOptions extends WorkOptions {
   readonly shard?: { readonly index: number; readonly count: number };
   /** What `state()` gave in an earlier run. */
   readonly state?: BatchState;
+  /**
+   * Promises that each batch is done with when the next is asked for, so that its memory can serve again. Its
+   * large arrays may then become empty. This speeds up batches that are made on the calling thread.
+   */
+  readonly reuseBuffers?: boolean;
 }
 
 export interface BatchIterator<Batch> extends AsyncIterable<Batch> {
@@ -115,10 +121,15 @@ export function iterateBatches<Batch>(
         yield { handle, index: (next % stepsPerEpoch) * shards + shard, epoch };
       }
     }
-    for await (const batch of runInOrder(getItem, requests(step), work)) {
-      throwIfCancelled(work.signal);
-      step++;
-      yield batch as Batch;
+    try {
+      for await (const batch of runInOrder(getItem, requests(step), work)) {
+        throwIfCancelled(work.signal);
+        step++;
+        yield batch as Batch;
+        if (options.reuseBuffers) takeBack(batch);
+      }
+    } finally {
+      if (options.reuseBuffers) dropSpareBuffers();
     }
   }
 

@@ -32,6 +32,7 @@ export type SettingKind = keyof ValueOfKind | readonly string[];
 export const BATCH_SETTINGS = {
   'Items:': {
     subset: ['path', 'only the ids of this manifest, such as train.csv'],
+    copies: ['switch', 'and their augmented copies in the store'],
     arrays: ['list', "the store's arrays to batch (default: features)"],
     untimed: ['list', 'further arrays whose rows are not frames'],
     minFrames: ['count', 'leave out shorter items'],

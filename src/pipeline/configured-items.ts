@@ -1,7 +1,7 @@
 // The items that `sonorant batches` batches: each setting is one step of the library.
 import { SonorantError } from '../core/errors.js';
 import { indexRange } from '../core/random.js';
-import { categoriesOf, columnOf, textsOf } from '../core/table.js';
+import { categoriesOf, columnOf, textAt, textsOf } from '../core/table.js';
 import { indexTexts } from '../core/text-index.js';
 import { counted } from '../core/text.js';
 import { warn, workOf, type WorkOptions } from '../core/work.js';
@@ -32,6 +32,7 @@ type Name = keyof BatchSettings;
 
 /** Settings that do nothing without one of some others. */
 const NEEDS: Partial<Record<Name, readonly Name[]>> = {
+  copies: ['subset'],
   minSentence: ['sentences'],
   vocabularies: ['labels'],
   labelEncoding: ['labels', 'alignments'],
@@ -96,7 +97,12 @@ async function fromCorpus(path: string, settings: BatchSettings, options: Corpus
   return features ? featureItems(items, features) : items;
 }
 
-async function subsetOf(items: Items, manifest: string, options: CorpusOptions): Promise<Items> {
+async function subsetOf(
+  items: Items,
+  manifest: string,
+  copies: boolean | undefined,
+  options: CorpusOptions,
+): Promise<Items> {
   const corpus = await readCorpus(manifest, options);
   const ids = indexTexts(columnOf(items.table(), 'id'));
   const rows = textsOf(columnOf(corpus.table, 'id')).map((id, row) => {
@@ -107,7 +113,12 @@ async function subsetOf(items: Items, manifest: string, options: CorpusOptions):
       remedy: 'Split the corpus that the features were made from, and remove any rows that they skipped.',
     });
   });
-  return selectItems(items, rows);
+  if (!copies) return selectItems(items, rows);
+  const [chosen, originals] = [new Set(rows), columnOf(items.table(), 'original')];
+  return selectItems(
+    items,
+    indexRange(items.length).filter((row) => chosen.has(ids.rowOf(textAt(originals, row)))),
+  );
 }
 
 /** Vocabularies are fitted on `whole`, so that every subset of it gets the same codes. */
@@ -181,7 +192,7 @@ export async function configuredItems(
     : await fromCorpus(path, settings, options);
   const array = 'features' in whole.arrays ? 'features' : Object.keys(whole.arrays)[0];
 
-  let items = subset === undefined ? whole : await subsetOf(whole, subset, options);
+  let items = subset === undefined ? whole : await subsetOf(whole, subset, settings.copies, options);
   if (minFrames !== undefined) {
     const { length, lengthAt } = items;
     items = selectItems(

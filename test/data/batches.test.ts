@@ -256,3 +256,17 @@ test('frame labels and the mask follow a layout that moves time', async () => {
     [1, 1, 1, 0],
   ]);
 });
+
+test('reused buffers give the same batches, and a batch that was kept becomes empty', async () => {
+  const items = arrayItems({
+    features: [900, 1000, 20, 1000, 5, 7].map((rows) => randomFrames(rows, 16, rows)),
+  });
+  const batches = batchItems(items, { size: 2, minLength: 1000 });
+  const kept = [];
+  for await (const batch of iterateBatches(batches, { epochs: 2, reuseBuffers: true })) {
+    const { data } = (await batches.get(batch.index, batch.epoch)).arrays.features;
+    expectClose(batch.arrays.features.data, data, 0);
+    kept.push(batch.arrays.features.data);
+  }
+  expect(kept.map((data) => data.length)).toEqual([0, 0, 0, 0, 0, 0]);
+});
