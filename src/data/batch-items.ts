@@ -1,8 +1,7 @@
-import { SonorantError } from '../core/errors.js';
 import { planBatches, type PlanOptions } from './batch-plan.js';
 import { collatorOf, type Collated, type CollateOptions } from './collate.js';
 import { andThen, getMany, type Batched } from './dataset.js';
-import { hasTime, type Items } from './items.js';
+import { emptyItemError, hasTime, type Items } from './items.js';
 import { withRecipe } from './recipe.js';
 
 export interface Batch extends Collated {
@@ -14,14 +13,6 @@ export interface Batch extends Collated {
 }
 
 export type BatchOptions = PlanOptions & CollateOptions;
-
-export function emptyItemError(id: string): SonorantError {
-  return new SonorantError('bad-data', {
-    where: `item ${id}`,
-    problem: 'It has no frames.',
-    remedy: 'Leave out the empty items, with selectItems or --min-frames 1.',
-  });
-}
 
 function refuseEmptyItems(items: Items): void {
   if (!hasTime(items.arrays)) return;

@@ -3,6 +3,7 @@ import { elementCount, type Dtype, type Tensor, type TypedArray } from '../core/
 import {
   axisLength,
   checkItem,
+  emptyItemError,
   hasTime,
   isFloat,
   PAD_MODES,
@@ -113,6 +114,7 @@ export function collatorOf(
   return (items, size = items.length) => {
     for (const item of items) checkItem(item, specs);
     const lengths = lengthsOf(items, specs, TIME);
+    if (lengths.data.includes(0)) throw emptyItemError(items[lengths.data.indexOf(0)].id);
     const length = timed ? Math.ceil(Math.max(longestOf(lengths), minLength) / multiple) * multiple : 1;
     const total = lengths.data.reduce((a, b) => a + b, 0);
 

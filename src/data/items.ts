@@ -145,3 +145,11 @@ export function checkItem(item: Item, specs: ArraySpecs): void {
 export function withArray(item: Item, name: string, tensor: Tensor): Item {
   return { id: item.id, arrays: { ...item.arrays, [name]: tensor } };
 }
+
+export function emptyItemError(id: string): SonorantError {
+  return new SonorantError('bad-data', {
+    where: `item ${id}`,
+    problem: 'It has no frames.',
+    remedy: 'Leave out the empty items, with selectItems or --min-frames 1.',
+  });
+}

@@ -16,8 +16,10 @@ function distinctIn(column: TextColumn): readonly string[] {
 /** The timing that all items of a store share, if Sonorant made its features and kept every frame. */
 export function sharedTiming({ provenance, table }: Store): FrameTiming | undefined {
   const settings = provenance.kind === 'features' ? (provenance.settings as FeatureSettings) : undefined;
+  if (!settings || settings.speechOnly) return undefined;
+  if (settings.sampleRate !== null) return frameTiming(settings);
   const rates = findColumn(table, 'sample_rate');
-  if (!settings || settings.speechOnly || !rates) return undefined;
+  if (!rates) return undefined;
   const [first, ...others] = distinctIn(rates).map((rate) => frameTiming(settings, Number(rate)));
   const agree = others.every(
     (other) => other.frameShift === first.frameShift && other.firstCentre === first.firstCentre,

@@ -4,10 +4,9 @@ import { keyedRandom, shuffleInPlace } from '../core/random.js';
 import { dtypeOf } from '../core/tensor.js';
 import { counted } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
-import { emptyItemError } from './batch-items.js';
 import { LAST_BATCH_CHOICES, type PlanOptions } from './batch-plan.js';
 import { collatorOf, type Collated, type CollateOptions } from './collate.js';
-import { axisLength, TIME, type ArraySpecs, type Item } from './items.js';
+import { TIME, type ArraySpecs, type Item } from './items.js';
 
 type Stream<Value> = Iterable<Value> | AsyncIterable<Value>;
 
@@ -62,15 +61,12 @@ export async function* batchStream(
   const size = checkInteger('size', options.size, 1);
   const last = checkChoice('last', options.last ?? 'keep', LAST_BATCH_CHOICES);
   const { epoch = 0 } = options;
-  let { arrays } = options;
   let collate: ReturnType<typeof collatorOf> | undefined;
   let items: Item[] = [];
   const first = items;
   let index = 0;
   for await (const item of stream) {
-    arrays ??= specsLike(item);
-    collate ??= collatorOf(arrays, options);
-    if (axisLength(item, arrays) === 0) throw emptyItemError(item.id);
+    collate ??= collatorOf(options.arrays ?? specsLike(item), options);
     if (items.push(item) < size) continue;
     yield { ...collate(items), epoch, index: index++ };
     items = [];

@@ -48,6 +48,7 @@ const NEEDS: Partial<Record<Name, readonly Name[]>> = {
 const CLASHES: readonly (readonly [Name, Name])[] = [
   ['scale', 'scaler'],
   ['singleFrames', 'crop'],
+  ['singleFrames', 'specAugment'],
   ['endless', 'epochs'],
 ];
 
@@ -71,7 +72,7 @@ function checkCombination(settings: BatchSettings, fromStore: boolean): void {
   if (clash) refuseSetting(`${clash.map(flagOf).join(' and ')} do not go together.`, 'Give one of them.');
   const others: Name[] = fromStore
     ? ['sampleRate', 'channel', 'augment', 'preset', 'featureConfig']
-    : ['arrays', 'untimed'];
+    : ['arrays', 'untimed', 'copies', 'singleFrames'];
   const stray = others.find(has);
   if (stray)
     refuseSetting(

@@ -6,7 +6,7 @@ import { unpackTar } from 'modern-tar';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { memorySource } from '../../src/core/files.js';
 import { openNpy } from '../../src/core/npy.js';
-import { extractFeatures, loadScaler, readCorpus } from '../../src/node/index.js';
+import { extractFeatures, loadScaler, readCorpus, storeItems } from '../../src/node/index.js';
 import { readBatchSettings } from '../../src/pipeline/batch-settings.js';
 import { batchTar } from '../../src/pipeline/batch-tar.js';
 import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
@@ -154,8 +154,7 @@ describe('its settings', () => {
   });
 
   test('give a subset the label codes of the whole, and the scaler that training saved', async () => {
-    const speakers = store.table.columns.find(({ name }) => name === 'speaker');
-    const last = (await batchTar(at('store'), { batchSize: 1, labels: [speakers.name] })).summary.labels
+    const last = (await batchTar(at('store'), { batchSize: 1, labels: ['speaker'] })).summary.labels
       .speaker[2];
     const common = { batchSize: 9, labels: ['speaker'], layout: 'packed' };
     const [train] = await samplesOf({
@@ -223,6 +222,11 @@ describe('its settings', () => {
     ]);
     expectClose(fresh.features.data, stored.features.data, 0);
     expect(noisy.features.data[0]).not.toBe(stored.features.data[0]);
+  });
+
+  test('know the timing of features made at a stated rate', async () => {
+    await extractFeatures(await readCorpus(at('corpus.csv')), at('whisper'), { settings: 'whisper' });
+    expect(storeItems(at('whisper')).timing).toMatchObject({ frameShift: 0.01, firstCentre: 0 });
   });
 
   test('take augmented copies with their originals only when asked', async () => {

@@ -348,6 +348,8 @@ describe("a user's function", () => {
     const arrays = { features: { dtype: 'float32', shape: ['time', 2] } };
     const declared = mapItems(source, reshape([2, 2]), { arrays, shortens: true });
     expect((await batchItems(declared, { size: 1 }).get(0, 0)).arrays.features.shape).toEqual([1, 2, 2]);
+    const emptied = mapItems(source, reshape([0, 1]), { shortens: true });
+    expect(() => batchItems(emptied, { size: 1 }).get(0, 0)).toThrow(/item 0: It has no frames/);
     expect(() => frameItems(declared)).toThrow(/exact length/);
   });
 });
