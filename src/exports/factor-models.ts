@@ -1,5 +1,6 @@
 export type { FactorOptions } from '../models/factors/train-subspace.js';
 export { fullGmmLogLikelihoods, type FullGmm } from '../models/full-gmm/full-gmm.js';
+export { trainFullGmm, type FullGmmOptions } from '../models/full-gmm/train-full-gmm.js';
 export { extractIvectors, type IvectorExtractor } from '../models/ivector/ivector.js';
 export { trainIvector, type IvectorOptions } from '../models/ivector/train-ivector.js';
 export { linearMapModel, type Isv, type Jfa } from '../models/jfa/jfa.js';

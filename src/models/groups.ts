@@ -1,7 +1,7 @@
 // Rows in groups, such as each speaker's utterances, and how whole groups are dealt into blocks.
 import { SonorantError } from '../core/errors.js';
 import { rowOf, zeroMatrix, type Matrix } from '../core/matrix.js';
-import { addVector } from '../numeric/scaled-rows.js';
+import { addScaledRows, addVector } from '../numeric/scaled-rows.js';
 
 /** Group g is `rows[starts[g]]` up to `rows[starts[g + 1]]`. */
 export interface Groups {
@@ -61,4 +61,15 @@ export function sumGroups(matrix: Matrix, starts: Uint32Array): Matrix {
     for (let row = starts[g]; row < starts[g + 1]; row++) addVector(rowOf(sums, g), rowOf(matrix, row));
   }
   return sums;
+}
+
+export function groupSizes(starts: Uint32Array): Float64Array {
+  return Float64Array.from(starts.subarray(1), (end, g) => end - starts[g]);
+}
+
+export function groupMeans(matrix: Matrix, starts: Uint32Array): Matrix {
+  const means = zeroMatrix(starts.length - 1, matrix.cols);
+  const shares = groupSizes(starts).map((size) => 1 / size);
+  if (means.rows > 0) addScaledRows(means.data, sumGroups(matrix, starts).data, shares);
+  return means;
 }
