@@ -7,7 +7,8 @@ import { realNumber } from './flags.js';
 
 /** A setting that may be null takes `none`, since the parser cannot return null. */
 export type FeatureFlags = { readonly preset?: FeaturePreset; readonly config?: string } & {
-  readonly [Name in keyof FeatureSettings]?: FeatureSettings[Name] | 'none';
+  readonly [Name in keyof FeatureSettings]?:
+    NonNullable<FeatureSettings[Name]> | (null extends FeatureSettings[Name] ? 'none' : never);
 };
 
 function optionsFor(name: string, rule: SettingRule): Option[] {
@@ -37,7 +38,11 @@ export async function featureSettingsOf(flags: FeatureFlags): Promise<FeatureSet
     return value === undefined ? [] : [[name, rule.nullable && value === 'none' ? null : value] as const];
   });
   const base = flags.config === undefined ? flags.preset : await readFeatureSettings(flags.config, flags);
-  if (base) return featureSettings(base, Object.fromEntries(changes));
+  if (base) {
+    const settings = featureSettings(base, Object.fromEntries(changes));
+    // Without dither, --seed is for other draws, and must not make the same features look different.
+    return settings.dither > 0 ? settings : featureSettings(settings, { seed: featureSettings(base).seed });
+  }
   const stray = changes.find(([name]) => name !== 'seed');
   if (stray)
     refuseSettings(

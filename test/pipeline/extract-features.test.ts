@@ -225,7 +225,7 @@ describe('sonorant features', () => {
     const { folder, put } = workspace();
     put('f.yaml', 'preset: speaker\nbands: 50\ncepstra: 30\n');
     const flags =
-      '--config f.yaml --cepstra 20 --no-energy --dynamic-range none --high-frequency -200 --threads 1';
+      '--config f.yaml --cepstra 20 --no-energy --dynamic-range none --high-frequency -200 --seed 5 --threads 1';
     const result = sonorantJson(['features', 'corpus.csv', '--out', 'store', ...flags.split(' ')], {
       cwd: folder,
     });

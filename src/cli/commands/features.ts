@@ -24,10 +24,7 @@ interface Flags extends CorpusFlags, FeatureFlags, WorkFlags, JsonFlag {
   readonly augment?: string;
 }
 
-async function copiesOf(
-  { copies, augment }: Flags,
-  seed?: number,
-): Promise<ExtractFeaturesOptions['augment']> {
+async function copiesOf({ copies, augment, seed }: Flags): Promise<ExtractFeaturesOptions['augment']> {
   if (copies === undefined) {
     if (augment)
       refuseSettings('--augment changes the copies, but none were asked for.', 'Pass --copies too.');
@@ -64,7 +61,7 @@ function print(flags: Flags, { store, ...counts }: ExtractedFeatures, settings: 
 
 async function run(path: string, flags: Flags): Promise<void> {
   const settings = await featureSettingsOf(flags);
-  const augment = await copiesOf(flags, settings?.seed);
+  const augment = await copiesOf(flags);
   const speechMasks = flags.speechMasks === undefined ? undefined : openStore(flags.speechMasks);
   const { out, dtype, skipBad } = flags;
   const extracted = await withWork(flags, async (work) => {

@@ -19,6 +19,8 @@ const MOST_ITEMS_A_SHARD = 256;
 const LOSSLESS_BYTE_RATE = 20_000;
 const LOSSY_BYTE_RATE = 4000;
 const GUESSED_SECONDS = 5;
+/** These formats can seek, so the segments of one file may go to different threads. */
+const LOSSLESS = /\.(wav|flac|sph|aiff?|npy)$/i;
 
 export interface Extraction {
   readonly settings: FeatureSettings;
@@ -33,7 +35,7 @@ function guessSeconds(corpus: Corpus, row: number): number {
   if (end !== undefined) return end - start;
   if (command !== undefined || embeddedRow !== undefined) return GUESSED_SECONDS;
   try {
-    const byteRate = /\.(wav|flac|sph|aiff?|npy)$/i.test(path) ? LOSSLESS_BYTE_RATE : LOSSY_BYTE_RATE;
+    const byteRate = LOSSLESS.test(path) ? LOSSLESS_BYTE_RATE : LOSSY_BYTE_RATE;
     return (files().stat(path)?.size ?? 0) / byteRate;
   } catch {
     return 0; // Its task reports what is wrong with the path.
@@ -59,6 +61,8 @@ export async function planExtraction(
   const table = tableWithCopies(corpus, versions - 1);
   const rowOf = (item: number): number => Math.floor(item / versions);
   const pathAt = (row: number): string => cellAt(corpus.table, 'path', row);
+  const continuesDecoding = (row: number): boolean =>
+    corpus.kind !== 'parquet' && pathAt(row) === pathAt(row - 1) && !LOSSLESS.test(pathAt(row));
   const audioKeys = await utteranceKeys(corpus, work);
   const provenance = {
     kind: 'features',
@@ -89,8 +93,7 @@ export async function planExtraction(
       return [audioKeys[row], masks ? maskKey(masks, id) : '', isRandom ? `${copy} ${id}` : ''].join(' ');
     },
     costOf: (item) => Math.max(guessSeconds(corpus, rowOf(item)) / SECONDS_A_SHARD, 1 / MOST_ITEMS_A_SHARD),
-    joinsPrevious: (item) =>
-      item % versions > 0 || (corpus.kind !== 'parquet' && pathAt(rowOf(item)) === pathAt(rowOf(item) - 1)),
+    joinsPrevious: (item) => item % versions > 0 || continuesDecoding(rowOf(item)),
     inputFor(indices) {
       const places = new Map([...new Set(indices.map(rowOf))].map((row, place) => [row, place]));
       return {
