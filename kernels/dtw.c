@@ -28,8 +28,6 @@ typedef struct {
   StripColumn *frames, *cells; // the strip's frames by dimension, and its distances by column
 } Warp;
 
-INLINE void transpose_lanes(vfloat *tile); // in spectrum.c
-
 INLINE ptrdiff_t strip_slot(size_t row) { return row % LANE_ROWS * DOUBLE_LANES + row / LANE_ROWS; }
 INLINE ptrdiff_t strip_start(const Warp *w, ptrdiff_t top) { return larger(top - w->below, 0); }
 INLINE ptrdiff_t strip_width(const Warp *w, ptrdiff_t top) {

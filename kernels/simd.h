@@ -95,3 +95,29 @@ INLINE vfloat exponential(vfloat x) {
 // A register tile: TILE_ROWS x TILE_VECTORS accumulators, with room left for the operands.
 #define TILE_ROWS 6
 #define TILE_VECTORS (REGISTERS / 8)
+
+// Lane numbers that interleave two vectors, from lane i of each.
+#define ZIP_4(i) i, i + LANES, i + 1, i + 1 + LANES
+#if LANES == 4
+#define ZIP(i) ZIP_4(i)
+#elif LANES == 8
+#define ZIP(i) ZIP_4(i), ZIP_4(i + 2)
+#else
+#define ZIP(i) ZIP_4(i), ZIP_4(i + 2), ZIP_4(i + 4), ZIP_4(i + 6)
+#endif
+#ifdef __clang__
+#define INTERLEAVE(a, b, from) __builtin_shufflevector(a, b, ZIP(from))
+#else
+#define INTERLEAVE(a, b, from) __builtin_shuffle(a, b, (vint){ZIP(from)})
+#endif
+
+INLINE void transpose_lanes(vfloat *tile) {
+  UNROLL for (int round = 0; round < __builtin_ctz(LANES); round++) {
+    vfloat zipped[LANES];
+    UNROLL for (int i = 0; i < LANES / 2; i++) {
+      zipped[2 * i] = INTERLEAVE(tile[i], tile[i + LANES / 2], 0);
+      zipped[2 * i + 1] = INTERLEAVE(tile[i], tile[i + LANES / 2], LANES / 2);
+    }
+    UNROLL for (int i = 0; i < LANES; i++) tile[i] = zipped[i];
+  }
+}

@@ -4,32 +4,6 @@
 
 #define SPECTRUM_KERNELS(X) X(fourier_rows) X(filter_spectra) X(filter_rows) X(delta_rows)
 
-// Lane numbers that interleave two vectors, from lane i of each.
-#define ZIP_4(i) i, i + LANES, i + 1, i + 1 + LANES
-#if LANES == 4
-#define ZIP(i) ZIP_4(i)
-#elif LANES == 8
-#define ZIP(i) ZIP_4(i), ZIP_4(i + 2)
-#else
-#define ZIP(i) ZIP_4(i), ZIP_4(i + 2), ZIP_4(i + 4), ZIP_4(i + 6)
-#endif
-#ifdef __clang__
-#define INTERLEAVE(a, b, from) __builtin_shufflevector(a, b, ZIP(from))
-#else
-#define INTERLEAVE(a, b, from) __builtin_shuffle(a, b, (vint){ZIP(from)})
-#endif
-
-INLINE void transpose_lanes(vfloat *tile) {
-  UNROLL for (int round = 0; round < __builtin_ctz(LANES); round++) {
-    vfloat zipped[LANES];
-    UNROLL for (int i = 0; i < LANES / 2; i++) {
-      zipped[2 * i] = INTERLEAVE(tile[i], tile[i + LANES / 2], 0);
-      zipped[2 * i + 1] = INTERLEAVE(tile[i], tile[i + LANES / 2], LANES / 2);
-    }
-    UNROLL for (int i = 0; i < LANES; i++) tile[i] = zipped[i];
-  }
-}
-
 // Row r goes to lane r. Spare lanes repeat the last row, and the last tile overlaps the one before.
 static void rows_to_lanes(const float *from, ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t stride, vfloat *to) {
   for (ptrdiff_t c = 0; c < cols && cols < LANES; c++) {

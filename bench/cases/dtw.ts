@@ -1,10 +1,10 @@
-// DTW with paths, on every ordered pair of 40 stretches of real speech: 60 frames of 40 log-mel bands each.
+// DTW with paths, on every ordered pair of 80 stretches of real speech: 60 frames of 40 log-mel bands each.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { computeFeatures, featureSettings, readAudio } from '../../dist/node/index.js';
 import { compare, onEachVariant, sharedData, type BenchCase } from '../harness.js';
 
-const [WORDS, FRAMES, BANDS] = [40, 60, 40];
+const [WORDS, FRAMES, BANDS] = [80, 60, 40];
 
 const dtwCase: BenchCase = async (scratch) => {
   const words = new Float32Array(WORDS * FRAMES * BANDS);

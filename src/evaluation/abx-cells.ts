@@ -39,6 +39,8 @@ export interface AbxRow {
 export interface AbxPlan {
   /** The tokens that take part, group after group. */
   readonly order: Uint32Array;
+  /** How many costs the rows need: from each X to each token of its rivals. */
+  readonly pairs: number;
   /** Ordered by A's category. */
   rows(): Generator<AbxRow>;
 }
@@ -101,8 +103,22 @@ export function planAbx(labels: AbxLabels, subsampling: AbxSubsampling): AbxPlan
       .slice(0, maxAcross);
   }
 
+  // Counted without going through the rows, which can be as many as the groups squared.
+  const tokensIn = (some: TokenGroup[]): number =>
+    some.reduce((total, { start, end }) => total + end - start, 0);
+  let [pairs, matchingTokens] = [0, 0];
+  for (const [a, matches] of matchesOf) {
+    if (a === matches[0]) matchingTokens = tokensIn(matches);
+    const rivals = rivalsOf.get(a) ?? [];
+    if (rivals.length < 2) continue;
+    const takesAll = labels.across && matches.length - 1 <= maxAcross;
+    const xs = takesAll ? matchingTokens - tokensIn([a]) : tokensIn(choicesOfX(a, matches));
+    pairs += xs * (rivals[rivals.length - 1].end - rivals[0].start);
+  }
+
   return {
     order,
+    pairs,
     *rows() {
       for (const [a, matches] of matchesOf) {
         const rivals = rivalsOf.get(a) ?? [];

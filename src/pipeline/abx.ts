@@ -13,11 +13,11 @@ import {
   type AbxAveraging,
   type AbxContrast,
 } from '../evaluation/abx-score.js';
-import { forEachCostRow, type CostBlock, type CostOptions } from './token-costs.js';
+import { checkPairCount, forEachCostRow, type CostBlock, type CostOptions } from './token-costs.js';
 
 export interface AbxOptions extends AbxSubsampling, CostOptions {
-  /** The column that A and X share and B differs in, such as the word or phone. */
-  readonly on: string;
+  /** The column that A and X share and B differs in, such as the word or phone. Default `label`. */
+  readonly on?: string;
   /** A column that A and B share and X differs in, such as the speaker. */
   readonly across?: string;
   /** Columns that all three share. Without `across`, `speaker` or else the last is averaged as the speaker. */
@@ -43,14 +43,8 @@ export interface AbxResult {
 
 function labelsOf(
   tokens: Items,
-  { on, across, within = [] }: AbxOptions,
+  { on = 'label', across, within = [] }: AbxOptions,
 ): AbxLabels & { names: readonly string[] } {
-  if (typeof on !== 'string') {
-    throw new SonorantError('bad-option', {
-      problem: 'The option `on` is missing.',
-      remedy: 'Name the column of the categories to tell apart.',
-    });
-  }
   const nameOf = (typed: string): string => namedColumn(tokens.table(), typed).name;
   const shared = [within].flat().map(nameOf);
   const all = [nameOf(on), ...shared, ...(across === undefined ? [] : [nameOf(across)])];
@@ -77,7 +71,7 @@ function labelsOf(
   return { names, on: codes, speaker: speakers, context, across: across !== undefined };
 }
 
-function noTriplets({ on, across, within = [] }: AbxOptions, categories: number): SonorantError {
+function noTriplets({ on = 'label', across, within = [] }: AbxOptions, categories: number): SonorantError {
   const shared = [within].flat();
   const third =
     across === undefined
@@ -96,13 +90,14 @@ function noTriplets({ on, across, within = [] }: AbxOptions, categories: number)
  * How often a token X is nearer to a token B of another category than to a token A of its own, by
  * length-normalised DTW cost. A tie is half an error. Cells and their averaging follow ABXpy and fastabx.
  */
-export async function abxError(tokens: Items, options: AbxOptions): Promise<AbxResult> {
+export async function abxError(tokens: Items, options: AbxOptions = {}): Promise<AbxResult> {
   const averaging = checkChoice('averaging', options.averaging ?? 'fastabx', ABX_AVERAGINGS);
   if (options.maxTokens !== undefined)
     checkInteger('maxTokens', options.maxTokens, options.across === undefined ? 2 : 1);
   if (options.maxAcross !== undefined) checkInteger('maxAcross', options.maxAcross, 1);
   const labels = labelsOf(tokens, options);
   const plan = planAbx(labels, options);
+  checkPairCount(plan.pairs);
   function* blocks(): Generator<AbxRow & CostBlock> {
     for (const row of plan.rows()) {
       yield {
@@ -132,7 +127,7 @@ export async function abxError(tokens: Items, options: AbxOptions): Promise<AbxR
     averager.add(row, errors);
     used.fill(1, row.from.start, row.from.end).fill(1, row.to.start, row.to.end);
   }
-  const stage = { stage: 'Comparing tokens', order: plan.order, blocks };
+  const stage = { stage: 'Comparing tokens', order: plan.order, blocks: blocks(), pairs: plan.pairs };
   await forEachCostRow(tokens, stage, take, { ...options, distance: options.distance ?? 'angular' });
   averager.finish();
 

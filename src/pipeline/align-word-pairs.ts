@@ -1,7 +1,7 @@
 import { fingerprint } from '../core/fingerprint.js';
 import { checkInteger } from '../core/options.js';
 import { counted } from '../core/text.js';
-import { note, type WorkOptions } from '../core/work.js';
+import { note, warn, type WorkOptions } from '../core/work.js';
 import { requireExactLengths, type Items } from '../data/items.js';
 import { choosePairs, type LeftOut, type PairChoice } from '../data/pairs/choose-pairs.js';
 import { tokenArray, type TokenArrayOption } from '../data/pairs/token-frames.js';
@@ -58,6 +58,9 @@ export async function alignWordPairs(
       `Keeping the paths in ${path}, which come from ${counted(saved.realignments, 're-alignment')}.`,
     );
     return { ...wordPairsIn(openStore(path), tokens), leftOut };
+  }
+  if (saved && saved.realignments > 0 && !options.restart) {
+    warn(options, `The re-aligned paths in ${path} are of other pairs or settings, and will be replaced.`);
   }
   const provenance = {
     kind: WORD_PAIRS_KIND,

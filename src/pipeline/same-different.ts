@@ -6,11 +6,12 @@ import { pairsAmong } from '../data/pairs/same-word-pairs.js';
 import { completeLabels } from '../data/pairs/token-frames.js';
 import { groupTokens } from '../evaluation/abx-cells.js';
 import { precisionCounter } from '../evaluation/same-different.js';
-import { forEachCostRow, type CostBlock, type CostOptions } from './token-costs.js';
+import { sum } from '../numeric/vectors.js';
+import { checkPairCount, forEachCostRow, pairsIn, type CostBlock, type CostOptions } from './token-costs.js';
 
 export interface SameDifferentOptions extends CostOptions {
-  /** The column that pairs are the same or different in, such as the word. */
-  readonly on: string;
+  /** The column that pairs are the same or different in, such as the word. Default `label`. */
+  readonly on?: string;
   /** Leaves out every pair that shares a value of this column, such as the speaker. */
   readonly across?: string;
   /** The most tokens of each category, drawn by `seed`. By default all. */
@@ -34,7 +35,7 @@ const MOST_SAME_PAIRS = 2 ** 27;
  */
 export async function sameDifferentPrecision(
   tokens: Items,
-  options: SameDifferentOptions,
+  options: SameDifferentOptions = {},
 ): Promise<SameDifferentResult> {
   const { on = 'label', across, maxTokens } = options;
   if (maxTokens !== undefined) checkInteger('maxTokens', maxTokens, 2);
@@ -44,6 +45,7 @@ export async function sameDifferentPrecision(
     options,
   );
   const speakers = across === undefined ? undefined : completeLabels(tokens, across).codes;
+  checkPairCount(pairsAmong(order.length));
   const room = groups.reduce((total, { start, end }) => total + pairsAmong(end - start), 0);
   if (room > MOST_SAME_PAIRS) {
     throw new SonorantError('limit', {
@@ -67,7 +69,7 @@ export async function sameDifferentPrecision(
     }
     await forEachCostRow(
       tokens,
-      { stage: `Comparing tokens with ${kind} ${on}`, order, blocks: () => blocks },
+      { stage: `Comparing tokens with ${kind} ${on}`, order, blocks, pairs: sum(blocks.map(pairsIn)) },
       take,
       options,
     );

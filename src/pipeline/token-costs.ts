@@ -49,7 +49,7 @@ const KEPT_VALUES = 2 ** 23;
 const VECTORS_AT_ONCE = 256;
 
 const sizeOf = ({ start, end }: Span): number => end - start;
-const pairsIn = ({ from, to }: CostBlock): number => sizeOf(from) * sizeOf(to);
+export const pairsIn = ({ from, to }: CostBlock): number => sizeOf(from) * sizeOf(to);
 
 /** Single vectors as the frames of one sequence, whose frame distances are then their costs. */
 function joinVectors(vectors: readonly Sequence[]): Sequence {
@@ -108,31 +108,34 @@ export const measureCosts = defineTask(import.meta.url, 'measureCosts', async (j
   return costs;
 });
 
-function countPairs(blocks: Iterable<CostBlock>): number {
-  let pairs = 0;
-  for (const block of blocks) {
-    if ((pairs += pairsIn(block)) <= MOST_PAIRS) continue;
-    throw new SonorantError('limit', {
-      problem: `The test would compare more than ${formatCount(MOST_PAIRS)} pairs of tokens.`,
-      remedy: 'Take a sample, with maxTokens or --max-tokens.',
-    });
-  }
-  return pairs;
+export interface CostPlan<Block> {
+  readonly stage: string;
+  /** The tokens, by the positions that spans name. */
+  readonly order: Uint32Array;
+  readonly blocks: Iterable<Block>;
+  /** The sum of `pairsIn` over the blocks. */
+  readonly pairs: number;
 }
 
-/**
- * Calls `take` for each `from` token of each block, in order, with its costs to the block's `to` tokens.
- * Spans are positions in `order`. `blocks` is gone through twice.
- */
+/** Refuses a test that would take days. */
+export function checkPairCount(pairs: number): void {
+  if (pairs <= MOST_PAIRS) return;
+  throw new SonorantError('limit', {
+    problem: `The test would compare ${formatCount(pairs)} pairs of tokens, and the limit is ${formatCount(MOST_PAIRS)}.`,
+    remedy: 'Take a sample, with --max-tokens or --max-across.',
+  });
+}
+
+/** Calls `take` for each `from` token of each block, in order, with its costs to the block's `to` tokens. */
 export async function forEachCostRow<Block extends CostBlock>(
   tokens: Items,
-  plan: { readonly stage: string; readonly order: Uint32Array; readonly blocks: () => Iterable<Block> },
+  plan: CostPlan<Block>,
   take: (block: Block, position: number, costs: Float64Array) => void,
   options: CostOptions,
 ): Promise<void> {
   const array = tokenArray(tokens, options);
   const settings = dtwSettings(options);
-  const total = countPairs(plan.blocks());
+  const total = plan.pairs;
   const dims = frameWidth(tokens.arrays, array);
   const framesBefore = new Float64Array(plan.order.length + 1);
   plan.order.forEach(
@@ -157,7 +160,7 @@ export async function forEachCostRow<Block extends CostBlock>(
       [parts, load] = [[], 0];
       return { handle, array, settings, order, blocks };
     }
-    for (const block of plan.blocks()) {
+    for (const block of plan.blocks) {
       for (let start = block.from.start; start < block.from.end; start++) {
         if (parts.at(-1)?.block !== block) parts.push({ block, from: { start, end: start } });
         parts[parts.length - 1].from.end++;

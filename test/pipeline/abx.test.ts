@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { zeroFrames } from '../../src/core/matrix.js';
 import { tableFromColumns } from '../../src/core/table.js';
+import type { WorkEvent } from '../../src/core/work.js';
 import { arrayItems } from '../../src/data/array-items.js';
 import { precisionCounter } from '../../src/evaluation/same-different.js';
 import { abxError } from '../../src/pipeline/abx.js';
@@ -137,6 +139,28 @@ describe('ABX', () => {
         })
       ).error,
     ).toBe(0.5);
+  });
+
+  test.each([{ across: 'speaker' }, { across: 'speaker', maxAcross: 2 }, { within: 'speaker' }])(
+    'progress ends at its total with %j',
+    async (conditions) => {
+      const events: WorkEvent[] = [];
+      await abxError(makeTokens(gridOfTokens(3, 4, 2).slice(5)).items, {
+        ...conditions,
+        onEvent: (event) => events.push(event),
+      });
+      const { done, total } = events.findLast((event) => event.type === 'progress')!;
+      expect(done).toBe(total);
+    },
+  );
+
+  test('a test past the limit is refused at once', async () => {
+    const table = tableFromColumns({
+      label: Array.from({ length: 270_000 }, (_, token) => String(token % 2)),
+    });
+    const vectors = arrayItems({ x: zeroFrames(270_000, 1) }, { table });
+    await expect(abxError(vectors)).rejects.toThrow('would compare 72,900,000,000 pairs');
+    await expect(sameDifferentPrecision(vectors)).rejects.toThrow('pairs with the same label');
   });
 
   test('bad input is refused with its cause', async () => {
