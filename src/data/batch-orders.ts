@@ -1,9 +1,9 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger, checkNumber } from '../core/options.js';
 import { keyedRandom, sampleDistinct } from '../core/random.js';
-import { categoriesOf, rowsByCategory, type Categories } from '../core/table.js';
+import { rowsByCategory } from '../core/table.js';
 import { counted, formatCount } from '../core/text.js';
-import { namedColumn } from '../corpus/column-names.js';
+import { itemClasses } from './item-classes.js';
 import type { Items } from './items.js';
 import { shuffledOrder } from './shuffled-order.js';
 import { locate, runningTotals } from './time-axis.js';
@@ -106,25 +106,15 @@ export function bucketRuns(items: ItemFacts, options: Order<'bucketed'>, seed: n
   const wanted = Math.min(buckets, Math.ceil(total / maxFrames), sorted.length);
   const limitOf = (bucket: number): number => sorted[locate(totals, (total * (bucket + 1)) / wanted - 0.5)];
   const limits = Float64Array.from(new Set([0, ...Array.from({ length: wanted }, (_, i) => limitOf(i))]));
-  const codes = Int32Array.from(lengths, (length) => locate(limits, length - 1));
+  const codes = new Int32Array(lengths.length).map((_, index) => locate(limits, lengths[index] - 1));
   return rowsByCategory({ names: Array.from(limits.subarray(1), String), codes }).map((rows, bucket) =>
     runThrough(rows, Math.min(largest, Math.floor(maxFrames / limits[bucket + 1])), [seed, bucket]),
   );
 }
 
-function classesOf(items: ItemFacts, column: string): Categories {
-  const categories = categoriesOf(namedColumn(items.table(), column));
-  if (categories.names[0] !== '') return categories;
-  throw new SonorantError('bad-data', {
-    where: `item ${items.idAt(categories.codes.indexOf(0))}`,
-    problem: `It has no ${column}.`,
-    remedy: 'Fill in the column, or leave the item out.',
-  });
-}
-
 /** The rows of each class, all of which must have `least` items. */
 function classRows(items: ItemFacts, column: string, least: number): Uint32Array[] {
-  const categories = classesOf(items, column);
+  const categories = itemClasses(items, column);
   const classes = rowsByCategory(categories);
   const fewest = classes.reduce((size, rows) => Math.min(size, rows.length), Infinity);
   if (fewest >= least) return classes;
@@ -175,7 +165,7 @@ export function balancedRun(items: ItemFacts, options: Order<'balanced'>, seed: 
 
 function weightsOf(items: ItemFacts, { weights, column }: Order<'weighted'>): (index: number) => number {
   if (column !== undefined && weights === undefined) {
-    const categories = classesOf(items, column);
+    const categories = itemClasses(items, column);
     const classes = rowsByCategory(categories);
     return (index) => 1 / classes[categories.codes[index]].length;
   }

@@ -17,6 +17,7 @@ import { shuffledOrder } from './shuffled-order.js';
 import { locate, runningTotals } from './time-axis.js';
 
 export const LAST_BATCH_CHOICES = ['keep', 'drop', 'fill'] as const;
+const MOST_ITEMS = 2 ** 24;
 
 export type PlanOptions = BatchOrder & {
   /** A batch that falls short is kept (the default), dropped, or filled from the epoch's start and masked. */
@@ -112,6 +113,14 @@ export function planBatches(items: ItemFacts, options: PlanOptions, shards = 1):
   const seed = checkInteger('seed', options.seed ?? 0);
   refuseStrayOptions(order, options);
   const runs = items.length > 0 ? runsOf(items, options, seed, shards) : [];
+  for (const { size, count } of runs) {
+    checkInteger(
+      'The number of items in a batch',
+      last === 'fill' ? size : Math.min(size, count),
+      1,
+      MOST_ITEMS,
+    );
+  }
   const round = last === 'drop' ? Math.floor : Math.ceil;
   const firstBatches = runningTotals(runs.length, (i) => round(runs[i].count / runs[i].size));
   const uncut = firstBatches[runs.length];

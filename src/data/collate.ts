@@ -1,8 +1,11 @@
+import { SonorantError } from '../core/errors.js';
 import { checkChoice, checkInteger } from '../core/options.js';
-import { elementCount, type Dtype, type Tensor, type TypedArray } from '../core/tensor.js';
+import { ARRAY_OF, elementCount, type Dtype, type Tensor, type TypedArray } from '../core/tensor.js';
+import { formatBytes } from '../core/text.js';
 import {
   axisLength,
   checkItem,
+  describeShape,
   emptyItemError,
   hasTime,
   isFloat,
@@ -41,8 +44,15 @@ export interface Collated {
   readonly size: number;
 }
 
+const MOST_BYTES = 4e9;
+
 function allocate(dtype: Dtype, shape: number[]): Tensor {
-  return { shape, data: takeArray(dtype, elementCount(shape)) };
+  const bytes = elementCount(shape) * ARRAY_OF[dtype].BYTES_PER_ELEMENT;
+  if (bytes <= MOST_BYTES) return { shape, data: takeArray(dtype, elementCount(shape)) };
+  throw new SonorantError('limit', {
+    problem: `A batch of shape ${describeShape(shape)} takes ${formatBytes(bytes)}, and an array may take ${formatBytes(MOST_BYTES)}.`,
+    remedy: 'Use smaller batches, shorter crops or a frame budget.',
+  });
 }
 
 function fillValues(data: TypedArray, value: number, start: number, end: number): void {

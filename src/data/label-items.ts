@@ -1,12 +1,11 @@
 import { SonorantError } from '../core/errors.js';
 import { checkChoice, checkNumber } from '../core/options.js';
-import { categoriesOf } from '../core/table.js';
 import type { Tensor } from '../core/tensor.js';
 import { alignRows, type AlignOptions } from '../corpus/alignments/align-rows.js';
 import { tierOf, type Alignment } from '../corpus/alignments/alignment.js';
 import { frameLabels, type FrameTiming } from '../corpus/alignments/frame-labels.js';
-import { namedColumn } from '../corpus/column-names.js';
 import { andThen } from './dataset.js';
+import { itemClasses } from './item-classes.js';
 import {
   requireExactLengths,
   TIME,
@@ -61,15 +60,8 @@ function withLabelSpec(
 /** The column's labels as an array of each item, named after it. `arrays[name].vocabulary` decodes them. */
 export function labelItems(items: Items, column: string, options: LabelItemsOptions = {}): Items {
   const { name = column, encoding = 'int32' } = options;
-  const { names, codes } = categoriesOf(namedColumn(items.table(), column));
+  const { names, codes } = itemClasses(items, column);
   const placeOf = (code: number): string => `item ${items.idAt(codes.indexOf(code))}`;
-  if (names[0] === '' && !options.vocabulary?.labels.includes('')) {
-    throw new SonorantError('bad-data', {
-      where: placeOf(0),
-      problem: `It has no ${column}.`,
-      remedy: 'Fill in the column, or leave the item out.',
-    });
-  }
   const vocabulary = options.vocabulary ?? fitLabelVocabulary(names);
   const known = new Set(vocabulary.labels);
   const unknown = names.findIndex((label) => !known.has(label));

@@ -1,7 +1,7 @@
 // The items that `sonorant batches` batches: each setting is one step of the library.
 import { SonorantError } from '../core/errors.js';
 import { indexRange } from '../core/random.js';
-import { categoriesOf, columnOf, textAt, textsOf } from '../core/table.js';
+import { columnOf, textAt, textsOf } from '../core/table.js';
 import { indexTexts } from '../core/text-index.js';
 import { counted } from '../core/text.js';
 import { warn, workOf, type WorkOptions } from '../core/work.js';
@@ -13,6 +13,7 @@ import { contextItems } from '../data/context.js';
 import { corpusItems } from '../data/corpus-items.js';
 import { cropItems } from '../data/crop.js';
 import { fitScaler } from '../data/fit-scaler.js';
+import { classesIn } from '../data/item-classes.js';
 import { specOf, type Items } from '../data/items.js';
 import { frameLabelItems, labelItems } from '../data/label-items.js';
 import { fitLabelVocabulary, labelCode, loadLabelVocabulary } from '../data/label-vocabulary.js';
@@ -143,7 +144,7 @@ async function withLabels(
   labels.forEach((column, i) => {
     const vocabulary = vocabularies
       ? loadLabelVocabulary(vocabularies[i])
-      : fitLabelVocabulary(categoriesOf(namedColumn(whole.table(), column)).names.filter(Boolean));
+      : fitLabelVocabulary(classesIn(namedColumn(whole.table(), column)).names.filter(Boolean));
     items = labelItems(items, column, { vocabulary, encoding });
   });
   if (alignments === undefined) return items;

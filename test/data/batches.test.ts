@@ -127,11 +127,18 @@ describe('bad input fails before any batch', () => {
     [{ order: 'weighted', size: 2, weights: [1] }, /1 weight for 4 items/],
     [{ size: 5, last: 'drop' }, /No batch can be made from 4 items/],
     [{ size: 0 }, /size is 0/],
+    [{ size: 1e11, last: 'fill' }, /items in a batch.*to 16777216/],
     [{ size: 2, maxFrames: 100 }, /shuffled does not take maxFrames.*bucketed/],
     [{ size: 2, layout: 'channels-first', channels: ['features', 'phones'] }, /No image can be made/],
     [{ size: 2, minWidth: 4 }, /minWidth is for images/],
   ])('%j', (options, message) => {
     expect(() => batchItems(numberedItems([2, 3, 9, 4]), options)).toThrow(message);
+  });
+
+  test('a batch too large for one array', () => {
+    expect(() => batchItems(equalItems(2), { size: 2, minLength: 1e11 }).get(0, 0)).toThrow(
+      /takes 1.6 TB.*smaller/,
+    );
   });
 
   test('an empty item, no items, and mismatched shapes', () => {
