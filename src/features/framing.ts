@@ -92,9 +92,8 @@ export interface FrameRun {
 /** Takes audio in chunks, and returns the frames that each completes. `last` marks the final chunk. */
 export type Framer = (chunk: Float32Array, last: boolean) => FrameRun[];
 
-/** The sample that stands in for one outside `total` samples, or -1 for a zero. */
+/** The sample that stands in for one outside `total` samples, where the edges are mirrored or reflected. */
 function padIndex(index: number, total: number, edges: Framing['edges']): number {
-  if (edges === 'zeros') return -1;
   const repeat = edges === 'mirror' ? 1 : 0; // whether the end sample appears twice
   const period = Math.max(2 * (total - 1 + repeat), 1);
   const folded = ((index % period) + period) % period;
@@ -115,11 +114,16 @@ export function createFramer(framing: Framing): Framer {
   function copySpan(chunk: Float32Array, start: number, end: number): Float32Array {
     const chunkStart = received - chunk.length;
     const span = new Float32Array(end - start);
-    for (let i = start; i < end; i++) {
+    const copyOne = (i: number): void => {
       const index = i >= 0 && i < received ? i : padIndex(i, received, edges);
-      if (index >= chunkStart) span[i - start] = chunk[index - chunkStart];
-      else if (index >= 0) span[i - start] = history[history.length + index - chunkStart];
-    }
+      span[i - start] =
+        index >= chunkStart ? chunk[index - chunkStart] : history[history.length + index - chunkStart];
+    };
+    for (let i = edges === 'zeros' ? Math.max(start, 0) : start; i < Math.min(chunkStart, end); i++)
+      copyOne(i);
+    const shared = Math.max(start, chunkStart);
+    if (shared < end) span.set(chunk.subarray(shared - chunkStart, end - chunkStart), shared - start);
+    for (let i = Math.max(start, received); edges !== 'zeros' && i < end; i++) copyOne(i);
     return span;
   }
 
