@@ -1,12 +1,8 @@
 import { zlibSync } from 'fflate';
+import { crc32 } from '../core/crc32.js';
 import type { Matrix } from '../core/matrix.js';
 
 const SIGNATURE = '\x89PNG\r\n\x1a\n';
-
-const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
-  for (let bit = 0; bit < 8; bit++) byte = byte & 1 ? 0xedb88320 ^ (byte >>> 1) : byte >>> 1;
-  return byte;
-});
 
 /** A character for each byte, as `btoa` takes them. */
 function byteText(bytes: ArrayLike<number>): string {
@@ -19,9 +15,8 @@ function bigEndian(word: number): string {
 
 function chunk(type: string, data: string): string {
   const body = type + data;
-  let crc = ~0;
-  for (let i = 0; i < body.length; i++) crc = CRC_TABLE[(crc ^ body.charCodeAt(i)) & 0xff] ^ (crc >>> 8);
-  return bigEndian(data.length) + body + bigEndian(~crc);
+  const crc = crc32(Uint8Array.from(body, (char) => char.charCodeAt(0)));
+  return bigEndian(data.length) + body + bigEndian(crc);
 }
 
 /** A `data:` address of a PNG whose pixels, top row first, index a palette of red, green and blue bytes. */
