@@ -16,20 +16,26 @@ export function failedItem(index: number, id: string, error: PlainError): Failed
   return { index, id, error: errorFromPlain(error) as SonorantError };
 }
 
+/** Items made from one file, such as its augmented copies, fail with one message. */
+function distinctMessages(failed: readonly FailedItem[]): string[] {
+  return [...new Set(failed.map(({ error }) => error.message))];
+}
+
 /** One error for all the items that failed, so that they can be mended in one go. */
 export function failureOf(failed: readonly FailedItem[], total: number, canSkip: boolean): SonorantError {
   const { code, where, problem, remedy } = failed[0].error;
   const offersSkip = canSkip && failed.length < total;
-  if (failed.length === 1) {
+  const messages = distinctMessages(failed);
+  if (messages.length === 1) {
     return new SonorantError(code, {
       where,
       problem,
       remedy: offersSkip ? `${remedy} Or pass --skip-bad to leave it out.` : remedy,
     });
   }
-  const lines = failed.slice(0, MOST_LISTED).map(({ error }) => `  ${error.message}\n`);
+  const lines = messages.slice(0, MOST_LISTED).map((message) => `  ${message}\n`);
   const rest =
-    failed.length > MOST_LISTED ? `  … and ${formatCount(failed.length - MOST_LISTED)} more.\n` : '';
+    messages.length > MOST_LISTED ? `  … and ${formatCount(messages.length - MOST_LISTED)} more.\n` : '';
   return new SonorantError(code, {
     problem: `${formatCount(failed.length)} of ${counted(total, 'item')} cannot be used:\n${lines.join('')}${rest}`,
     remedy: `Replace or remove them${offersSkip ? ', or pass --skip-bad' : ''}. Finished work is kept.`,
@@ -43,7 +49,7 @@ export function leaveOut(
   work: WorkOptions,
 ): [Table, object] {
   if (failed.length === 0) return [table, provenance];
-  for (const { error } of failed.slice(0, MOST_LISTED)) warn(work, `Skipped ${error.message}`);
+  for (const message of distinctMessages(failed).slice(0, MOST_LISTED)) warn(work, `Skipped ${message}`);
   warn(work, `Skipped ${formatCount(failed.length)} of ${counted(table.length, 'item')}.`);
   const left = new Set(failed.map(({ index }) => index));
   const kept = indexRange(table.length).filter((index) => !left.has(index));

@@ -136,6 +136,16 @@ test('a skipped item leaves none of its rows, and is tried again', async () => {
   );
 });
 
+test('items that fail alike are reported once', async () => {
+  const fail = () => {
+    throw new SonorantError('bad-file', { where: 'a.wav', problem: 'It is damaged.', remedy: 'Replace it.' });
+  };
+  const task = { ...inlineTask, run: (job) => writeShard(job, fail) };
+  await expect(buildStore(scratchFolder(), planOf([1, 2], { task }))).rejects.toThrow(
+    /^a.wav: It is damaged. Replace it.$/,
+  );
+});
+
 test('a lost or shortened shard is made again', async () => {
   const folder = scratchFolder();
   await buildStore(folder, planOf(range(0, 30)));

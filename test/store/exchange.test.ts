@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { encodeNpy } from '../../src/core/npy.js';
 import { recordAt } from '../../src/core/table.js';
 import { exportStore } from '../../src/pipeline/export-store.js';
@@ -68,7 +68,8 @@ describe.each(NAMES)('%s', (name) => {
     const [store, root] = [await smallStore(), scratchFolder()];
     await exportStore(store, join(root, name));
     const first = snapshot(root);
-    await exportStore(store, join(root, name));
+    const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 5000);
+    await exportStore(store, join(root, name)).finally(() => later.mockRestore());
     expect(snapshot(root)).toEqual(first);
     writeFileSync(join(root, name === 'folder' ? 'folder/a.npy' : name), 'mine');
     const edited = snapshot(root);
@@ -206,11 +207,14 @@ describe('mutated files give only our own errors', () => {
     'ranges.scp': Buffer.from('x a.ark:23[0:0,1:2]\ny a.ark:23[0:1,0:1]\n'),
     'stacked.npy': npy([2, 2, 2], frames(4, 2).data),
   };
-  test.each([...Object.keys(made), 'a.npz', 'a.safetensors', 'a.ark', 'a.tar'])('%s', async (name) => {
-    const [folder, out] = [scratchFolder(), scratchFolder()];
-    await exportStore(await smallStore(), join(folder, made[name] ? 'a.ark' : name));
-    const original = made[name] ?? readFileSync(join(folder, name));
-    const { refused } = await fuzz(original, (bytes) => importStore(saved(name, bytes, folder), out), 80);
-    expect(refused).toBeGreaterThan(20);
-  });
+  test.each([...Object.keys(made), 'a.npz', 'a.safetensors', 'a.h5', 'a.ark', 'a.tar'])(
+    '%s',
+    async (name) => {
+      const [folder, out] = [scratchFolder(), scratchFolder()];
+      await exportStore(await smallStore(), join(folder, made[name] ? 'a.ark' : name));
+      const original = made[name] ?? readFileSync(join(folder, name));
+      const { refused } = await fuzz(original, (bytes) => importStore(saved(name, bytes, folder), out), 80);
+      expect(refused).toBeGreaterThan(20);
+    },
+  );
 });

@@ -154,6 +154,17 @@ export function hdf5Name(id: string, isItem: (id: string) => boolean): string {
   return clashes || !nested.includes('/') ? escapeId(id, 'flat') : nested;
 }
 
+/** The library stamps each object with the time and has no switch for that, so the clock stands still for one call. */
+function undated<Result>(operation: () => Result): Result {
+  const now = Date.now;
+  Date.now = () => 0;
+  try {
+    return operation();
+  } finally {
+    Date.now = now;
+  }
+}
+
 function writeDataset(file: H5.File, { name, array }: NamedArray): void {
   const shape = [...array.shape];
   const rows = rowCountOf(array);
@@ -185,7 +196,7 @@ export async function writeHdf5(
   const draft = files().path.resolve(files().path.dirname(path), partialName());
   let where = path;
   try {
-    const file = new h5.File(draft, 'w');
+    const file = undated(() => new h5.File(draft, 'w'));
     try {
       const groups = new Set<string>();
       for (const named of arrays) {
@@ -194,13 +205,13 @@ export async function writeHdf5(
         where = `${path}: ${named.name}`;
         for (const { index } of named.name.matchAll(/\//g)) {
           const group = named.name.slice(0, index);
-          if (!groups.has(group)) file.create_group(group);
+          if (!groups.has(group)) undated(() => file.create_group(group));
           groups.add(group);
         }
-        writeDataset(file, named);
+        undated(() => writeDataset(file, named));
       }
     } finally {
-      file.close();
+      undated(() => file.close());
     }
     const written = files().open(draft);
     await writeChunks(sink, chunksOf(written), signal).finally(() => written.close());

@@ -54,7 +54,7 @@ function recogniseArchive(source: ByteSource, context: ArchiveContext): Archive 
     problem:
       source.size === 0 ? 'The file is empty.' : 'This is not a file of arrays, or its start is damaged.',
     remedy:
-      'Give .npy, .npz, safetensors, HDF5, a Kaldi ark or scp, a WebDataset tar, or a folder of .npy files.',
+      'Give .npy, .npz, safetensors, HDF5, a Kaldi ark or scp, a WebDataset tar, or a folder of .npy files. For audio or a manifest, use `sonorant features`.',
   });
 }
 
