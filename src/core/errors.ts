@@ -42,7 +42,10 @@ export class SonorantError extends Error {
   readonly remedy: string;
 
   constructor(code: ErrorCode, { where, problem, remedy, cause }: ErrorDetails) {
-    super(`${where ? `${where}: ` : ''}${problem} ${remedy}`, cause === undefined ? undefined : { cause });
+    super(
+      `${where ? `${where}: ` : ''}${problem}${problem.endsWith('\n') ? '' : ' '}${remedy}`,
+      cause === undefined ? undefined : { cause },
+    );
     this.code = code;
     this.where = where;
     this.problem = problem;

@@ -56,17 +56,20 @@ export function summariseImpostors(trials: LabelledScores): ImpostorSummary {
   return { trials: count, accepted, thresholds, tailScale };
 }
 
+export function checkFalseAcceptRate(rate: number): number {
+  if (rate > 0 && rate < 1) return rate;
+  throw new SonorantError('bad-option', {
+    problem: `The false-accept rate is ${rate}.`,
+    remedy: 'Give a fraction between 0 and 1, such as 0.01 for 1%.',
+  });
+}
+
 /**
  * The threshold at which at most `rate` (a fraction) of the summarised impostors are accepted. A rate below
  * one in all the trials is extrapolated along an exponential tail.
  */
 export function falseAcceptThreshold(summary: ImpostorSummary, rate: number): ThresholdChoice {
-  if (!(rate > 0 && rate < 1)) {
-    throw new SonorantError('bad-option', {
-      problem: `The false-accept rate is ${rate}.`,
-      remedy: 'Give a fraction between 0 and 1, such as 0.01 for 1%.',
-    });
-  }
+  checkFalseAcceptRate(rate);
   // Lest 0.29 × 100 fall short of 29.
   const allowed = rate * summary.trials * (1 + 1e-12);
   const step = summary.accepted.findLastIndex((count) => count <= allowed);

@@ -17,3 +17,26 @@ export { trainGmm, type GmmOptions } from '../models/gmm/train-gmm.js';
 export { nearestCentres, type KMeans, type NearestCentres } from '../models/kmeans/kmeans.js';
 export { trainKMeans, type KMeansOptions } from '../models/kmeans/train-kmeans.js';
 export { loadModel, saveModel, type AnyModel, type FileInput } from '../models/model-file.js';
+export { gmmLikelihoodRatios } from '../models/gmm/likelihood-ratio.js';
+export {
+  identify,
+  verify,
+  type DecisionOptions,
+  type Identification,
+  type Verification,
+} from '../pipeline/recogniser/decide.js';
+export { enroll, type Recording, type Speaker } from '../pipeline/recogniser/enroll.js';
+export { loadRecogniser, type Recogniser } from '../pipeline/recogniser/recogniser.js';
+export { encodeSpeakers, loadSpeakers, saveSpeakers } from '../pipeline/recogniser/speaker-file.js';
+export {
+  runExperiment,
+  type Experiment,
+  type ExperimentOptions,
+  type Metrics,
+} from '../pipeline/run/run-experiment.js';
+export { scoreCorpus, type ScoreCorpusOptions, type ScoredCorpus } from '../pipeline/scoring/score-corpus.js';
+export {
+  trainRecogniser,
+  type TrainedRecogniser,
+  type TrainRecogniserOptions,
+} from '../pipeline/training/train-recogniser.js';

@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { memorySource, writeAll, type ByteSource } from '../core/files.js';
+import { memorySource, writeAll, type ByteSink, type ByteSource } from '../core/files.js';
 import { files } from '../core/platform.js';
 import { decodeRecord, encodeRecord, recordFormatOf, type RecordFormat } from '../store/record-file.js';
 
@@ -18,14 +18,20 @@ export function openInput(input: FileInput, name: string): ByteSource {
   return memorySource(input instanceof Uint8Array ? input : new Uint8Array(input), name);
 }
 
-/** Writes a record where the user said, replacing nothing but a file of the same format. */
-export function saveRecord(path: string, format: RecordFormat, record: object): void {
-  const isOurs = (existing: ByteSource): boolean => recordFormatOf(existing) === format.name;
-  writeAll(files().createOutput(path, { isOurs }), encodeRecord(format, record));
+/** A sink where the user said, which replaces nothing but a file of the same format. */
+export function createRecordOutput(path: string, format: RecordFormat): ByteSink {
+  return files().createOutput(path, { isOurs: (existing) => recordFormatOf(existing) === format.name });
 }
 
-/** Saves any model as a safetensors file. Equal models give equal bytes. */
-export function saveModel(path: string, model: AnyModel): void {
+export function saveRecord(path: string, format: RecordFormat, record: object, compact = false): void {
+  writeAll(createRecordOutput(path, format), encodeRecord(format, record, compact));
+}
+
+/**
+ * Saves any model as a safetensors file. Equal models give equal bytes. `compact` rounds large matrices to 8 bits,
+ * for a recogniser that has to be downloaded.
+ */
+export function saveModel(path: string, model: AnyModel, { compact = false } = {}): void {
   if (typeof model?.kind !== 'string') {
     throw new SonorantError('bad-option', {
       where: path,
@@ -33,7 +39,7 @@ export function saveModel(path: string, model: AnyModel): void {
       remedy: 'Give the `model` of what training returned.',
     });
   }
-  saveRecord(path, MODEL_FORMAT, model);
+  saveRecord(path, MODEL_FORMAT, model, compact);
 }
 
 /**

@@ -3,3 +3,4 @@ import './install.js';
 
 export * from '../index.js';
 export { threadExecutor } from './thread-executor.js';
+export { loadStarterRecogniser } from './starter-model.js';

@@ -5,7 +5,8 @@ import type { ByteSource } from '../core/files.js';
 import { fingerprint } from '../core/fingerprint.js';
 import type { Matrix } from '../core/matrix.js';
 import { rowCountOf } from '../core/ranged-array.js';
-import { isTypedArray, type Tensor, type TypedArray } from '../core/tensor.js';
+import { dtypeOf, isTypedArray, type Tensor, type TypedArray } from '../core/tensor.js';
+import { dequantise, isWorthQuantising, quantise } from './quantise.js';
 import { encodeSafetensors, isSafetensors, openSafetensors } from './safetensors.js';
 
 export interface RecordFormat {
@@ -19,6 +20,9 @@ export interface RecordFormat {
 interface Marker {
   readonly $array?: string;
   readonly $matrix?: string;
+  /** Beside `$matrix`: the matrix is 8-bit, and each row is to be multiplied by its element of this array. */
+  readonly $scales?: string;
+  readonly $dtype?: 'float32' | 'float64';
   readonly $number?: string;
 }
 
@@ -27,7 +31,8 @@ function isMatrix(value: object): value is Matrix<TypedArray> {
   return isTypedArray(data) && data.length === Number(rows) * Number(cols) && Object.keys(value).length === 3;
 }
 
-export function encodeRecord(format: RecordFormat, record: object): Uint8Array[] {
+/** With `compact`, large float matrices are rounded to 8 bits. */
+export function encodeRecord(format: RecordFormat, record: object, compact = false): Uint8Array[] {
   const tensors = new Map<string, Tensor>();
 
   function addTensor(path: string, tensor: Tensor): string {
@@ -40,6 +45,14 @@ export function encodeRecord(format: RecordFormat, record: object): Uint8Array[]
     if (typeof value === 'number' && !Number.isFinite(value)) return { $number: String(value) };
     if (typeof value !== 'object' || value === null) return value;
     if (isTypedArray(value)) return { $array: addTensor(path, { shape: [value.length], data: value }) };
+    if (isMatrix(value) && compact && isWorthQuantising(value)) {
+      const { levels, scales } = quantise(value);
+      return {
+        $matrix: addTensor(path, { shape: [value.rows, value.cols], data: levels }),
+        $scales: addTensor(`${path}.scales`, { shape: [value.rows], data: scales }),
+        $dtype: dtypeOf(value.data),
+      };
+    }
     if (isMatrix(value))
       return { $matrix: addTensor(path, { shape: [value.rows, value.cols], data: value.data }) };
     const below = (key: string | number): string => (path ? `${path}.${key}` : String(key));
@@ -95,12 +108,17 @@ export function decodeRecord<Value>(format: RecordFormat, source: ByteSource): V
       refuse('bad-file', 'The contents do not match their checksum.', 'The file is damaged: replace it.');
     }
     return JSON.parse(record, (_, value: unknown) => {
-      const { $array, $matrix, $number } = (value ?? {}) as Marker;
+      const { $array, $matrix, $scales, $dtype = 'float64', $number } = (value ?? {}) as Marker;
       if ($number !== undefined) return Number($number);
       if ($array !== undefined) return arrays[$array];
       if ($matrix === undefined) return value;
       const [rows, cols] = file.tensors.get($matrix)?.shape ?? [];
-      return { rows, cols, data: arrays[$matrix] };
+      if ($scales === undefined) return { rows, cols, data: arrays[$matrix] };
+      return {
+        rows,
+        cols,
+        data: dequantise(arrays[$matrix] as Int8Array, arrays[$scales] as Float32Array, $dtype),
+      };
     }) as Value;
   } finally {
     source.close();

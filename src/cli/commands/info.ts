@@ -4,7 +4,9 @@ import { hasAlignmentName } from '../../corpus/alignments/read-alignments.js';
 import { isManifest } from '../../corpus/list-corpus.js';
 import { withFile } from '../../corpus/listing.js';
 import { isStore } from '../../store/description.js';
+import { recordFormatOf } from '../../store/record-file.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../corpus-flags.js';
+import { describeRecord } from '../describe-record.js';
 import {
   describeAlignments,
   describeAudio,
@@ -25,6 +27,7 @@ interface Flags extends CorpusFlags, WorkFlags, JsonFlag {
 async function describe(path: string | undefined, flags: Flags): Promise<Description> {
   if (path === undefined) return describeInstallation();
   if (isStore(path)) return describeStore(path);
+  if (files().stat(path)?.kind === 'file' && withFile(path, recordFormatOf)) return describeRecord(path);
   if (hasAlignmentName(path)) return describeAlignments(path, progressDisplay());
   const options = corpusOptionsOf(flags);
   const isCorpus = files().stat(path)?.kind === 'folder' || flags.timeAxis || withFile(path, isManifest);

@@ -13,16 +13,19 @@ const MOST_COPIES = 100;
 /** Augmented copies to store after each utterance. */
 export interface AugmentedCopies {
   readonly copies: number;
-  readonly settings: AugmentSettings;
+  /** For every copy, or a list that the copies take in turn. */
+  readonly settings: AugmentSettings | readonly AugmentSettings[];
   /** 0 by default. */
   readonly seed?: number;
 }
 
+export type ListedCopies = Required<AugmentedCopies> & { readonly settings: readonly AugmentSettings[] };
+
 export interface CopyPlan {
   /** For tasks: folders are absolute. */
-  readonly forTasks: Required<AugmentedCopies>;
+  readonly forTasks: ListedCopies;
   /** For the store: folders are named by a fingerprint of their recordings. */
-  readonly described: Required<AugmentedCopies>;
+  readonly described: ListedCopies;
 }
 
 function checksumOfFile(path: string): string {
@@ -48,12 +51,16 @@ export async function planCopies(augment?: AugmentedCopies): Promise<CopyPlan | 
   if (!augment || checkInteger('copies', augment.copies, 0, MOST_COPIES) === 0) return undefined;
   const { checkAugmentSettings } = await import('../../audio/augment.js');
   const { recordingsIn } = await import('../../audio/augment/recordings.js');
-  const settings = checkAugmentSettings(augment.settings);
+  const settings = [augment.settings].flat().map(checkAugmentSettings);
+  checkInteger('The number of augmentation settings', settings.length, 1);
   const counts = { copies: augment.copies, seed: checkInteger('seed', augment.seed ?? 0) };
   const contentsOf = (folder: string): string => fingerprint(recordingsIn(folder).map(checksumOfFile));
   return {
-    forTasks: { ...counts, settings: mapFolders(settings, (folder) => files().path.resolve(folder)) },
-    described: { ...counts, settings: mapFolders(settings, contentsOf) },
+    forTasks: {
+      ...counts,
+      settings: settings.map((one) => mapFolders(one, (folder) => files().path.resolve(folder))),
+    },
+    described: { ...counts, settings: settings.map((one) => mapFolders(one, contentsOf)) },
   };
 }
 

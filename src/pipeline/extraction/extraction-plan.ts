@@ -13,6 +13,8 @@ import { maskKey } from './speech-masks.js';
 /** Raise this when the same settings come to give other values, so that older stores are computed again. */
 const FEATURES_VERSION = 1;
 
+export const EXTRACTION_STAGE = 'Extracting features';
+
 const SECONDS_A_SHARD = 500;
 const MOST_ITEMS_A_SHARD = 256;
 /** Guesses at bytes for each second, which only size the shards. */
@@ -72,7 +74,7 @@ export async function planExtraction(
   };
 
   return {
-    stage: 'Extracting features',
+    stage: EXTRACTION_STAGE,
     table,
     arrays: arraysOf(extraction),
     provenance,

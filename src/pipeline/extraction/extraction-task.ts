@@ -38,7 +38,7 @@ export interface ExtractionInput {
   readonly utterances: readonly Utterance[];
   readonly items: readonly ExtractionItem[];
   readonly masks?: StoreReference;
-  readonly augment?: { readonly settings: AugmentSettings; readonly seed: number };
+  readonly augment?: { readonly settings: readonly AugmentSettings[]; readonly seed: number };
   /** Writes each item's moments in place of its features. */
   readonly momentsOnly: boolean;
 }
@@ -135,7 +135,11 @@ function itemFiller(input: ExtractionInput): (item: ExtractionItem, writer: Item
       if (lastSound !== item.utterance) await shapeOriginal();
       const { augmentAudio } = await import('../../audio/augment.js');
       const whole = 'read' in audio ? await wholeAudio(audio) : audio;
-      const copy = await augmentAudio(whole, effects, keyedRandom(seed, 'augmented copy', id, item.copy));
+      const copy = await augmentAudio(
+        whole,
+        effects[(item.copy - 1) % effects.length],
+        keyedRandom(seed, 'augmented copy', id, item.copy),
+      );
       return shape(
         plan,
         copy,

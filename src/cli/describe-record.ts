@@ -1,0 +1,85 @@
+// What `info` says about a model or a speakers file.
+import type { Matrix } from '../core/matrix.js';
+import { isTypedArray } from '../core/tensor.js';
+import { counted, formatDuration } from '../core/text.js';
+import { withFile } from '../corpus/listing.js';
+import { loadModel, type AnyModel } from '../models/model-file.js';
+import { kilohertz } from '../pipeline/recogniser/listen.js';
+import type { Recogniser } from '../pipeline/recogniser/recogniser.js';
+import { loadSpeakers, SPEAKERS_FORMAT } from '../pipeline/recogniser/speaker-file.js';
+import { recordFormatOf } from '../store/record-file.js';
+import type { Description } from './descriptions.js';
+
+function describeSpeakers(path: string): Description {
+  const enrolled = loadSpeakers(path);
+  const speakers = enrolled.map(({ name, recordings, speechSeconds }) => ({
+    name,
+    recordings: recordings.length,
+    speechSeconds,
+  }));
+  return {
+    result: { kind: 'speakers', recogniser: enrolled[0]?.recogniser, speakers },
+    rows: [
+      ['Enrolled', counted(speakers.length, 'speaker')],
+      ...speakers.map(({ name, recordings, speechSeconds }) => [
+        name,
+        counted(recordings, 'recording'),
+        `${formatDuration(speechSeconds)} of speech`,
+      ]),
+    ],
+  };
+}
+
+function describeRecogniser({
+  kind,
+  id,
+  description,
+  sampleRate,
+  bandwidth,
+  training,
+  streams,
+}: Recogniser): Description {
+  const systems = streams.flatMap((stream) => stream.systems.map(({ name }) => name));
+  return {
+    result: {
+      kind,
+      id,
+      description,
+      sampleRate,
+      bandwidth,
+      training,
+      systems,
+      features: streams.map(({ features }) => features),
+    },
+    rows: [
+      ['Recogniser', description],
+      ['Audio', `${sampleRate} Hz, reaching ${kilohertz(bandwidth)}`],
+      [
+        'Trained on',
+        `${formatDuration(training.speechSeconds)} of speech by ${counted(training.speakers, 'speaker')}`,
+      ],
+      ...(training.credit ? [['Credit', training.credit]] : []),
+      ['Id', id],
+    ],
+  };
+}
+
+/** The shape of each array in a model, by its path. */
+function shapesIn(value: unknown, path: string): [string, number[]][] {
+  if (isTypedArray(value)) return [[path, [value.length]]];
+  if (typeof value !== 'object' || value === null) return [];
+  const { rows, cols, data } = value as Matrix;
+  if (isTypedArray(data)) return [[path, [rows, cols]]];
+  return Object.entries(value).flatMap(([key, part]) => shapesIn(part, path ? `${path}.${key}` : key));
+}
+
+export function describeRecord(path: string): Description {
+  if (withFile(path, recordFormatOf) === SPEAKERS_FORMAT.name) return describeSpeakers(path);
+  const model: AnyModel = loadModel(path);
+  if (model.kind === 'recogniser') return describeRecogniser(model as Recogniser);
+  const shapes = shapesIn(model, '');
+  return {
+    result: { kind: model.kind, arrays: Object.fromEntries(shapes) },
+    rows: [['Model', model.kind], ...shapes.map(([name, shape]) => [name, shape.join(' × ')])],
+  };
+}

@@ -1,0 +1,8 @@
+import { join } from 'node:path';
+import { loadRecogniser, type Recogniser } from '../pipeline/recogniser/recogniser.js';
+import { PACKAGE_ROOT } from './addon.js';
+
+/** The recogniser that comes with the package, for 16 kHz speech. docs/accuracy.md says how little it has heard. */
+export function loadStarterRecogniser(): Recogniser {
+  return loadRecogniser(join(PACKAGE_ROOT, 'models', 'starter.safetensors'));
+}

@@ -1,0 +1,60 @@
+// What the report and metrics.json say about a run's data.
+import { indexRange, keyedRandom, sampleDistinct } from '../../core/random.js';
+import { categoriesOf, findColumn } from '../../core/table.js';
+import type { WorkOptions } from '../../core/work.js';
+import type { Corpus } from '../../corpus/corpus.js';
+import type { ScoredTrials } from '../../evaluation/trials.js';
+import { frameTiming } from '../../features/framing.js';
+import { sum } from '../../numeric/vectors.js';
+import type { CorpusPart, RunReport } from '../../report/run-report.js';
+import type { Recogniser } from '../recogniser/recogniser.js';
+import type { StreamStores } from '../scoring/extract-streams.js';
+import { storeScorer } from '../scoring/store-scorer.js';
+
+const MAP_SPEAKERS = 40;
+const MAP_UTTERANCES_A_SPEAKER = 12;
+
+/** The size of the usable recordings. */
+export function measurePart(
+  corpus: Corpus,
+  features: StreamStores,
+  seconds: number,
+  { streams }: Recogniser,
+): CorpusPart {
+  const rows = indexRange(corpus.table.length).filter(features.has);
+  const column = findColumn(corpus.table, 'speaker');
+  const codes = column && categoriesOf(column).codes;
+  const last = streams.length - 1;
+  const frames = sum(rows.map((row) => features.stores[last].rowCount(features.items[last][row])));
+  return {
+    speakers: codes ? new Set(rows.map((row) => codes[row])).size : 0,
+    utterances: rows.length,
+    seconds,
+    speechSeconds: frames * frameTiming(streams[last].features).frameShift,
+  };
+}
+
+/** A vector for some test recordings of some speakers, by the last system. */
+export async function speakerMap(
+  { streams }: Recogniser,
+  { utteranceSpeakers }: ScoredTrials,
+  features: StreamStores,
+  work: WorkOptions,
+): Promise<RunReport['map']> {
+  if (!utteranceSpeakers) return undefined;
+  const last = streams.length - 1;
+  const items = features.items[last].filter((_, row) => features.has(row));
+  const bySpeaker = new Map<string, number[]>();
+  for (const u of sampleDistinct(items.length, items.length, keyedRandom(0, 'map'))) {
+    const own = bySpeaker.get(utteranceSpeakers[u]) ?? [];
+    if (own.length === 0 && bySpeaker.size < MAP_SPEAKERS) bySpeaker.set(utteranceSpeakers[u], own);
+    if (own.length < MAP_UTTERANCES_A_SPEAKER) own.push(u);
+  }
+  const chosen = [...bySpeaker.values()].flat();
+  const scorer = storeScorer(streams[last], features.stores[last], work);
+  const enrolled = await scorer.enroll(chosen.map((u) => [items[u]]));
+  return {
+    vectors: enrolled[enrolled.length - 1].vectors,
+    speakers: chosen.map((u) => utteranceSpeakers[u]),
+  };
+}
