@@ -1,15 +1,14 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { messageOf, SonorantError } from '../core/errors.js';
 import { VERSION } from '../core/version.js';
 import { COMMAND_GROUPS, type CommandModule } from './command-list.js';
-
-const EXIT_CANCELLED = 130;
+import { hideCredentials, reportFailure } from './failure.js';
 
 async function buildProgram(args: readonly string[]): Promise<Command> {
   const program = new Command('sonorant')
     .description('Turns speech recordings into training data and speaker models.')
     .version(VERSION)
+    .configureOutput({ outputError: (text, write) => write(hideCredentials(text)) })
     .showHelpAfterError('Add --help to see the options and some examples.')
     .addHelpText('after', '\nStart with: sonorant run recordings/ --out results');
   // Only the command that was asked for is loaded, which keeps start-up quick.
@@ -24,14 +23,6 @@ async function buildProgram(args: readonly string[]): Promise<Command> {
     }
   }
   return program;
-}
-
-function reportFailure(error: unknown): void {
-  const known = error instanceof SonorantError;
-  const advice = known ? '' : ' This is a fault in Sonorant; SONORANT_DEBUG=1 shows where.';
-  process.stderr.write(`error: ${messageOf(error)}${advice}\n`);
-  if (process.env.SONORANT_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
-  process.exitCode = known && error.code === 'cancelled' ? EXIT_CANCELLED : 1;
 }
 
 // A reader such as `head` may leave before the output ends.

@@ -17,10 +17,12 @@ export interface Task<Input, Output> extends Address {
 export interface Executor {
   /** How many tasks are worth having under way at once. */
   readonly concurrency: number;
+  /** How many tasks compute at once on this machine, for estimates of memory. By default `concurrency`. */
+  readonly localThreads?: number;
   run<Input, Output>(task: Task<Input, Output>, input: Input, signal?: AbortSignal): Promise<Output>;
   /**
    * An equal value whose large arrays reach every task without a copy each: shared memory on threads, files
-   * on a queue. Tasks must not write to them. They are released when the value is collected.
+   * on a queue. Nobody may write to them. They are released when the value is collected.
    */
   share<Value>(value: Value): Value;
   close(): Promise<void>;

@@ -25,6 +25,10 @@ export interface Platform {
     input?: Uint8Array,
     options?: ProgramOptions,
   ) => AsyncIterable<Uint8Array>;
+  /** Bytes of memory that this process may use. */
+  readonly memoryLimit?: () => number;
+  /** Bytes that can still be written at a path, which need not exist yet. */
+  readonly freeDisk?: (path: string) => number;
   /** For calls that name no executor. */
   readonly defaultExecutor: () => Executor;
   readonly importAddress: (address: Address) => Promise<unknown>;

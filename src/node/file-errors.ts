@@ -22,17 +22,22 @@ export function systemCodeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-/** Runs a file operation, turning the system's refusal into an error that names `path`. */
+/** The system's refusal as an error that names `path`. */
+export function fileError(path: string, cause: unknown): SonorantError {
+  if (cause instanceof SonorantError) return cause;
+  const [code, problem, remedy] = BY_SYSTEM_CODE[systemCodeOf(cause) ?? ''] ?? [
+    'io',
+    `The system reports: ${messageOf(cause)}.`,
+    'Check the path and the disk.',
+  ];
+  return new SonorantError(code, { where: path, problem, remedy, cause });
+}
+
+/** Runs a file operation, and reports its failure as `fileError` does. */
 export function onFile<Result>(path: string, operation: () => Result): Result {
   try {
     return operation();
   } catch (cause) {
-    if (cause instanceof SonorantError) throw cause;
-    const [code, problem, remedy] = BY_SYSTEM_CODE[systemCodeOf(cause) ?? ''] ?? [
-      'io',
-      `The system reports: ${messageOf(cause)}.`,
-      'Check the path and the disk.',
-    ];
-    throw new SonorantError(code, { where: path, problem, remedy, cause });
+    throw fileError(path, cause);
   }
 }

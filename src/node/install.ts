@@ -5,6 +5,7 @@ import { installPlatform } from '../core/platform.js';
 import { useKernels } from '../numeric/kernels.js';
 import { loadKernels } from './addon.js';
 import { importAddress } from './import-address.js';
+import { freeDisk, memoryLimit } from './limits.js';
 import { nodeFiles } from './node-files.js';
 import { runProgram } from './run-program.js';
 import { threadExecutor } from './thread-executor.js';
@@ -15,6 +16,8 @@ installPlatform({
   files: nodeFiles,
   createSha256: () => createHash('sha256'),
   runProgram,
+  memoryLimit,
+  freeDisk,
   defaultExecutor: () => (sharedThreads ??= threadExecutor()),
   importAddress,
 });

@@ -39,7 +39,7 @@ function isAlive(claim: string, pid: number, start: string, host: string): boole
 }
 
 /** Describes another live writer, if there is one. Clears dead claims. */
-function findRival(folder: string, own: string): string | undefined {
+function findRival(folder: string, own?: string): string | undefined {
   for (const name of readdirSync(folder)) {
     const [, pid, start, host] = CLAIM.exec(name) ?? [];
     if (!pid || name === own) continue;
@@ -47,6 +47,10 @@ function findRival(folder: string, own: string): string | undefined {
     rmSync(join(folder, name), { force: true });
   }
   return undefined;
+}
+
+export function isLocked(folder: string): boolean {
+  return findRival(folder) !== undefined;
 }
 
 /** Makes this process the one writer of a folder, which is created if need be. Returns the release. */

@@ -1,14 +1,19 @@
-import { bytesOf, mapArrays, type TypedArray } from '../core/tensor.js';
+import { ARRAY_OF, dtypeOf, mapArrays, type TypedArray } from '../core/tensor.js';
 
 /** Smaller arrays are cheaper to copy than to share. */
-const LEAST_SHARED_BYTES = 1 << 14;
+export const LEAST_SHARED_BYTES = 1 << 14;
 
 const isShared = (array: TypedArray): boolean => array.buffer instanceof SharedArrayBuffer;
 
 function copyInto(buffer: ArrayBufferLike, array: TypedArray): TypedArray {
-  new Uint8Array(buffer).set(bytesOf(array));
-  const Type = array instanceof Uint8Array ? Uint8Array : array.constructor;
-  return new (Type as new (buffer: ArrayBufferLike) => TypedArray)(buffer);
+  const copy = new ARRAY_OF[dtypeOf(array)](buffer as ArrayBuffer);
+  copy.set(array as never);
+  return copy;
+}
+
+/** A copy of the view alone. A Buffer's own `slice` would not copy. */
+export function privateCopy(array: TypedArray): TypedArray {
+  return copyInto(new ArrayBuffer(array.byteLength), array);
 }
 
 /** The value with its large arrays in shared memory. */

@@ -8,6 +8,7 @@ import type { KernelVariant } from '../numeric/kernel-set.js';
 import { kernelVariant, useKernels } from '../numeric/kernels.js';
 import { loadKernels } from './addon.js';
 import './install.js';
+import { restrictPlatform, type Permissions } from './permissions.js';
 import { packForThread } from './thread-transfer.js';
 
 export interface ThreadRequest {
@@ -21,6 +22,7 @@ export type ThreadReply =
 
 // A task that starts work of its own must not start more threads.
 installPlatform({ defaultExecutor: () => inlineExecutor });
+if (Piscina.workerData) restrictPlatform(Piscina.workerData as Permissions);
 
 export default async function runRequest({ task, input, variant }: ThreadRequest): Promise<unknown> {
   try {

@@ -1,16 +1,23 @@
-import { afterAll, describe, expect, it } from 'vitest';
-import { inlineExecutor } from '../../src/core/executor.js';
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { inlineExecutor, type Executor } from '../../src/core/executor.js';
+import { sharedZeros } from '../../src/core/shared-zeros.js';
 import { runInOrder } from '../../src/core/work.js';
+import { queueExecutor } from '../../src/node/queue/queue-executor.js';
 import { threadExecutor } from '../../src/node/thread-executor.js';
+import { describeWith } from '../support/needs.js';
+import { scratchFolder } from '../support/scratch.js';
+import { startRedis, startWorker } from './cluster.js';
 import * as tasks from './tasks.js';
 
 const threads = threadExecutor(2);
 afterAll(() => threads.close());
 
-describe.each([
-  ['inline', inlineExecutor],
-  ['threads', threads],
-])('the %s executor', (_, executor) => {
+function behavesAsAnExecutor(make: () => Executor | Promise<Executor>) {
+  let executor: Executor;
+  beforeAll(async () => void (executor = await make()));
+  afterAll(() => executor.close());
+
   it('carries plain data both ways and leaves the input usable', async () => {
     const large = Float64Array.from({ length: 10_000 }, (_, i) => i);
     const input = {
@@ -18,10 +25,26 @@ describe.each([
       list: ['a', -Infinity],
       view: large.subarray(5, 8),
       large,
+      odd: [undefined, null, -0, 2n ** 70n, { $array: 'x', missing: undefined }, new Int8Array(0)],
+      wide: [BigInt64Array.of(-(2n ** 62n)), new BigUint64Array(5000).fill(2n ** 63n)],
       shared: executor.share(large),
     };
-    expect(await executor.run(tasks.echo, input)).toEqual(input);
+    expect(await executor.run(tasks.echo, input)).toStrictEqual(input);
     expect(large[9_999]).toBe(9_999);
+  });
+
+  it('carries views into a shared array', async () => {
+    const shared = executor.share(Float32Array.from({ length: 50_000 }, (_, i) => i));
+    const views = [shared.subarray(7, 9), shared.subarray(10_001, 30_000)];
+    expect(await executor.run(tasks.echo, views)).toEqual(views);
+  });
+
+  it('sees memory that was overwritten and shared again', async () => {
+    const reused = sharedZeros(9000, executor).subarray(1000);
+    for (const value of [1, 2, 3]) {
+      const input = { totals: new Float64Array(8000).fill(10), shared: executor.share(reused.fill(value)) };
+      expect(await executor.run(tasks.addInPlace, input)).toEqual(new Float64Array(8000).fill(10 + value));
+    }
   });
 
   it('yields outputs in the order of the inputs', async () => {
@@ -43,7 +66,17 @@ describe.each([
       code: 'cancelled',
     });
   });
-});
+}
+
+describe('the inline executor', () => behavesAsAnExecutor(() => inlineExecutor));
+describe('the thread executor', () => behavesAsAnExecutor(() => threads));
+describeWith(['redis-server'], 'the queue executor', () =>
+  behavesAsAnExecutor(async () => {
+    const { url } = await startRedis();
+    await startWorker(url, ['--module', fileURLToPath(tasks.echo.module)]);
+    return queueExecutor(url, { folder: scratchFolder() });
+  }),
+);
 
 describe('threads', () => {
   it('run tasks off the calling thread', async () => {

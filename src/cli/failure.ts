@@ -1,0 +1,23 @@
+import { messageOf, SonorantError } from '../core/errors.js';
+
+const EXIT_CANCELLED = 130;
+
+/** A queue URL typed in the wrong place is quoted like any other argument, so its credentials are hidden. */
+export function hideCredentials(text: string): string {
+  return text.replace(/(rediss?:\/+).*@/gi, '$1***@');
+}
+
+/** Prints why a command failed, and sets the exit status. */
+export function reportFailure(error: unknown): void {
+  const known = error instanceof SonorantError;
+  const advice = known ? '' : ' This is a fault in Sonorant; SONORANT_DEBUG=1 shows where.';
+  const isCancelled = known && error.code === 'cancelled';
+  const lines = [
+    isCancelled
+      ? 'Stopped. Finished work is kept: run the same command again to resume.'
+      : `error: ${messageOf(error)}${advice}`,
+  ];
+  if (process.env.SONORANT_DEBUG && error instanceof Error) lines.push(String(error.stack));
+  process.stderr.write(`${hideCredentials(lines.join('\n'))}\n`);
+  process.exitCode = isCancelled ? EXIT_CANCELLED : 1;
+}

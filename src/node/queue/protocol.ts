@@ -1,0 +1,54 @@
+// What a coordinator and its workers agree on. Redis only hands out jobs and says who is there; inputs and
+// results are files, so losing the server loses nothing.
+import { join } from 'node:path';
+import type { Redis } from 'ioredis';
+import type { Address } from '../../core/executor.js';
+import type { KernelVariant } from '../../numeric/kernel-set.js';
+
+export const QUEUE_NAME = 'sonorant';
+/** How many times a task is started, whether it fails or its worker dies. */
+export const ATTEMPTS = 3;
+
+export interface JobData {
+  readonly version: string;
+  readonly variant: KernelVariant;
+  /** Native kernels of one name round differently on different processor families. */
+  readonly architecture: string;
+  readonly task: Address;
+  /** The run's exchange folder. */
+  readonly folder: string;
+  /** Names this one task of this one run, and so its model and shard. Both of its files carry it. */
+  readonly stamp: string;
+  /** Some paths in the input that the coordinator can see, and so the worker must. */
+  readonly paths: readonly string[];
+}
+
+export const inputPath = ({ folder, stamp }: JobData): string => join(folder, `${stamp}.input`);
+export const resultPath = ({ folder, stamp }: JobData): string => join(folder, `${stamp}.result`);
+
+export interface WorkerCard {
+  readonly threads: number;
+  readonly architecture: string;
+  readonly variants: readonly KernelVariant[];
+}
+
+const ROSTER_KEY = 'sonorant:workers';
+const cardKey = (id: string): string => `${ROSTER_KEY}:${id}`;
+
+/** Lists a worker for the next `milliseconds`, by the server's clock. */
+export async function signIn(redis: Redis, id: string, card: WorkerCard, milliseconds: number): Promise<void> {
+  await redis.multi().set(cardKey(id), JSON.stringify(card), 'PX', milliseconds).sadd(ROSTER_KEY, id).exec();
+}
+
+export async function signOut(redis: Redis, id: string): Promise<void> {
+  await redis.multi().del(cardKey(id)).srem(ROSTER_KEY, id).exec();
+}
+
+/** The live workers. Strikes off the dead. */
+export async function readRoster(redis: Redis): Promise<WorkerCard[]> {
+  const ids = await redis.smembers(ROSTER_KEY);
+  const cards = ids.length > 0 ? await redis.mget(ids.map(cardKey)) : [];
+  const dead = ids.filter((_, i) => cards[i] === null);
+  if (dead.length > 0) await redis.srem(ROSTER_KEY, dead);
+  return cards.flatMap((card) => (card === null ? [] : [JSON.parse(card) as WorkerCard]));
+}

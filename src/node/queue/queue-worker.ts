@@ -1,0 +1,139 @@
+// A worker's own thread only moves files and renews leases. Tasks run on other threads, since BullMQ takes a
+// blocked event loop for a dead worker.
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { errorToPlain, locatedAt, messageOf, SonorantError, type ErrorCode } from '../../core/errors.js';
+import { counted } from '../../core/text.js';
+import { note, warn, type WorkOptions } from '../../core/work.js';
+import { availableVariants } from '../addon.js';
+import type { Permissions } from '../permissions.js';
+import { threadPool } from '../thread-pool.js';
+import { complaintOf, connect, within } from './connection.js';
+import { packParcel, readParcel, writeParcel } from './parcel.js';
+import { ATTEMPTS, inputPath, QUEUE_NAME, readRoster, resultPath, signIn, signOut } from './protocol.js';
+import type { JobData, WorkerCard } from './protocol.js';
+import { readArrays } from './raw-file.js';
+import { checkFitness, checkPaths, exists } from './refusals.js';
+import type { ServerAddress } from './server-address.js';
+
+export interface ServeOptions extends Pick<WorkOptions, 'onEvent'> {
+  readonly threads: number;
+  readonly permissions: Permissions;
+  /** Seconds of silence after which this worker's tasks go to others. */
+  readonly lease: number;
+  /** Stops the worker, which hands its unfinished tasks back. */
+  readonly signal: AbortSignal;
+}
+
+export interface Served {
+  completed: number;
+  failed: number;
+}
+
+const LEAVING_MILLISECONDS = 400;
+/** Faults of a machine or a moment. Any other SonorantError would only happen again. */
+const WORTH_RETRYING: readonly ErrorCode[] = ['executor', 'io', 'limit', 'missing-file'];
+
+/** Shared arrays, each read once for all threads, and kept until the coordinator removes its file. */
+function sharedArrays(): { load: (path: string) => Promise<SharedArrayBuffer>; prune(): Promise<void> } {
+  const loaded = new Map<string, Promise<SharedArrayBuffer>>();
+  return {
+    load(path) {
+      const buffer =
+        loaded.get(path) ??
+        readArrays(path, async (fill, size) => (await fill(new DataView(new SharedArrayBuffer(size)))).buffer);
+      loaded.set(path, buffer);
+      buffer.catch(() => loaded.delete(path));
+      return buffer;
+    },
+    async prune() {
+      for (const path of [...loaded.keys()]) if (!(await exists(path))) loaded.delete(path);
+    },
+  };
+}
+
+/** Runs the queue's tasks until the signal is aborted. It outlasts any absence of the server but the first. */
+export async function serveQueue(address: ServerAddress, options: ServeOptions): Promise<Served> {
+  const { threads, signal } = options;
+  const { bullmq, redis } = await connect(address);
+  const id = randomUUID();
+  const name = `Worker ${process.pid} on ${hostname()}`;
+  const card: WorkerCard = { threads, architecture: process.arch, variants: availableVariants() };
+  const lease = Math.ceil(options.lease * 1000);
+  const pool = threadPool(threads, options.permissions);
+  const shared = sharedArrays();
+  const served = { completed: 0, failed: 0 };
+  const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve));
+
+  async function runJob(job: JobData): Promise<void> {
+    try {
+      await checkFitness(job, card, () => readRoster(redis));
+      await checkPaths(job);
+    } catch (error) {
+      throw error instanceof SonorantError ? locatedAt(name, error) : error;
+    }
+    // A job that the server lost may have been done before.
+    if (await exists(resultPath(job))) return;
+    const { value: input } = await readParcel(inputPath(job), job.stamp, shared.load);
+    const output = await pool.run({ task: job.task, variant: job.variant, input }, signal);
+    if (await exists(inputPath(job))) await writeParcel(resultPath(job), packParcel(job.stamp, output));
+    served.completed++;
+  }
+
+  let lastComplaint = '';
+  function complain(message: string): void {
+    if (message !== lastComplaint) warn(options, message);
+    lastComplaint = message;
+  }
+
+  const worker = new bullmq.Worker<JobData>(
+    QUEUE_NAME,
+    async (job, token) => {
+      try {
+        await runJob(job.data);
+      } catch (error) {
+        if (signal.aborted) {
+          await job.moveToWait(token);
+          throw new bullmq.WaitingError();
+        }
+        served.failed++;
+        complain(`${job.name} failed: ${messageOf(error)}`);
+        const isFinal = error instanceof SonorantError && !WORTH_RETRYING.includes(error.code);
+        throw new (isFinal ? bullmq.UnrecoverableError : Error)(JSON.stringify(errorToPlain(error)));
+      }
+    },
+    {
+      connection: redis,
+      // One more, so that a job's files are read while the threads work.
+      concurrency: threads + 1,
+      lockDuration: lease,
+      lockRenewTime: lease / 3,
+      stalledInterval: Math.ceil(lease / 3),
+      maxStalledCount: ATTEMPTS - 1,
+      runRetryDelay: 500,
+    },
+  );
+  worker.on('error', (error) => {
+    if (redis.status === 'ready' && !signal.aborted) complain(`${complaintOf(error, address)}.`);
+  });
+
+  function heartbeat(): void {
+    if (redis.status === 'ready') signIn(redis, id, card, lease).catch(() => {}); // The next beat tries again.
+    void shared.prune();
+  }
+  redis.on('reconnecting', () => complain(`Lost ${address.shown}. Trying again until it is back.`));
+  redis.on('ready', () => {
+    lastComplaint = '';
+    note(options, `${address.shown} is back.`);
+    heartbeat();
+  });
+  const timer = setInterval(heartbeat, Math.min(lease / 3, 1000));
+  heartbeat();
+  note(options, `${name} serves ${address.shown} with ${counted(threads, 'thread')}.`);
+
+  if (!signal.aborted) await stopped;
+  clearInterval(timer);
+  await within(LEAVING_MILLISECONDS, Promise.allSettled([worker.close(), signOut(redis, id), pool.close()]));
+  redis.disconnect();
+  return served;
+}
