@@ -1,4 +1,5 @@
 import { SonorantError } from '../core/errors.js';
+import { yieldToEvents } from '../core/executor.js';
 import { checkInteger, checkNumber } from '../core/options.js';
 import { counted } from '../core/text.js';
 import { mixChannels } from './audio.js';
@@ -81,7 +82,10 @@ async function* readChunks(
       throw badRange(`The segment ${range} passes the end of the audio, at ${+seconds.toFixed(4)} s.`);
   }
 
-  yield* converter ? resampleChunks(converter, picked, from, to) : picked(from, to);
+  for await (const chunk of converter ? resampleChunks(converter, picked, from, to) : picked(from, to)) {
+    yield chunk;
+    await yieldToEvents(); // Ctrl-C is heard during a long recording.
+  }
 }
 
 /**

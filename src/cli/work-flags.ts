@@ -26,9 +26,16 @@ export function threadsFlag(): Option {
 export function addWorkFlags(command: Command): Command {
   return command
     .addOption(threadsFlag())
-    .option('--queue <url>', 'use the workers of this Redis server, such as redis://head, in place of threads')
+    .option(
+      '--queue <url>',
+      'use the workers of this Redis server, such as redis://head, in place of threads',
+    )
     .option('--queue-folder <folder>', "a shared folder for the queue's files (default: beside the output)")
-    .option('--queue-wait <seconds>', 'wait this long for a worker or a lost server (default: 60)', wholeNumber());
+    .option(
+      '--queue-wait <seconds>',
+      'wait this long for a worker or a lost server (default: 60)',
+      wholeNumber(),
+    );
 }
 
 async function executorFor(flags: WorkFlags, onEvent: (event: WorkEvent) => void): Promise<Executor> {
@@ -37,7 +44,10 @@ async function executorFor(flags: WorkFlags, onEvent: (event: WorkEvent) => void
     const { queueExecutor } = await import('../node/queue/queue-executor.js');
     const folder = queueFolder ?? (out === '-' ? undefined : dirname(resolve(out)));
     if (flags.threads !== undefined)
-      onEvent({ type: 'note', message: 'With --queue, each worker has its own --threads, and this one is unused.' });
+      onEvent({
+        type: 'note',
+        message: 'With --queue, each worker has its own --threads, and this one is unused.',
+      });
     return queueExecutor(queue, { folder, wait: queueWait, onEvent });
   }
   if (queueFolder === undefined && queueWait === undefined) return threadExecutor(flags.threads);
@@ -48,7 +58,10 @@ async function executorFor(flags: WorkFlags, onEvent: (event: WorkEvent) => void
 }
 
 /** Runs a command's job with the executor that its flags ask for, progress on stderr, and Ctrl-C. */
-export function withWork<Result>(flags: WorkFlags, job: (work: WorkOptions) => Promise<Result>): Promise<Result> {
+export function withWork<Result>(
+  flags: WorkFlags,
+  job: (work: WorkOptions) => Promise<Result>,
+): Promise<Result> {
   const display = progressDisplay();
   const { onEvent } = display;
   if (!process.env.SONORANT_KERNELS && process.platform !== 'win32' && !loadAddon()) {

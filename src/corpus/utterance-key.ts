@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { defineTask } from '../core/executor.js';
+import { defineTask, yieldToEvents } from '../core/executor.js';
 import { checksumOf, fingerprint } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
 import { reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
@@ -42,9 +42,14 @@ export function utteranceKey(utterance: Utterance): string {
   return fingerprint([contents ?? contentsOf(path), { start, end, channel, embeddedRow, timeAxis, npyRate }]);
 }
 
-export const keysTask = defineTask(import.meta.url, 'keysTask', (utterances: Utterance[]) =>
-  utterances.map(utteranceKey),
-);
+export const keysTask = defineTask(import.meta.url, 'keysTask', async (utterances: Utterance[]) => {
+  const keys: string[] = [];
+  for (const utterance of utterances) {
+    await yieldToEvents();
+    keys.push(utteranceKey(utterance));
+  }
+  return keys;
+});
 
 /** The key of each utterance, in order, with the files read in parallel. */
 export async function utteranceKeys(corpus: Corpus, work: WorkOptions = {}): Promise<string[]> {

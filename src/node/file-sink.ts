@@ -24,9 +24,12 @@ export function renameDurably(from: string, to: string): void {
   }
 }
 
-/** Writes beside `path` under another name. `beforeRename` sees the complete file, and may refuse it. */
-export function createFile(path: string, beforeRename?: (complete: string) => void): ByteSink {
-  const partial = join(dirname(path), `${PARTIAL_PREFIX}${process.pid}-${randomBytes(6).toString('hex')}`);
+/** Writes beside `path` under the name `partial`. `beforeRename` sees the complete file, and may refuse it. */
+export function createFile(
+  path: string,
+  partial = join(dirname(path), `${PARTIAL_PREFIX}${process.pid}-${randomBytes(6).toString('hex')}`),
+  beforeRename?: () => void,
+): ByteSink {
   let descriptor: number | undefined = onFile(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     return openSync(partial, 'wx');
@@ -74,7 +77,7 @@ export function createFile(path: string, beforeRename?: (complete: string) => vo
       onFile(path, () => {
         fsyncSync(descriptor as number);
         close();
-        beforeRename?.(partial);
+        beforeRename?.();
         renameDurably(partial, path);
       });
     },

@@ -27,7 +27,8 @@ function groupFolders(root: string, controller: string): string[] {
     .split('\n')
     .flatMap((line) => {
       const [, controllers, path] = /^\d+:([^:]*):(.*)$/.exec(line) ?? [];
-      if (controllers === undefined || (controllers && !controllers.split(',').includes(controller))) return [];
+      if (controllers === undefined || (controllers && !controllers.split(',').includes(controller)))
+        return [];
       const parts = path.split('/').filter(Boolean);
       const tree = join(root, 'sys/fs/cgroup', controllers && controller);
       return [tree, ...parts.map((_, i) => join(tree, ...parts.slice(0, i + 1)))];
@@ -38,7 +39,9 @@ function groupFolders(root: string, controller: string): string[] {
 export function containerLimits(root = '/'): { cores: number; memory: number } {
   const cores = groupFolders(root, 'cpu').map((folder) => {
     const read = (name: string): string => readText(join(folder, name));
-    const [quota, period] = (read('cpu.max') || `${read('cpu.cfs_quota_us')} ${read('cpu.cfs_period_us')}`).split(' ');
+    const [quota, period] = (
+      read('cpu.max') || `${read('cpu.cfs_quota_us')} ${read('cpu.cfs_period_us')}`
+    ).split(' ');
     return limitOf(quota) / (Number(period) || 1);
   });
   const memory = groupFolders(root, 'memory').map((folder) =>

@@ -1,11 +1,12 @@
-import { appendFileSync, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { SonorantError } from '../core/errors.js';
 import type { ByteSink, ByteSource, OutputOptions } from '../core/files.js';
 import { checksumOf, fingerprint } from '../core/fingerprint.js';
 import { onFile } from './file-errors.js';
-import { createFile } from './file-sink.js';
+import { createFile, PARTIAL_PREFIX } from './file-sink.js';
 import { openFile } from './file-source.js';
+import { lockFolder } from './lock.js';
 
 /** Lists what Sonorant wrote in its folder, a line each: a digest of the contents, then the name as JSON. */
 const LEDGER = '.sonorant-outputs';
@@ -54,16 +55,61 @@ function refuseForeign(path: string, { isOurs }: OutputOptions): void {
   });
 }
 
-/** A sink for a path that the user named. It replaces only an empty file or one of ours. */
+/** Makes this process the one writer of a file, with a lock in a folder beside it. Returns the release. */
+function lockOutput(named: string, folder: string): () => void {
+  let release: () => void;
+  try {
+    release = lockFolder(folder);
+  } catch (error) {
+    if (!(error instanceof SonorantError)) throw error;
+    const { code, problem, remedy, cause } = error;
+    throw new SonorantError(code, { where: named, problem, remedy, cause });
+  }
+  return () => {
+    release();
+    try {
+      rmdirSync(folder);
+    } catch {
+      // The next writer has already put its claim there.
+    }
+  };
+}
+
+/** A sink for a path that the user named. It replaces only an empty file or one of ours, and has one writer. */
 export function createOutput(named: string, options: OutputOptions = {}): ByteSink {
   // Writing through a link keeps the link.
   const path = existsSync(named) ? realpathSync(named) : named;
   onFile(named, () => refuseForeign(path, options));
-  return createFile(path, (complete) => {
+  // Named after the output, so that the next writer clears what a killed one left.
+  const key = fingerprint(basename(path));
+  const partial = join(dirname(path), PARTIAL_PREFIX + key);
+  let release: (() => void) | undefined = lockOutput(named, join(dirname(path), `.sonorant-lock-${key}`));
+  let sink: ByteSink | undefined;
+
+  function abort(): void {
+    if (!release) return;
+    sink?.abort();
+    release();
+    release = undefined;
+  }
+  function beforeRename(): void {
     refuseForeign(path, options);
     if (options.isOurs) return;
     // Listed before the rename, so that a crash between the two cannot orphan the file.
-    const entry = entryFor(path, complete);
+    const entry = entryFor(path, partial);
     if (!isListed(path, entry)) appendFileSync(ledgerOf(path), entry);
-  });
+  }
+  function commit(): void {
+    sink?.commit();
+    abort();
+  }
+
+  try {
+    onFile(named, () => rmSync(partial, { force: true }));
+    sink = createFile(path, partial, beforeRename);
+    return { ...sink, commit, abort };
+  } catch (error) {
+    abort();
+    throw error;
+  }
 }

@@ -144,6 +144,10 @@ export async function buildStatistics(
       ],
       provenance: { statistics: facts, source: store?.provenance },
       recipe: facts,
+      size: {
+        bytesOf: () => itemBytes,
+        smaller: dtype === 'float32' ? 'Lower --components' : 'Pass --dtype float32, lower --components',
+      },
       keyOf: (i) => `${store ? storeItemKey(store, items[i]) : matrixKey} ${starts[i]}-${ends[i]}`,
       costOf: (i) =>
         ((ends[i] - starts[i]) * operationsPerFrame(ubm)) / SHARD_OPERATIONS + itemBytes / SHARD_BYTES,

@@ -12,6 +12,7 @@ import { referenceTo } from '../store/store-reference.js';
 import type { Store } from '../store/store.js';
 import { planCopies, type AugmentedCopies } from './extraction/augmented-copies.js';
 import { planExtraction, type Extraction } from './extraction/extraction-plan.js';
+import { extractionSize } from './extraction/extraction-size.js';
 import { withGroupMoments } from './extraction/group-moments.js';
 import { storePrecomputed } from './extraction/precomputed.js';
 import { RATE_COLUMN, warnOfTallies } from './extraction/tallies.js';
@@ -51,7 +52,8 @@ async function extractFromAudio(
   const { settings } = extraction;
   const { normalise, sampleRate } = settings;
   if (sampleRate !== null) planFeatures(settings, sampleRate); // refuses impossible settings before any work
-  let plan = await planExtraction(corpus, extraction, work);
+  const size = await extractionSize(corpus, out, extraction, work);
+  let plan = await planExtraction(corpus, { ...extraction, size }, work);
   if (normalise === 'speaker' || normalise === 'corpus')
     plan = await withGroupMoments(plan, corpus, out, normalise, work);
   const built = await buildStore(out, plan, work);

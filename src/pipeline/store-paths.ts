@@ -47,6 +47,7 @@ interface PathJob extends PathRecipe {
 /** In multiplications, with an allowance for reading and writing each pair. */
 const SHARD_WORK = 4e9;
 const PAIR_WORK = 1e6;
+const STEP_BYTES = 2 * Int32Array.BYTES_PER_ELEMENT;
 
 function costAlong(
   both: readonly NamedFrames[],
@@ -97,6 +98,11 @@ export async function storePaths(path: string, plan: PathPlan, options: WorkOpti
       provenance,
       recipe,
       arrays: WORD_PAIR_ARRAYS,
+      size: {
+        // A path has at least a step for each frame of the longer token.
+        bytesOf: (pair) => STEP_BYTES * Math.max(lengthOf(first[pair]), lengthOf(second[pair])),
+        smaller: 'Lower --count',
+      },
       task: alignShard,
       keyOf: (pair) => `${first[pair]} ${second[pair]}${paths[pair] ? ` ${fingerprint(paths[pair])}` : ''}`,
       costOf: (pair) =>

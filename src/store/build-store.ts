@@ -2,6 +2,7 @@ import { SonorantError } from '../core/errors.js';
 import { throwIfCancelled, yieldToEvents, type Task } from '../core/executor.js';
 import { fingerprint } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
+import { checkRoom, type Needs } from '../core/room.js';
 import { columnOf, textAt, type Table } from '../core/table.js';
 import { counted, formatCount } from '../core/text.js';
 import { note, reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
@@ -17,6 +18,12 @@ import { listIfThere, RECEIPTS_FOLDER } from './store-folder.js';
 import type { Store } from './store.js';
 import type { EarlierItem, ShardJob, ShardResult } from './write-shard.js';
 
+/** What a build needs, so that one which cannot fit is refused before it starts. */
+export interface StoreSize extends Omit<Needs, 'disk'> {
+  /** About how much disk an item takes. */
+  readonly bytesOf: (index: number) => number;
+}
+
 export interface StorePlan<Input> extends ShardSizing {
   /** Names the work in progress events. */
   readonly stage: string;
@@ -25,6 +32,7 @@ export interface StorePlan<Input> extends ShardSizing {
   readonly arrays: readonly ArrayPlan[];
   /** JSON that says what made the store, with no dates or absolute paths. */
   readonly provenance: object;
+  readonly size?: StoreSize;
   /** All that every item depends on; a change recomputes them all. By default the provenance. */
   readonly recipe?: unknown;
   /** All else that one item depends on. Called more than once for an item, in no set order. */
@@ -90,6 +98,17 @@ function findEarlierItems(folder: string, recipe: string, shards: PlannedShard[]
   return earlier;
 }
 
+function checkBuildRoom(
+  path: string,
+  { stage, size }: Pick<StorePlan<unknown>, 'stage' | 'size'>,
+  shards: readonly PlannedShard[],
+  work: WorkOptions,
+): void {
+  let bytes = 0;
+  for (const { start, end } of shards) for (let i = start; i < end; i++) bytes += size?.bytesOf(i) ?? 0;
+  checkRoom(stage, { smaller: 'Divide the input', ...size, disk: { path, bytes } }, work);
+}
+
 async function fillStore<Input>(
   folder: string,
   plan: StorePlan<Input>,
@@ -109,6 +128,7 @@ async function fillStore<Input>(
     shards.push({ start, end, receipt, isFinished: readReceipt(folder, receipt, recipe) !== undefined });
   }
   const unfinished = shards.filter(({ isFinished }) => !isFinished);
+  if (unfinished.length > 0) checkBuildRoom(folder, plan, unfinished, work);
   const earlier = unfinished.length > 0 ? findEarlierItems(folder, recipe, shards) : undefined;
 
   let attempted = 0;

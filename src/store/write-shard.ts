@@ -1,4 +1,5 @@
 import { errorToPlain, locatedAt, SonorantError, type ErrorCode, type PlainError } from '../core/errors.js';
+import { yieldToEvents } from '../core/executor.js';
 import { files } from '../core/platform.js';
 import { rowBlocks } from '../core/ranged-array.js';
 import type { ShardFile } from './description.js';
@@ -78,6 +79,7 @@ export async function writeShard(
   try {
     let position = 0;
     for (const [item, { id, key, earlier }] of items.entries()) {
+      await yieldToEvents();
       try {
         if (earlier) copy(earlier, shard.beginItem());
         else await fill(position++, shard.beginItem());

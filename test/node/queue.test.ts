@@ -61,13 +61,16 @@ describe('a queue URL', () => {
     });
   });
 
-  it.each(['head', 'http://:hunter2@head', 'redis://:hunter2/x@head', 'redis://:hunter2%@head', 'redis://head?password=hunter2'])(
-    'is refused without being quoted: %s',
-    (url) => {
-      expect(() => parseServerAddress(url, {})).toThrow(/not of the form/);
-      expect(() => parseServerAddress(url, {})).not.toThrow(/hunter2/);
-    },
-  );
+  it.each([
+    'head',
+    'http://:hunter2@head',
+    'redis://:hunter2/x@head',
+    'redis://:hunter2%@head',
+    'redis://head?password=hunter2',
+  ])('is refused without being quoted: %s', (url) => {
+    expect(() => parseServerAddress(url, {})).toThrow(/not of the form/);
+    expect(() => parseServerAddress(url, {})).not.toThrow(/hunter2/);
+  });
 
   it('loses its password when it is typed in the wrong place', () => {
     for (const argument of ['--queu=redis://:hunter2@127.0.0.1', 'redis://:hunter2@127.0.0.1']) {
@@ -88,10 +91,25 @@ it('counts no result that has another stamp or was cut short', async () => {
 });
 
 it('refuses another version, and names the kernels that a mixed cluster has in common', async () => {
-  const job = { version: VERSION, variant: 'avx512', architecture: 'x64', task: tasks.echo, folder: '', stamp: '', paths: [] } as const;
-  const card = (architecture: string, ...variants: ('avx2' | 'baseline')[]) => ({ threads: 1, architecture, variants });
+  const job = {
+    version: VERSION,
+    variant: 'avx512',
+    architecture: 'x64',
+    task: tasks.echo,
+    folder: '',
+    stamp: '',
+    paths: [],
+  } as const;
+  const card = (architecture: string, ...variants: ('avx2' | 'baseline')[]) => ({
+    threads: 1,
+    architecture,
+    variants,
+  });
   const own = card('x64', 'avx2', 'baseline');
-  const among = (...others: (typeof own)[]) => () => Promise.resolve(others);
+  const among =
+    (...others: (typeof own)[]) =>
+    () =>
+      Promise.resolve(others);
   await expect(checkFitness({ ...job, version: '9.0.0' }, own, among())).rejects.toThrow(/from 9\.0\.0/);
   await expect(checkFitness(job, own, among())).rejects.toThrow('SONORANT_KERNELS=avx2');
   await expect(checkFitness(job, own, among(card('x64', 'baseline')))).rejects.toThrow('KERNELS=baseline');
@@ -101,7 +119,9 @@ it('refuses another version, and names the kernels that a mixed cluster has in c
 
 it('says at once that there is no server', async () => {
   const { executor } = open(`redis://:hunter2@127.0.0.1:${await freePort()}`);
-  await expect(executor.run(tasks.echo, 1)).rejects.toThrow(/^redis:\/\/127[\d.:]+ The queue server cannot be reached/);
+  await expect(executor.run(tasks.echo, 1)).rejects.toThrow(
+    /^redis:\/\/127[\d.:]+ The queue server cannot be reached/,
+  );
 });
 
 describeWith(['redis-server'], 'a queue with a worker', () => {
@@ -150,7 +170,9 @@ describeWith(['redis-server'], 'a queue with a worker', () => {
     writeFileSync(module, `(await import('node:fs')).writeFileSync(${JSON.stringify(mark)}, '');`);
     const refusal = /Start every worker with --module/;
     await expect(executor.run({ ...tasks.echo, module }, 0)).rejects.toThrow(refusal);
-    await expect(executor.run(accumulateShard, { steps: { module, name: 'x' } } as never)).rejects.toThrow(refusal);
+    await expect(executor.run(accumulateShard, { steps: { module, name: 'x' } } as never)).rejects.toThrow(
+      refusal,
+    );
     await expect(executor.run({ ...tasks.echo, module: 'sonorant:cli/main' }, 0)).rejects.toThrow(refusal);
     expect(existsSync(mark)).toBe(false);
   });
@@ -173,7 +195,9 @@ describeWith(['redis-server'], 'a queue with a worker', () => {
     );
     const folder = join(scratchFolder(), 'local');
     symlinkSync(`${path}/root${scratchFolder()}`, folder);
-    await expect(open(url, { folder }).executor.run(tasks.echo, 0)).rejects.toThrow(/cannot see .*--queue-folder/);
+    await expect(open(url, { folder }).executor.run(tasks.echo, 0)).rejects.toThrow(
+      /cannot see .*--queue-folder/,
+    );
   });
 
   it('stops waiting for a running task when cancelled', async () => {
@@ -235,9 +259,12 @@ describeWith(['redis-server', 'openssl'], 'a queue with a password and TLS', () 
       ...['--port', '0', '--tls-port', String(port), '--requirepass', 'hunter@2'],
       ...['--tls-cert-file', cert, '--tls-key-file', key, '--tls-ca-cert-file', cert],
     ]);
-    const echo = (credentials: string) => open(`rediss://${credentials}127.0.0.1:${port}`).executor.run(tasks.echo, 5);
+    const echo = (credentials: string) =>
+      open(`rediss://${credentials}127.0.0.1:${port}`).executor.run(tasks.echo, 5);
     await expect(echo(':hunter%402@')).rejects.toThrow(/certificate.*SONORANT_QUEUE_CA/);
-    vi.stubEnv('SONORANT_QUEUE_CA', cert).stubEnv('SONORANT_QUEUE_CERT', cert).stubEnv('SONORANT_QUEUE_KEY', key);
+    vi.stubEnv('SONORANT_QUEUE_CA', cert)
+      .stubEnv('SONORANT_QUEUE_CERT', cert)
+      .stubEnv('SONORANT_QUEUE_KEY', key);
     await expect(echo('')).rejects.toThrow(/wants a password/);
     await expect(echo(':hunter3@')).rejects.toThrow(/^(?!.*hunter).*refused the user or password/);
     const env = { SONORANT_QUEUE_PASSWORD: 'hunter@2', SONORANT_QUEUE_TLS: '1' };

@@ -1,6 +1,7 @@
 // One pass over grouped vectors gives all that whitening, LDA, WCCN and PLDA need.
 import { defineTask, inlineExecutor, type Task } from '../../core/executor.js';
 import { rowOf, zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { checkRoom } from '../../core/room.js';
 import { executorOf, runInOrder, type WorkOptions } from '../../core/work.js';
 import { multiply } from '../../numeric/multiply.js';
 import { addScaledRows, addVector } from '../../numeric/scaled-rows.js';
@@ -50,6 +51,14 @@ export async function scatterOf(
   const executor = shards.length > 1 ? executorOf(work) : inlineExecutor;
   const common = executor.share({ vectors: source.vectors, transform });
   const { cols } = applyTransform(transform, zeroMatrix(0, source.dimensions));
+  // Whatever is fitted to a scatter holds several matrices of its size.
+  const square = Float64Array.BYTES_PER_ELEMENT * cols * cols;
+  const needs = {
+    memory: 6 * square,
+    taskMemory: square,
+    smaller: 'Use shorter vectors, with a lower --rank',
+  };
+  checkRoom(`The scatter of ${cols} dimensions`, needs, { executor });
   const means = zeroMatrix(groupCount(groups), cols);
   const within = zeroMatrix(cols, cols);
   const inputs = shards.map((shard) => ({ ...common, groups: shard }));

@@ -3,7 +3,9 @@ import { toFloat64, zeroMatrix, type Matrix } from '../../core/matrix.js';
 import { checkInteger } from '../../core/options.js';
 import { keyedRandom } from '../../core/random.js';
 import { warn, type WorkOptions } from '../../core/work.js';
+import type { EmOptions } from '../../em/contract.js';
 import { identityOf, variancesOf, type Ubm, type UbmIdentity } from '../statistics/ubm.js';
+import { checkSubspaceRoom } from './subspace-room.js';
 import { checkLoadings } from './subspace.js';
 
 const MOST_RANK = 4096;
@@ -36,10 +38,13 @@ export function supportedRank(
 export function startingLoadings(
   ubm: Ubm,
   { name, given, rank, seed = 0 }: { name: string; given?: Matrix; rank?: number; seed?: number },
+  options: EmOptions,
   chooseRank: () => number,
 ): Matrix {
+  if (given) checkLoadings(given, ubm.means, `start.${name}`);
+  const chosen = given?.cols ?? chooseRank();
+  checkSubspaceRoom({ components: ubm.means.rows, dimensions: ubm.means.cols, rank: chosen }, options);
   if (given) {
-    checkLoadings(given, ubm.means, `start.${name}`);
     if (given.cols > 0 && given.cols === (rank ?? given.cols))
       return toFloat64({ ...given, data: given.data.slice() });
     throw new SonorantError('bad-option', {
@@ -48,7 +53,7 @@ export function startingLoadings(
     });
   }
   const variances = variancesOf(ubm).data;
-  const { rows, cols, data } = zeroMatrix(variances.length, chooseRank());
+  const { rows, cols, data } = zeroMatrix(variances.length, chosen);
   const random = keyedRandom(seed, 'starting loadings', name);
   for (let row = 0, at = 0; row < rows; row++) {
     const reach = Math.sqrt((3 * START_VARIANCE * variances[row]) / cols);

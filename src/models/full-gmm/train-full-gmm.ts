@@ -3,6 +3,7 @@ import { checkNumber } from '../../core/options.js';
 import type { EmOptions, EmResult, EmSteps, UpdateContext } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, type FrameSource } from '../../em/frame-source.js';
+import { checkTrainingRoom } from '../../em/room.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { cholesky, unpackSymmetric } from '../../numeric/cholesky.js';
 import { diagonalOf, plusDiagonal, scaledRows, symmetrised } from '../../numeric/combine.js';
@@ -142,6 +143,7 @@ export async function trainFullGmm(source: FrameSource, options: FullGmmOptions)
     leastFrames: checkNumber('leastFrames', options.leastFrames ?? dimensions + 1, 0),
     prune: options.prune ?? 0,
   };
+  checkTrainingRoom('Full GMM', components * termCount(dimensions), 'Lower --components', options);
   const diagonal = {
     ...emOptionsOf({ ...options, stage: undefined }, 'Diagonal start'),
     iterations: DIAGONAL_ITERATIONS,

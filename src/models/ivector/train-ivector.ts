@@ -97,8 +97,11 @@ export async function trainIvector(
   const rows = Uint32Array.from(statistics.items).filter(statistics.hasSpeech);
   const size = ubm.means.data.length;
   const reason = rows.length < size ? counted(rows.length, 'utterance') : counted(size, 'mean');
-  const loadings = startingLoadings(ubm, { name: 'loadings', given: start?.loadings, rank, seed }, () =>
-    supportedRank('rank', rank ?? 100, Math.min(rows.length, size), reason, options),
+  const loadings = startingLoadings(
+    ubm,
+    { name: 'loadings', given: start?.loadings, rank, seed },
+    options,
+    () => supportedRank('rank', rank ?? 100, Math.min(rows.length, size), reason, options),
   );
   const noise = noiseOf({ ubm, variances: start?.variances });
   if (noise !== ubm) checkUbm(noise);

@@ -77,6 +77,7 @@ export function openSessions(
   const channelLoadings = startingLoadings(
     ubm,
     { name: 'channelLoadings', given: start?.channelLoadings, rank, seed },
+    options,
     () => supportedRank(rankName, rank ?? DEFAULT_CHANNEL_RANK, most, reason, options),
   );
   const given = relevance === undefined ? start?.diagonal : undefined;

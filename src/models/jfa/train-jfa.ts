@@ -97,6 +97,7 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
   const loadings = startingLoadings(
     ubm,
     { name: 'speakerLoadings', given: start?.speakerLoadings, rank, seed },
+    options,
     () =>
       supportedRank(
         'speakerRank',

@@ -5,6 +5,7 @@ import { counted } from '../../core/text.js';
 import type { EmOptions, EmResult, EmSteps } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { countFrames, dimensionsOf, sampleFrames, type FrameSource } from '../../em/frame-source.js';
+import { checkTrainingRoom } from '../../em/room.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { cholesky } from '../../numeric/cholesky.js';
 import { plus, scaled } from '../../numeric/combine.js';
@@ -104,7 +105,9 @@ function randomStart(source: FrameSource, wanted: number, options: PpcaOptions):
   const most = Math.min(dimensions - 1, countFrames(source, dimensions + 1) - 2);
   if (most < 1) throw noVariation();
   const reason = most === dimensions - 1 ? counted(dimensions, 'dimension') : counted(most + 2, 'row');
-  const loadings = zeroMatrix(dimensions, supportedRank('rank', wanted, most, reason, options));
+  const rank = supportedRank('rank', wanted, most, reason, options);
+  checkTrainingRoom('PPCA', dimensions * rank, 'Lower --rank', options);
+  const loadings = zeroMatrix(dimensions, rank);
   const sample = toFloat64(sampleFrames(source, START_SAMPLE, seed));
   const mean = weightedMean(sample, new Float64Array(sample.rows).fill(1));
   const { data } = centredOn(sample, mean);

@@ -52,7 +52,10 @@ function connectionFailure(error: unknown, address: ServerAddress): SonorantErro
 }
 
 /** The promise's value, or undefined if it takes longer than this. */
-export async function within<Value>(milliseconds: number, promise: Promise<Value>): Promise<Value | undefined> {
+export async function within<Value>(
+  milliseconds: number,
+  promise: Promise<Value>,
+): Promise<Value | undefined> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, milliseconds, undefined)));
   try {

@@ -61,7 +61,8 @@ export async function openDispatcher(
     })
     .on('stalled', ({ jobId }) => {
       const job = posted.get(jobId);
-      if (job) warn(work, `A worker fell silent while running ${job.data.task.name}, so another will run it.`);
+      if (job)
+        warn(work, `A worker fell silent while running ${job.data.task.name}, so another will run it.`);
     });
 
   const failure = (problem: string, remedy: string): SonorantError =>
@@ -99,7 +100,10 @@ export async function openDispatcher(
   let unansweredTicks = 0;
   let troubledTicks = 0;
   function watch(): void {
-    if (unansweredTicks++ === 0) void takeStock().then(ignore, ignore).then(() => (unansweredTicks = 0));
+    if (unansweredTicks++ === 0)
+      void takeStock()
+        .then(ignore, ignore)
+        .then(() => (unansweredTicks = 0));
     const isLost = redis.status !== 'ready' || unansweredTicks > SILENT_TICKS;
     troubledTicks = posted.size > 0 && (isLost || threads === 0) ? troubledTicks + 1 : 0;
     const wait = formatDuration(waitSeconds);
@@ -110,8 +114,12 @@ export async function openDispatcher(
     }
     if (troubledTicks < 2 || troubledTicks * TICK_MILLISECONDS < waitSeconds * 1000) return;
     const error = isLost
-      ? failure(`The queue server has not answered for ${wait}.`, 'Start it, then run the same command again.')
+      ? failure(
+          `The queue server has not answered for ${wait}.`,
+          'Start it, then run the same command again.',
+        )
       : failure(`No worker came in ${wait}.`, `Run \`${start}\` on each machine, or raise --queue-wait.`);
+    troubledTicks = 0;
     for (const job of [...posted.values()]) job.settle(error);
   }
   await within(TICK_MILLISECONDS, takeStock().catch(ignore));

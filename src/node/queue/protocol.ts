@@ -36,7 +36,12 @@ const ROSTER_KEY = 'sonorant:workers';
 const cardKey = (id: string): string => `${ROSTER_KEY}:${id}`;
 
 /** Lists a worker for the next `milliseconds`, by the server's clock. */
-export async function signIn(redis: Redis, id: string, card: WorkerCard, milliseconds: number): Promise<void> {
+export async function signIn(
+  redis: Redis,
+  id: string,
+  card: WorkerCard,
+  milliseconds: number,
+): Promise<void> {
   await redis.multi().set(cardKey(id), JSON.stringify(card), 'PX', milliseconds).sadd(ROSTER_KEY, id).exec();
 }
 

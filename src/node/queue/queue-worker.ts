@@ -41,7 +41,10 @@ function sharedArrays(): { load: (path: string) => Promise<SharedArrayBuffer>; p
     load(path) {
       const buffer =
         loaded.get(path) ??
-        readArrays(path, async (fill, size) => (await fill(new DataView(new SharedArrayBuffer(size)))).buffer);
+        readArrays(
+          path,
+          async (fill, size) => (await fill(new DataView(new SharedArrayBuffer(size)))).buffer,
+        );
       loaded.set(path, buffer);
       buffer.catch(() => loaded.delete(path));
       return buffer;

@@ -51,7 +51,7 @@ export async function readArrays<Result>(
     (handle: FileHandle): Fill =>
     async (array) => {
       for (const piece of piecesOf(array)) {
-        for (let done = 0; done < piece.length; ) {
+        for (let done = 0; done < piece.length;) {
           const { bytesRead } = await handle.read(piece, done, piece.length - done, null);
           if (bytesRead === 0) throw damaged(path, 'It was cut short.');
           done += bytesRead;

@@ -3,7 +3,7 @@ import type { WorkOptions } from '../../core/work.js';
 import { cellAt, utteranceAt, type Corpus } from '../../corpus/corpus.js';
 import { utteranceKeys } from '../../corpus/utterance-key.js';
 import type { FeatureSettings } from '../../features/settings.js';
-import type { StorePlan } from '../../store/build-store.js';
+import type { StorePlan, StoreSize } from '../../store/build-store.js';
 import type { ArrayPlan } from '../../store/shard-writer.js';
 import type { StoreReference } from '../../store/store-reference.js';
 import { tableWithCopies, type CopyPlan } from './augmented-copies.js';
@@ -30,9 +30,10 @@ export interface Extraction {
   readonly masks?: StoreReference;
   readonly augment?: CopyPlan;
   readonly skipBad?: boolean;
+  readonly size?: StoreSize;
 }
 
-function guessSeconds(corpus: Corpus, row: number): number {
+export function guessSeconds(corpus: Corpus, row: number): number {
   const { path, start = 0, end, command, embeddedRow } = utteranceAt(corpus, row);
   if (end !== undefined) return end - start;
   if (command !== undefined || embeddedRow !== undefined) return GUESSED_SECONDS;
@@ -86,6 +87,7 @@ export async function planExtraction(
       augment?.described.seed,
     ],
     skipBad,
+    size: extraction.size,
     task: extractionTask,
     keyOf(item) {
       const row = rowOf(item);

@@ -1,7 +1,6 @@
 // How an extraction task gets its audio: mono, at the settings' rate, and decoded as few times as it can be.
 import { joinChunks, type Audio } from '../../audio/audio.js';
 import { SonorantError } from '../../core/errors.js';
-import { yieldToEvents } from '../../core/executor.js';
 import { compareText } from '../../core/text.js';
 import type { Utterance } from '../../corpus/corpus.js';
 import { openUtterance } from '../../corpus/utterance-audio.js';
@@ -29,7 +28,6 @@ async function* chunksOf(utterance: Utterance, sampleRate: number): AsyncGenerat
       if (length < CHUNK_SAMPLES) continue;
       yield (held.length === 1 ? chunk : joinChunks(held))[0];
       [held, length] = [[], 0];
-      await yieldToEvents();
     }
     if (length > 0) yield joinChunks(held)[0];
   } finally {
