@@ -52,7 +52,11 @@ export function sharedFiles(): SharedFiles {
     // Training overwrites its shared memory and shares it again. A clone is a new handle on the same memory.
     const isReused = array.buffer instanceof SharedArrayBuffer;
     const own = isReused
-      ? new Type(structuredClone<ArrayBufferLike>(array.buffer) as ArrayBuffer, array.byteOffset, array.length)
+      ? new Type(
+          structuredClone<ArrayBufferLike>(array.buffer) as ArrayBuffer,
+          array.byteOffset,
+          array.length,
+        )
       : privateCopy(array);
     const shared = { byteOffset: own.byteOffset, byteLength: own.byteLength, users: 0, isWanted: true };
     byBuffer.set(own.buffer, shared);
