@@ -28,3 +28,9 @@ export {
   type BuiltStatistics,
 } from '../pipeline/build-statistics.js';
 export type { FrameRange, StatisticsUnit } from '../pipeline/statistics-items.js';
+export {
+  buildEmbeddings,
+  type BuildEmbeddingsOptions,
+  type BuiltEmbeddings,
+} from '../pipeline/build-embeddings.js';
+export type { Embedder } from '../pipeline/embedders.js';

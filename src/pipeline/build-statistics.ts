@@ -28,6 +28,7 @@ import { buildStore, type BuiltStore } from '../store/build-store.js';
 import { storeItemKey } from '../store/open-store.js';
 import { referenceTo, storeAt, type StoreReference } from '../store/store-reference.js';
 import { writeShard, type ShardJob, type ShardResult } from '../store/write-shard.js';
+import { checkSameFeatures } from './model-data.js';
 import { statisticsItems, type StatisticsUnit } from './statistics-items.js';
 
 export interface BuildStatisticsOptions extends BaumWelchOptions, WorkOptions {
@@ -116,6 +117,7 @@ export async function buildStatistics(
   const { rows: components, cols: dimensions } = ubm.means;
   const store = isMatrixSource(source) ? undefined : itemsOf(source).store;
   checkDimensions(dimensionsOf(source), dimensions, store?.path);
+  checkSameFeatures(options.ubm, source);
   const unit = typeof per === 'string' ? checkChoice('per', per, ['item', 'row']) : per;
   const { table, items, starts, ends } = statisticsItems(source, unit);
   if (table.length === 0) {

@@ -82,11 +82,10 @@ export const ppcaSteps: EmSteps<Ppca, PreparedPpca, Frames> = {
     const left = total - dot(loadings.data, loadings.data);
     if (left < NOISE_FLOOR * total) context.report('noise variances floored', 1);
     const noiseVariance = Math.max(left, NOISE_FLOOR * total) / loadings.rows;
-    return { kind: 'ppca', mean: model.mean.map((mean, d) => mean + shift.data[d]), loadings, noiseVariance };
-  },
-  finish(model) {
-    const { vectors } = symmetricEigen(multiply(model.loadings, model.loadings, { transposeA: true }));
-    return { ...model, loadings: multiply(model.loadings, vectors, { transposeB: true }) };
+    // Orthogonal columns keep M diagonal, and so accurate to invert however small the noise.
+    const { vectors } = symmetricEigen(multiply(loadings, loadings, { transposeA: true }));
+    const mean = model.mean.map((value, d) => value + shift.data[d]);
+    return { kind: 'ppca', mean, loadings: multiply(loadings, vectors, { transposeB: true }), noiseVariance };
   },
 };
 

@@ -1,0 +1,35 @@
+import { SonorantError } from '../core/errors.js';
+import { plainName, readCsv } from '../corpus/csv-reader.js';
+import { parseDecimal } from '../corpus/settle-times.js';
+import { withFile } from './model-data.js';
+import type { FrameRange } from './statistics-items.js';
+
+const OURS = ['start', 'end', 'item', 'id'];
+
+/** Reads a CSV with `start` and `end` in rows, `item` for a store, and perhaps `id`. Other columns are kept. */
+export function readRanges(path: string): FrameRange[] {
+  return withFile(path, (source) => {
+    const { header, rows } = readCsv(source, { isColumn: (name) => OURS.includes(name) });
+    const names = header.map(plainName);
+    const [start, end, item, id] = OURS.map((name) => names.indexOf(name));
+    if (start < 0 || end < 0) {
+      throw new SonorantError('bad-file', {
+        where: path,
+        problem: `There is no column "${start < 0 ? 'start' : 'end'}".`,
+        remedy: 'Give a header with start and end, and item for a store.',
+      });
+    }
+    const others = [...header.keys()].filter(
+      (column) => header[column] !== '' && !OURS.includes(names[column]),
+    );
+    const nameOf = (column: number): string => (names[column] === 'speaker' ? 'speaker' : header[column]);
+    return Array.from(rows, ({ row, cells }) => ({
+      where: `${path}, row ${row}`,
+      start: parseDecimal(cells[start]),
+      end: parseDecimal(cells[end]),
+      item: cells[item],
+      id: cells[id],
+      columns: Object.fromEntries(others.map((column) => [nameOf(column), cells[column]])),
+    }));
+  });
+}
