@@ -10,8 +10,14 @@ const [SPEAKERS, RECORDINGS, DIMENSIONS] = [1000, 4, 200];
 const run: BenchCase = async (scratch) => {
   const random = keyedRandom(0, 'PLDA benchmark');
   const centres = Float32Array.from({ length: SPEAKERS * DIMENSIONS }, () => random.normal());
-  const data = Float32Array.from({ length: RECORDINGS * centres.length }, (_, at) => centres[at % centres.length] + 2 * random.normal());
-  writeFileSync(join(scratch, 'vectors.npy'), Buffer.concat(encodeNpy({ shape: [RECORDINGS, SPEAKERS, DIMENSIONS], data })));
+  const data = Float32Array.from(
+    { length: RECORDINGS * centres.length },
+    (_, at) => centres[at % centres.length] + 2 * random.normal(),
+  );
+  writeFileSync(
+    join(scratch, 'vectors.npy'),
+    Buffer.concat(encodeNpy({ shape: [RECORDINGS, SPEAKERS, DIMENSIONS], data })),
+  );
   const ours = (job: string) => ({ script: 'ours/plda.ts', args: [scratch, job] });
   await compare({
     title: `PLDA scoring, ${SPEAKERS} speakers × ${SPEAKERS} tests, ${DIMENSIONS} dimensions`,
@@ -22,7 +28,12 @@ const run: BenchCase = async (scratch) => {
     contenders: [
       ...onEachVariant(ours('matrix')),
       { name: 'Sonorant, from a trial list to a score file', ...ours('files') },
-      { name: 'Kaldi, from a trial list to a score file', script: 'peers/plda.py', args: [scratch], required: 10 },
+      {
+        name: 'Kaldi, from a trial list to a score file',
+        script: 'peers/plda.py',
+        args: [scratch],
+        required: 10,
+      },
     ],
   });
 };

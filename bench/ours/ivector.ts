@@ -32,13 +32,21 @@ if (job === 'train') {
       const vectors = extractIvectors(model, readStatistics(statistics, [0, 1, 2, 3, 4]));
       const { cols, data } = multiply(vectors, model.loadings, { transposeB: true });
       const square = (u: number, at: number): number => (data[u * cols + at] - data[at]) ** 2;
-      return [1, 2, 3, 4].map((u) => Math.sqrt(model.ubm.variances.data.reduce((total, variance, at) => total + square(u, at) / variance, 0)));
+      return [1, 2, 3, 4].map((u) =>
+        Math.sqrt(
+          model.ubm.variances.data.reduce((total, variance, at) => total + square(u, at) / variance, 0),
+        ),
+      );
     },
   );
 } else {
   const features = openStore(join(scratch, 'features'));
   await serve(
-    () => buildEmbeddings(features, join(scratch, `vectors-${process.pid}-${runs++}`), { model: load(), executor }),
+    () =>
+      buildEmbeddings(features, join(scratch, `vectors-${process.pid}-${runs++}`), {
+        model: load(),
+        executor,
+      }),
     ({ store }) => readVectors(store, [0, 1, 2, 3, 4]).data,
   );
 }

@@ -83,15 +83,14 @@ const factors = (): Option[] => [
   ubm(),
   start(),
   seedFlag(),
-  real('--task-memory', "bytes for a large model's tasks (default: 6e8)"),
+  real('--task-memory', "bytes for a large model's tasks (default: 3e8)"),
 ];
 const relevance = (): Option => real('--relevance', 'sets D to sqrt(variance / relevance) (default: 4)');
-const speakerColumn = (): Option => new Option('--speakers <column>', "the store's column of speakers (default: speaker)");
+const speakerColumn = (): Option =>
+  new Option('--speakers <column>', "the store's column of speakers (default: speaker)");
 const speakers = (): Option[] => [
   speakerColumn(),
-  new Option('--labels <file>', 'the speakers of a .npy matrix, a line for each row').conflicts(
-    'speakers',
-  ),
+  new Option('--labels <file>', 'the speakers of a .npy matrix, a line for each row').conflicts('speakers'),
 ];
 const shrinkage = (): Option =>
   new Option(

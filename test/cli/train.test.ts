@@ -83,5 +83,7 @@ it('refuses features made with other settings than the UBM was trained on', asyn
 
 it('refuses labels that do not match the rows', () => {
   write('list', `speaker\n${labels.join('\n')}`);
-  expect(() => readSpeakerLabels(join(cwd, 'list'), openModelData(join(cwd, 'x.npy')))).toThrow(/401 labels for 400 rows/);
+  expect(() => readSpeakerLabels(join(cwd, 'list'), openModelData(join(cwd, 'x.npy')))).toThrow(
+    /401 labels for 400 rows/,
+  );
 });

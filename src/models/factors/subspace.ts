@@ -30,9 +30,9 @@ export interface FactorPosteriors {
   readonly gain: number;
 }
 
-const BLOCK_BYTES = 64 << 20;
+const BLOCK_BYTES = 36 << 20;
 const MOST_BLOCK_ROWS = 252;
-const LEAST_BLOCK_ROWS = 36;
+const LEAST_BLOCK_ROWS = 24;
 
 /** The memory that one utterance takes while its posterior is found. */
 export const bytesPerRow = (means: Matrix, rank: number): number =>

@@ -31,7 +31,7 @@ export interface FactorOptions extends EmOptions {
   /** The cap, for each stage. 10 by default. */
   readonly iterations?: number;
   readonly seed?: number;
-  /** Bytes that a large model's tasks may hold at once; more lets more threads work. 600 MB by default. */
+  /** Bytes that a large model's tasks may hold at once; more lets more threads work. 300 MB by default. */
   readonly taskMemory?: number;
 }
 
@@ -91,7 +91,7 @@ export function trainSubspace<Fixed>(
   const blocks = planBlocks(means, sizes.rank, summed ? groupCount(groups) : groups.rows.length);
   const taskBytes = COPIES_IN_FLIGHT * blocks.blockRows * bytesPerRow(means, sizes.rank);
   const mostShards = Math.max(
-    Math.floor(checkNumber('taskMemory', options.taskMemory ?? 6e8, 0) / taskBytes),
+    Math.floor(checkNumber('taskMemory', options.taskMemory ?? 3e8, 0) / taskBytes),
     1,
   );
   const allocate = (length: number): Float64Array => sharedZeros(length, executorOf(options));
