@@ -6,6 +6,17 @@ import type { FrameRange } from './statistics-items.js';
 
 const OURS = ['start', 'end', 'item', 'id'];
 
+function rowNumber(cell: string, where: string): number {
+  const value = parseDecimal(cell);
+  // 2.000 could be two or two thousand.
+  if (Number.isInteger(value) && !/^[1-9]\d{0,2}\.000$/.test(cell.trim())) return value;
+  throw new SonorantError('bad-file', {
+    where,
+    problem: `"${cell}" is not a plain whole number.`,
+    remedy: 'Give start and end as rows, not seconds, with no thousands separator.',
+  });
+}
+
 /** Reads a CSV with `start` and `end` in rows, `item` for a store, and perhaps `id`. Other columns are kept. */
 export function readRanges(path: string): FrameRange[] {
   return withFile(path, (source) => {
@@ -25,8 +36,8 @@ export function readRanges(path: string): FrameRange[] {
     const nameOf = (column: number): string => (names[column] === 'speaker' ? 'speaker' : header[column]);
     return Array.from(rows, ({ row, cells }) => ({
       where: `${path}, row ${row}`,
-      start: parseDecimal(cells[start]),
-      end: parseDecimal(cells[end]),
+      start: rowNumber(cells[start], `${path}, row ${row}`),
+      end: rowNumber(cells[end], `${path}, row ${row}`),
       item: cells[item],
       id: cells[id],
       columns: Object.fromEntries(others.map((column) => [nameOf(column), cells[column]])),

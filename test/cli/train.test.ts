@@ -6,6 +6,7 @@ import { TRAINERS } from '../../src/cli/trainers.js';
 import { loadModel } from '../../src/models/model-file.js';
 import { trainPlda } from '../../src/models/plda/train-plda.js';
 import { openModelData, readSpeakerLabels } from '../../src/pipeline/model-data.js';
+import { readRanges } from '../../src/pipeline/read-ranges.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { plantedVectors } from '../models/planted.js';
 import { sonorant, sonorantJson } from '../support/cli.js';
@@ -86,4 +87,9 @@ it('refuses labels that do not match the rows', () => {
   expect(() => readSpeakerLabels(join(cwd, 'list'), openModelData(join(cwd, 'x.npy')))).toThrow(
     /401 labels for 400 rows/,
   );
+});
+
+it.each(['2.000', '1.5', 'n/a'])('names %s as the fault in a file of ranges', (cell) => {
+  write('bad.csv', `start,end\n0,1.0e+01\n0,${cell}\n`);
+  expect(() => readRanges(join(cwd, 'bad.csv'))).toThrow(`row 3: "${cell}" is not a plain whole number`);
 });
