@@ -64,10 +64,10 @@ static int eliminate(Elimination e, int invert) {
     double *tile = e.rows + top * e.stride, diagonal[TILE_ROWS];
     for (int i = 0; i < TILE_ROWS; i++) diagonal[i] = tile[i * e.stride + top + i];
     for (ptrdiff_t j = top / DOUBLE_PANEL * DOUBLE_PANEL; j <= e.n; j += DOUBLE_PANEL)
-      tile_f64(top, e.rows + top, 1, e.stride, e.rows + j, e.stride, -1, 1, tile + j, e.stride);
+      tile_f64(TILE_VECTORS, top, e.rows + top, 1, e.stride, e.rows + j, e.stride, -1, 1, tile + j, e.stride);
     for (ptrdiff_t j = 0; invert && j < top; j += DOUBLE_PANEL) {
       const double *from = e.rows + j * e.stride; // the inverse is zero above row j in these columns
-      tile_f64(top - j, from + top, 1, e.stride, from + e.half + j, e.stride, -1, 1, tile + e.half + j, e.stride);
+      tile_f64(TILE_VECTORS, top - j, from + top, 1, e.stride, from + e.half + j, e.stride, -1, 1, tile + e.half + j, e.stride);
     }
     for (ptrdiff_t i = top; i < smaller(top + TILE_ROWS, e.n); i++) {
       double pivot = e.rows[i * e.stride + i];
@@ -130,7 +130,7 @@ static double gaussian_posteriors(Call *call) {
     for (ptrdiff_t top = 0; top < n; top += TILE_ROWS) {
       for (ptrdiff_t j = top / DOUBLE_PANEL * DOUBLE_PANEL; j < n; j += DOUBLE_PANEL) {
         const ptrdiff_t k = larger(top, j);
-        tile_f64(n + (moments > 1) - k, w + k * e.stride + top, 1, e.stride, w + k * e.stride + j, e.stride, 1, 0,
+        tile_f64(TILE_VECTORS, n + (moments > 1) - k, w + k * e.stride + top, 1, e.stride, w + k * e.stride + j, e.stride, 1, 0,
                  e.rows + top * e.stride + j, e.stride);
       }
     }

@@ -2,24 +2,28 @@
 #define WIDTH (VECTOR_BYTES / (int)sizeof(REAL))
 #define PANEL (TILE_VECTORS * WIDTH)
 
-// c = alpha * a b + beta * c on one tile, where a[i, p] is a[i * a_row + p * a_step].
-INLINE void NAME(tile)(ptrdiff_t depth, const REAL *a, ptrdiff_t a_row, ptrdiff_t a_step, const REAL *b,
+// c = alpha * a b (+ c, if beta) on one tile `vectors` wide, where a[i, p] is a[i * a_row + p * a_step].
+INLINE void NAME(tile)(int vectors, ptrdiff_t depth, const REAL *a, ptrdiff_t a_row, ptrdiff_t a_step, const REAL *b,
                        ptrdiff_t b_step, REAL alpha, REAL beta, REAL *c, ptrdiff_t c_row) {
   VECTOR sum[TILE_ROWS][TILE_VECTORS];
   UNROLL for (int i = 0; i < TILE_ROWS; i++) {
     UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
       sum[i][v] = (VECTOR){0};
-      __builtin_prefetch(c + i * c_row + v * WIDTH, 1);
+      if (v < vectors) __builtin_prefetch(c + i * c_row + v * WIDTH, 1);
     }
   }
   for (ptrdiff_t p = 0; p < depth; p++, a += a_step, b += b_step) {
     UNROLL for (int i = 0; i < TILE_ROWS; i++) {
-      UNROLL for (int v = 0; v < TILE_VECTORS; v++) sum[i][v] += a[i * a_row] * ((const VECTOR *)b)[v];
+      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+        if (v < vectors) sum[i][v] += a[i * a_row] * ((const VECTOR *)b)[v];
+      }
     }
   }
   UNROLL for (int i = 0; i < TILE_ROWS; i++) {
     VECTOR *row = (VECTOR *)(c + i * c_row);
-    UNROLL for (int v = 0; v < TILE_VECTORS; v++) row[v] = alpha * sum[i][v] + (beta ? row[v] : (VECTOR){0});
+    UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+      if (v < vectors) row[v] = alpha * sum[i][v] + (beta ? row[v] : (VECTOR){0});
+    }
   }
 }
 
@@ -33,10 +37,43 @@ INLINE void NAME(gather)(REAL *restrict to, ptrdiff_t to_row, const REAL *restri
   }
 }
 
+// Packs depth x cols of b as panels of PANEL columns, zero-padded. It reads b in the order that it is stored.
+INLINE void NAME(pack)(REAL *block, const REAL *b, ptrdiff_t b_step, ptrdiff_t b_col, ptrdiff_t depth, ptrdiff_t cols) {
+  enum { RUN = 8 };
+  if (cols % PANEL) __builtin_memset(block + cols / PANEL * PANEL * depth, 0, depth * PANEL * sizeof(REAL));
+  for (ptrdiff_t p = 0; b_col == 1 && p < depth; p += RUN) {
+    for (ptrdiff_t j = 0; j < cols; j += PANEL)
+      NAME(gather)(block + j * depth + p * PANEL, PANEL, b + p * b_step + j, b_step, 1, smaller(RUN, depth - p),
+                   smaller(PANEL, cols - j));
+  }
+  for (ptrdiff_t j = 0; b_col != 1 && j < cols; j += WIDTH) {
+    REAL *to = block + j / PANEL * PANEL * depth + j % PANEL;
+    if (j + WIDTH <= cols) NAME(gather)(to, PANEL, b + j * b_col, b_step, b_col, depth, WIDTH);
+    else NAME(gather)(to, PANEL, b + j * b_col, b_step, b_col, depth, cols - j);
+  }
+}
+
+// Up to TILE_ROWS rows of c, from a strip of a and the packed block. Edges go through a tile of their own.
+INLINE void NAME(strip)(ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t depth, const REAL *a, ptrdiff_t a_row,
+                        ptrdiff_t a_step, const REAL *block, REAL alpha, REAL beta, REAL *c, ptrdiff_t c_row) {
+  REAL edge[TILE_ROWS * PANEL] = {0};
+  for (ptrdiff_t j = 0; j < cols; j += PANEL) {
+    const ptrdiff_t width = smaller(PANEL, cols - j);
+    const int whole = rows == TILE_ROWS && width == PANEL;
+    const REAL *panel = block + j * depth;
+    if (!whole && beta) NAME(gather)(edge, PANEL, c + j, c_row, 1, rows, width);
+    if (width > PANEL / 2)
+      NAME(tile)(TILE_VECTORS, depth, a, a_row, a_step, panel, PANEL, alpha, beta, whole ? c + j : edge, whole ? c_row : PANEL);
+    else if (width > WIDTH) NAME(tile)(2, depth, a, a_row, a_step, panel, PANEL, alpha, beta, edge, PANEL);
+    else NAME(tile)(1, depth, a, a_row, a_step, panel, PANEL, alpha, beta, edge, PANEL);
+    if (!whole) NAME(gather)(c + j, c_row, edge, PANEL, 1, rows, width);
+  }
+}
+
 // c (m x n) = alpha * a (m x k) b (k x n), plus c if `add`. Strides stand for transposes.
-// A block of b is packed to stay in L2, and a strip of a to stay in L1.
+// A block of b is packed to stay in L2, and a band of a, in the order that it is stored, to pass through L1.
 static double NAME(product)(Call *call) {
-  enum { DEPTH = 256, BLOCK = 2048 / sizeof(REAL) };
+  enum { DEPTH = 256, BLOCK = 2048 / sizeof(REAL), BAND = 8 * TILE_ROWS, BAND_STEP = BAND + 8, BAND_ROW = DEPTH + 16 };
   const ptrdiff_t m = take_size(call);
   const ptrdiff_t n = take_size(call);
   const ptrdiff_t k = take_size(call);
@@ -50,31 +87,25 @@ static double NAME(product)(Call *call) {
   const REAL *a = INPUT(REAL, span(m, 1, a_row) + (k - 1.) * a_step);
   const REAL *b = INPUT(REAL, span(k, 1, b_step) + (n - 1.) * b_col);
   REAL *c = add ? INOUT(REAL, (double)m * n) : OUTPUT(REAL, (double)m * n);
-  REAL *block = SCRATCH(REAL, DEPTH * BLOCK);
-  REAL strip[TILE_ROWS * DEPTH] = {0}, edge[TILE_ROWS * PANEL] = {0};
+  REAL *block = SCRATCH(REAL, DEPTH * BLOCK), *band = SCRATCH(REAL, DEPTH * BAND_STEP);
 
   for (ptrdiff_t p = 0; p < k; p += DEPTH) {
     const ptrdiff_t depth = smaller(DEPTH, k - p);
     const REAL beta = add || p;
-    for (ptrdiff_t first = 0; first < n; first += BLOCK) {
-      const ptrdiff_t last = smaller(first + BLOCK, n);
-      for (ptrdiff_t j = first; j < last; j += PANEL) {
-        REAL *panel = block + (j - first) * depth;
-        if (last - j < PANEL) __builtin_memset(panel, 0, depth * PANEL * sizeof(REAL));
-        NAME(gather)(panel, PANEL, b + p * b_step + j * b_col, b_step, b_col, depth, smaller(PANEL, last - j));
-      }
+    for (ptrdiff_t j = 0; j < n; j += BLOCK) {
+      const ptrdiff_t cols = smaller(BLOCK, n - j);
+      NAME(pack)(block, b + p * b_step + j * b_col, b_step, b_col, depth, cols);
       for (ptrdiff_t i = 0; i < m; i += TILE_ROWS) {
         const ptrdiff_t rows = smaller(TILE_ROWS, m - i);
-        NAME(gather)(strip, DEPTH, a + i * a_row + p * a_step, a_row, a_step, rows, depth);
-        for (ptrdiff_t j = first; j < last; j += PANEL) {
-          const ptrdiff_t cols = smaller(PANEL, last - j);
-          const int whole = rows == TILE_ROWS && cols == PANEL;
-          REAL *out = c + i * n + j;
-          if (!whole && beta) NAME(gather)(edge, PANEL, out, n, 1, rows, cols);
-          NAME(tile)(depth, strip, DEPTH, 1, block + (j - first) * depth, PANEL, alpha, beta, whole ? out : edge,
-                     whole ? n : PANEL);
-          if (!whole) NAME(gather)(out, n, edge, PANEL, 1, rows, cols);
+        const REAL *from = a + i * a_row + p * a_step;
+        // Rows past the last hold whatever was there: they reach only the unused rows of an edge tile.
+        if (a_step == 1) {
+          NAME(gather)(band, BAND_ROW, from, a_row, 1, rows, depth);
+          NAME(strip)(rows, cols, depth, band, BAND_ROW, 1, block, alpha, beta, c + i * n + j, n);
+          continue;
         }
+        if (i % BAND == 0) NAME(gather)(band, BAND_STEP, from, a_step, a_row, depth, smaller(BAND, m - i));
+        NAME(strip)(rows, cols, depth, band + i % BAND, 1, BAND_STEP, block, alpha, beta, c + i * n + j, n);
       }
     }
   }

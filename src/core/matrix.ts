@@ -1,4 +1,5 @@
 import { SonorantError } from './errors.js';
+import { fresh } from './fresh.js';
 
 export type FloatArray = Float32Array | Float64Array;
 
@@ -13,11 +14,11 @@ export interface Matrix<Data = Float64Array> {
 export type Frames = Matrix<Float32Array>;
 
 export function zeroMatrix(rows: number, cols: number): Matrix {
-  return { rows, cols, data: new Float64Array(rows * cols) };
+  return { rows, cols, data: fresh(new Float64Array(rows * cols)) };
 }
 
 export function zeroFrames(rows: number, cols: number): Frames {
-  return { rows, cols, data: new Float32Array(rows * cols) };
+  return { rows, cols, data: fresh(new Float32Array(rows * cols)) };
 }
 
 export function identityMatrix(size: number): Matrix {
@@ -61,7 +62,9 @@ export function pickRows<Data extends FloatArray>(
   matrix: Matrix<Data>,
   rows: ArrayLike<number>,
 ): Matrix<Data> {
-  const data = new (matrix.data.constructor as new (length: number) => Data)(rows.length * matrix.cols);
+  const data = fresh(
+    new (matrix.data.constructor as new (length: number) => Data)(rows.length * matrix.cols),
+  );
   for (let i = 0; i < rows.length; i++) data.set(rowOf(matrix, rows[i]), i * matrix.cols);
   return { rows: rows.length, cols: matrix.cols, data };
 }

@@ -1,7 +1,9 @@
 import type { Executor } from './executor.js';
+import { fresh } from './fresh.js';
 
 /** Zeros that the executor's threads can reach without a copy, for arrays too large to exist twice. */
 export function sharedZeros(length: number, executor: Executor): Float64Array {
-  if (executor.concurrency === 1 || typeof SharedArrayBuffer === 'undefined') return new Float64Array(length);
-  return new Float64Array(new SharedArrayBuffer(length * Float64Array.BYTES_PER_ELEMENT));
+  if (executor.concurrency === 1 || typeof SharedArrayBuffer === 'undefined')
+    return fresh(new Float64Array(length));
+  return fresh(new Float64Array(new SharedArrayBuffer(length * Float64Array.BYTES_PER_ELEMENT)));
 }

@@ -1,4 +1,5 @@
 // Fresh memory costs a page fault for each 4 kB, which takes several times longer than copying a crop into it.
+import { fresh } from '../core/fresh.js';
 import { ARRAY_OF, mapArrays, type Dtype, type TypedArray } from '../core/tensor.js';
 
 const LEAST_BYTES = 1 << 16;
@@ -12,7 +13,7 @@ export function takeArray(dtype: Dtype, length: number): TypedArray {
   const bytes = length * Type.BYTES_PER_ELEMENT;
   if (bytes < LEAST_BYTES) return new Type(length);
   const found = spare.findIndex((buffer) => buffer.byteLength === bytes);
-  const buffer = found < 0 ? new ArrayBuffer(bytes) : spare.splice(found, 1)[0];
+  const buffer = found < 0 ? fresh(new Uint8Array(bytes)).buffer : spare.splice(found, 1)[0];
   handedOut.add(buffer);
   return new Type(buffer);
 }

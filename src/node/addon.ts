@@ -9,6 +9,7 @@ import { createWasmKernels } from '../numeric/wasm-kernels.js';
 /** The exports of kernels/addon.c. A variant is present if this processor can run it. */
 type Addon = Partial<Record<KernelVariant, KernelSet['functions']>> & {
   mapFile(descriptor: number): ArrayBuffer | undefined;
+  useHugePages(bytes: Uint8Array): void;
 };
 
 export const PACKAGE_ROOT: string = fileURLToPath(new URL('../..', import.meta.url));

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Executor } from '../core/executor.js';
 import { installPlatform } from '../core/platform.js';
 import { useKernels } from '../numeric/kernels.js';
-import { loadKernels } from './addon.js';
+import { loadAddon, loadKernels } from './addon.js';
 import { importAddress } from './import-address.js';
 import { freeDisk, memoryLimit } from './limits.js';
 import { nodeFiles } from './node-files.js';
@@ -16,6 +16,7 @@ installPlatform({
   files: nodeFiles,
   createSha256: () => createHash('sha256'),
   runProgram,
+  onLargeArray: (bytes) => loadAddon()?.useHugePages(bytes),
   memoryLimit,
   freeDisk,
   defaultExecutor: () => (sharedThreads ??= threadExecutor()),

@@ -1,3 +1,4 @@
+import { fresh } from '../core/fresh.js';
 import { ARRAY_OF, dtypeOf, mapArrays, type TypedArray } from '../core/tensor.js';
 
 /** Smaller arrays are cheaper to copy than to share. */
@@ -6,7 +7,7 @@ export const LEAST_SHARED_BYTES = 1 << 14;
 const isShared = (array: TypedArray): boolean => array.buffer instanceof SharedArrayBuffer;
 
 function copyInto(buffer: ArrayBufferLike, array: TypedArray): TypedArray {
-  const copy = new ARRAY_OF[dtypeOf(array)](buffer as ArrayBuffer);
+  const copy = fresh(new ARRAY_OF[dtypeOf(array)](buffer as ArrayBuffer));
   copy.set(array as never);
   return copy;
 }

@@ -1,3 +1,4 @@
+import { fresh } from '../core/fresh.js';
 import type { FloatArray, Matrix } from '../core/matrix.js';
 import { callKernel } from './kernels.js';
 
@@ -29,7 +30,7 @@ export function multiply<Data extends FloatArray>(
   const result = addTo ?? {
     rows,
     cols,
-    data: new (single ? Float32Array : Float64Array)(rows * cols) as Data,
+    data: fresh(new (single ? Float32Array : Float64Array)(rows * cols)) as Data,
   };
   if (rows * cols * depth === 0) return result;
   callKernel(

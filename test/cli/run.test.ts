@@ -11,7 +11,11 @@ import { scratchFolder } from '../support/scratch.js';
 
 const cwd = scratchFolder();
 const read = (...parts) => readFileSync(join(cwd, ...parts));
-const lines = (...parts) => read(...parts).toString().trim().split('\n');
+const lines = (...parts) =>
+  read(...parts)
+    .toString()
+    .trim()
+    .split('\n');
 const json = (...args) => sonorantJson(args, { cwd });
 const fails = (...args) => {
   const { status, stderr } = sonorant(args, { cwd });
@@ -19,7 +23,8 @@ const fails = (...args) => {
   return stderr;
 };
 const QUICK = ['--model', 'gmm', '--no-augment', '--threads', '1'];
-const recordingsOf = (speaker) => readdirSync(join(cwd, 'recordings', speaker)).map((name) => join('recordings', speaker, name));
+const recordingsOf = (speaker) =>
+  readdirSync(join(cwd, 'recordings', speaker)).map((name) => join('recordings', speaker, name));
 
 function copySpeakers(folder, count) {
   for (const speaker of readdirSync(join(cwd, 'recordings')).slice(0, count))
@@ -34,15 +39,27 @@ beforeAll(() => {
 describe('run with no corpus', () => {
   it('errs on between 1% and 15% of the synthetic sample, and at chance once its labels are shuffled', () => {
     const { stdout, stderr } = sonorant(['run'], { cwd });
-    expect(stdout).toMatch(/Equal error rate[^]*Identification accuracy[^]*Time[^]*report\.html[^]*synthetic/);
+    expect(stdout).toMatch(
+      /Equal error rate[^]*Identification accuracy[^]*Time[^]*report\.html[^]*synthetic/,
+    );
     expect(stderr).not.toMatch(/warning/i);
     const { eer, heldOut } = JSON.parse(read('sonorant-out', 'metrics.json'));
     expect([eer > 0.01, eer < 0.15, heldOut]).toEqual([true, true, 'speakers']);
 
-    const rows = lines('sonorant-out', 'sample', 'corpus.csv').slice(1).map((line) => line.split(','));
-    const shuffled = shuffleInPlace(rows.map((row) => row[2]), keyedRandom(0, 'labels'));
-    writeFileSync(join(cwd, 'sonorant-out', 'sample', 'shuffled.csv'), ['path,speaker', ...rows.map((row, i) => `${row[1]},${shuffled[i]}`)].join('\n'));
-    expect(Math.abs(json('run', 'sonorant-out/sample/shuffled.csv', '--out', 'shuffled', ...QUICK).eer - 0.5)).toBeLessThan(0.1);
+    const rows = lines('sonorant-out', 'sample', 'corpus.csv')
+      .slice(1)
+      .map((line) => line.split(','));
+    const shuffled = shuffleInPlace(
+      rows.map((row) => row[2]),
+      keyedRandom(0, 'labels'),
+    );
+    writeFileSync(
+      join(cwd, 'sonorant-out', 'sample', 'shuffled.csv'),
+      ['path,speaker', ...rows.map((row, i) => `${row[1]},${shuffled[i]}`)].join('\n'),
+    );
+    expect(
+      Math.abs(json('run', 'sonorant-out/sample/shuffled.csv', '--out', 'shuffled', ...QUICK).eer - 0.5),
+    ).toBeLessThan(0.1);
   }, 300_000);
 });
 
@@ -52,21 +69,36 @@ describe('run', () => {
     (...model) => {
       const outputs = ['1', '2', '5'].map((threads) => {
         const out = `threads-${model.join('')}-${threads}`;
-        expect(json('run', 'corpus.csv', '--out', out, '--threads', threads, '--model', ...model).eer).toBeLessThan(0.35);
-        return Buffer.concat(['model.safetensors', 'scores.txt', 'metrics.json'].map((name) => read(out, name)));
+        expect(
+          json('run', 'corpus.csv', '--out', out, '--threads', threads, '--model', ...model).eer,
+        ).toBeLessThan(0.35);
+        return Buffer.concat(
+          ['model.safetensors', 'scores.txt', 'metrics.json'].map((name) => read(out, name)),
+        );
       });
       expect(outputs.map((bytes) => bytes.equals(outputs[0]))).toEqual([true, true, true]);
     },
   );
 
   it('writes a split that repeats its scores, and takes a trial list', () => {
-    const protocol = ['base/split/train.csv', '--enroll', 'base/split/enroll.csv', '--test', 'base/split/test.csv', '--out', 'given', ...QUICK];
+    const protocol = [
+      'base/split/train.csv',
+      '--enroll',
+      'base/split/enroll.csv',
+      '--test',
+      'base/split/test.csv',
+      '--out',
+      'given',
+      ...QUICK,
+    ];
     json('run', ...protocol);
     const all = lines('base', 'scores.txt');
     expect(lines('given', 'scores.txt')).toEqual(all);
 
     const some = all.filter((_, i) => i % 2 === 0).reverse();
-    const listed = some.map((line) => line.split('\t')).map(([speaker, id]) => `${speaker} ${id} ${id.startsWith(speaker) ? 'target' : 'nontarget'}`);
+    const listed = some
+      .map((line) => line.split('\t'))
+      .map(([speaker, id]) => `${speaker} ${id} ${id.startsWith(speaker) ? 'target' : 'nontarget'}`);
     writeFileSync(join(cwd, 'trials'), listed.join('\n'));
     json('run', ...protocol, '--trials', 'trials');
     expect(lines('given', 'scores.txt')).toEqual(some);
@@ -94,15 +126,23 @@ describe('run', () => {
     expect(message).toMatch(/4 recordings cannot be used[^]*--skip-bad/);
     for (const path of Object.keys(bad)) expect(message).toContain(path);
     expect(existsSync(join(cwd, 'bad-out', 'scores.txt'))).toBe(false);
-    expect(json(...args, '--skip-bad').skipped.map(({ id }) => `${id}.wav`).sort()).toEqual(Object.keys(bad));
+    expect(
+      json(...args, '--skip-bad')
+        .skipped.map(({ id }) => `${id}.wav`)
+        .sort(),
+    ).toEqual(Object.keys(bad));
   });
 
   it('refuses impossible jobs with the cause', () => {
     copySpeakers('one', 1);
     expect(fails('run', 'one', '--out', 'x')).toMatch(/only 1 speaker.*Add speakers/);
-    expect(fails('run', 'recordings/speaker01', '--out', 'x')).toMatch(/does not say who is speaking.*subfolder/);
+    expect(fails('run', 'recordings/speaker01', '--out', 'x')).toMatch(
+      /does not say who is speaking.*subfolder/,
+    );
     expect(fails('run', 'absent', '--out', 'x')).toMatch(/absent: .*no such/);
-    expect(fails('run', 'corpus.csv', '--out', 'x', ...QUICK, '--components', '8000')).toMatch(/components cannot be fitted.*fewer/);
+    expect(fails('run', 'corpus.csv', '--out', 'x', ...QUICK, '--components', '8000')).toMatch(
+      /components cannot be fitted.*fewer/,
+    );
     expect(fails('run', 'corpus.csv', '--out', 'x', '--test', 'corpus.csv')).toMatch(/--enroll/);
   });
 
@@ -120,16 +160,27 @@ describe('enroll, verify, identify and score', () => {
   it('add, update and remove speakers, and decide as run scored', () => {
     expect(json('enroll', 'base/split/enroll.csv', ...model).speakers).toBe(5);
     const trials = lines('base', 'scores.txt').map((line) => line.split('\t'));
-    const [speaker, id, score] = trials.reduce((best, trial) => (Number(trial[2]) > Number(best[2]) ? trial : best));
+    const [speaker, id, score] = trials.reduce((best, trial) =>
+      Number(trial[2]) > Number(best[2]) ? trial : best,
+    );
     const clip = `recordings/${id}.wav`;
-    expect(json('verify', clip, '--speaker', speaker, ...model)).toMatchObject({ accepted: true, score: expect.closeTo(Number(score), 3) });
+    expect(json('verify', clip, '--speaker', speaker, ...model)).toMatchObject({
+      accepted: true,
+      score: expect.closeTo(Number(score), 3),
+    });
     expect(json('identify', clip, ...model, '--false-accept-rate', '10%').speaker).toBe(speaker);
 
     json('score', 'base/split/test.csv', ...model, '--out', 'again.txt');
-    lines('again.txt').forEach((line, i) => expect(Number(line.split('\t')[2])).toBeCloseTo(Number(trials[i][2]), 3));
+    lines('again.txt').forEach((line, i) =>
+      expect(Number(line.split('\t')[2])).toBeCloseTo(Number(trials[i][2]), 3),
+    );
 
-    expect(json('enroll', clip, '--speaker', speaker, ...model).enrolled).toMatchObject([{ name: speaker, recordings: 4 }]);
-    expect(json('enroll', clip, '--speaker', speaker, '--replace', ...model).enrolled).toMatchObject([{ recordings: 1 }]);
+    expect(json('enroll', clip, '--speaker', speaker, ...model).enrolled).toMatchObject([
+      { name: speaker, recordings: 4 },
+    ]);
+    expect(json('enroll', clip, '--speaker', speaker, '--replace', ...model).enrolled).toMatchObject([
+      { recordings: 1 },
+    ]);
     json('enroll', '--remove', speaker);
     expect(json('info', 'speakers.safetensors').speakers).toHaveLength(4);
     expect(fails('verify', clip, '--speaker', speaker, ...model)).toMatch(/is not enrolled\. Name one of/);
@@ -140,10 +191,17 @@ describe('enroll, verify, identify and score', () => {
     const flags = ['--speaker', 'anna', '--speakers', 'anna.safetensors'];
     json('enroll', ...recordingsOf('speaker02'), ...flags, ...model);
     const before = read('anna.safetensors');
-    writeFileSync(join(cwd, 'hush.wav'), encodeWav({ sampleRate: 16_000, channels: [new Float32Array(16_000)] }));
-    expect(fails('enroll', recordingsOf('speaker03')[0], 'hush.wav', ...flags, ...model)).toMatch(/hush\.wav: It holds no speech/);
+    writeFileSync(
+      join(cwd, 'hush.wav'),
+      encodeWav({ sampleRate: 16_000, channels: [new Float32Array(16_000)] }),
+    );
+    expect(fails('enroll', recordingsOf('speaker03')[0], 'hush.wav', ...flags, ...model)).toMatch(
+      /hush\.wav: It holds no speech/,
+    );
     json('run', 'recordings', '--out', 'other', ...QUICK, '--seed', '1');
-    expect(fails('enroll', recordingsOf('speaker03')[0], ...flags, '--model', 'other')).toMatch(/enrolled with another model/);
+    expect(fails('enroll', recordingsOf('speaker03')[0], ...flags, '--model', 'other')).toMatch(
+      /enrolled with another model/,
+    );
     expect(read('anna.safetensors').equals(before)).toBe(true);
   });
 });
@@ -153,9 +211,22 @@ describeWith(['shared', 'python3'], 'run on AN4', () => {
     const list = (name) => shared('data', 'an4', `${name}.csv`);
     const [native, wasm] = ['', 'wasm'].map((kernels) => {
       const out = join(cwd, `an4-${kernels}`);
-      const args = ['run', list('train'), '--enroll', list('enroll'), '--test', list('test'), '--model', 'gmm', '--out', out];
+      const args = [
+        'run',
+        list('train'),
+        '--enroll',
+        list('enroll'),
+        '--test',
+        list('test'),
+        '--model',
+        'gmm',
+        '--out',
+        out,
+      ];
       const { eer } = sonorantJson(args, { env: { SONORANT_KERNELS: kernels } });
-      const independent = Number(execFileSync('python3', [shared('tools', 'eer.py'), join(out, 'scores.txt'), list('test')]));
+      const independent = Number(
+        execFileSync('python3', [shared('tools', 'eer.py'), join(out, 'scores.txt'), list('test')]),
+      );
       expect(100 * eer).toBeCloseTo(independent, 1);
       return independent;
     });

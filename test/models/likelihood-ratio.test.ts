@@ -1,9 +1,14 @@
-import { expect, it } from 'vitest';
+import { it } from 'vitest';
 import { matrixFromRows, zeroMatrix } from '../../src/core/matrix.js';
 import { gmmLikelihoodRatios } from '../../src/models/gmm/likelihood-ratio.js';
 import { expectClose } from '../support/numbers.js';
 
-const gaussian = (mean) => ({ kind: 'gmm', weights: Float64Array.of(1), means: matrixFromRows([[mean]]), variances: matrixFromRows([[4]]) });
+const gaussian = (mean) => ({
+  kind: 'gmm',
+  weights: Float64Array.of(1),
+  means: matrixFromRows([[mean]]),
+  variances: matrixFromRows([[4]]),
+});
 
 it('gives the closed form for single Gaussians, (m x − m² / 2) / variance, and 0 for no frames', () => {
   const utterances = [matrixFromRows([[1], [5]]), matrixFromRows([[-2]]), zeroMatrix(0, 1)];

@@ -2,7 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { tableFromColumns, textsOf } from '../../src/core/table.js';
 import { holdOut } from '../../src/pipeline/run/hold-out.js';
-import { canFoldSpeakers, foldTrials, speakerFolds, utteranceFolds } from '../../src/pipeline/training/folds.js';
+import {
+  canFoldSpeakers,
+  foldTrials,
+  speakerFolds,
+  utteranceFolds,
+} from '../../src/pipeline/training/folds.js';
 import { supportedSizes } from '../../src/pipeline/training/sizes.js';
 
 const counts = fc
@@ -27,9 +32,14 @@ describe('calibration folds', () => {
           const unit = (row) => (bySpeaker ? speakerOf[row] : row);
           const trained = new Set(flat(fold.train).map(unit));
           expect([...tests].filter((row) => trained.has(unit(row)))).toEqual([]);
-          const trials = Array.from(isTarget, (_, t) => [enrolments[pairs.speakerIndex[t]], tests[pairs.utteranceIndex[t] >> 1]]);
+          const trials = Array.from(isTarget, (_, t) => [
+            enrolments[pairs.speakerIndex[t]],
+            tests[pairs.utteranceIndex[t] >> 1],
+          ]);
           expect(trials.filter(([rows, test]) => rows.includes(test))).toEqual([]);
-          expect([...isTarget]).toEqual(trials.map(([rows, test]) => Number(speakerOf[rows[0]] === speakerOf[test])));
+          expect([...isTarget]).toEqual(
+            trials.map(([rows, test]) => Number(speakerOf[rows[0]] === speakerOf[test])),
+          );
           expect(new Set(isTarget).size).toBe(2);
         }
       }),
@@ -44,13 +54,17 @@ describe('holdOut', () => {
         const speaker = sizes.flatMap((size, s) => Array(size).fill(`s${s}`));
         const table = tableFromColumns({ id: speaker.map((_, row) => `u${row}`), speaker });
         const events = [];
-        const parts = holdOut({ source: 'corpus', kind: 'csv', root: '', table }, seed, { onEvent: (event) => events.push(event.type) });
+        const parts = holdOut({ source: 'corpus', kind: 'csv', root: '', table }, seed, {
+          onEvent: (event) => events.push(event.type),
+        });
         const column = (part, index) => textsOf(parts[part].table.columns[index]);
         const shared = (a, b, index) => column(a, index).filter((text) => column(b, index).includes(text));
         const bySpeaker = sizes.filter((size) => size > 1).length >= 10;
         expect([...shared('test', 'train', bySpeaker ? 1 : 0), ...shared('test', 'enroll', 0)]).toEqual([]);
         expect(shared('test', 'enroll', 1)).toEqual(column('test', 1));
-        expect(new Set(['train', 'enroll', 'test'].flatMap((part) => column(part, 0))).size).toBe(speaker.length);
+        expect(new Set(['train', 'enroll', 'test'].flatMap((part) => column(part, 0))).size).toBe(
+          speaker.length,
+        );
         expect(events.includes('warning')).toBe(!bySpeaker);
       }),
     );
@@ -59,7 +73,15 @@ describe('holdOut', () => {
 
 describe('supportedSizes', () => {
   it('grows with the data, between usable limits', () => {
-    expect(supportedSizes({ speakers: 2, utterances: 4, frames: 300 })).toEqual({ components: 4, rank: 2, channelRank: 1 });
-    expect(supportedSizes({ speakers: 6000, utterances: 1e6, frames: 8e8 })).toEqual({ components: 512, rank: 400, channelRank: 100 });
+    expect(supportedSizes({ speakers: 2, utterances: 4, frames: 300 }, false)).toEqual({
+      components: 4,
+      rank: 2,
+      channelRank: 1,
+    });
+    expect(supportedSizes({ speakers: 6000, utterances: 1e6, frames: 8e8 }, false)).toEqual({
+      components: 512,
+      rank: 400,
+      channelRank: 100,
+    });
   });
 });

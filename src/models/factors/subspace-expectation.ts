@@ -1,5 +1,6 @@
 // The E-step for one subspace. Models differ only in what they take from the statistics first.
 import type { Address } from '../../core/executor.js';
+import { fresh } from '../../core/fresh.js';
 import { rowOf, type Matrix } from '../../core/matrix.js';
 import type { EmSteps, Statistics, WidePart, WideSteps } from '../../em/contract.js';
 import { packedLength } from '../../numeric/cholesky.js';
@@ -112,7 +113,7 @@ export function subspaceExpectation<Fixed>(
         ...(!isWide && largeLengths(prepared)),
       };
       return Object.fromEntries(
-        Object.entries(lengths).map(([name, length]) => [name, new Float64Array(length)]),
+        Object.entries(lengths).map(([name, length]) => [name, fresh(new Float64Array(length))]),
       );
     },
     accumulate(prepared, block, sums) {

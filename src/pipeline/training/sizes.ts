@@ -21,10 +21,10 @@ const clamp = (value: number, least: number, most: number): number => Math.min(M
 
 /**
  * What the data supports. More Gaussians need more frames, but more speakers too: with few, they learn the
- * training speakers rather than sounds.
+ * training speakers rather than sounds. Fused systems each do as well with fewer.
  */
-export function supportedSizes({ speakers, utterances, frames }: Amounts): Sizes {
-  const gaussians = Math.min(frames / FRAMES_A_COMPONENT, 12 * Math.sqrt(speakers));
+export function supportedSizes({ speakers, utterances, frames }: Amounts, isFused: boolean): Sizes {
+  const gaussians = Math.min(frames / FRAMES_A_COMPONENT, (isFused ? 5 : 12) * Math.sqrt(speakers));
   const growth = Math.max(1, Math.sqrt(speakers / 250));
   return {
     components: clamp(2 ** Math.floor(Math.log2(gaussians)), 4, 512),

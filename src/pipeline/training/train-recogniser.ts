@@ -114,7 +114,10 @@ export async function trainOnFeatures(
   // The last stream has the strictest speech detector.
   const last = recipes.length - 1;
   const frames = sum(rows.map((row) => set.stores[last].rowCount(set.items[last][row])));
-  const supported = supportedSizes({ speakers: speakers.length, utterances: rows.length, frames });
+  const supported = supportedSizes(
+    { speakers: speakers.length, utterances: rows.length, frames },
+    recipes.length > 1,
+  );
   const bySpeaker = canFoldSpeakers(speakers);
   const folds = bySpeaker ? speakerFolds(speakers) : utteranceFolds(speakers);
   const foldSpeakers = Math.min(...folds.map(({ train }) => train.length));
