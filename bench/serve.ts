@@ -5,12 +5,15 @@ import '../dist/node/install.js';
 export async function serve<Result>(
   work: () => Result | Promise<Result>,
   digest: (result: Result) => ArrayLike<number>,
+  peakBytesOfChildren?: () => number,
 ): Promise<void> {
   for await (const request of createInterface({ input: process.stdin })) {
     if (request !== 'run') break;
     const started = performance.now();
     const result = await work();
     const seconds = (performance.now() - started) / 1000;
-    console.log(JSON.stringify({ seconds, digest: Array.from(digest(result)) }));
+    console.log(
+      JSON.stringify({ seconds, digest: Array.from(digest(result)), memory: peakBytesOfChildren?.() }),
+    );
   }
 }

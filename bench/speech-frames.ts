@@ -10,7 +10,7 @@ import { sharedData } from './harness.js';
 
 /** A seeded sample of speechocean's speech frames, as 20 cepstra with two orders of deltas. */
 export async function speechFrames(scratch: string, count: number): Promise<Frames> {
-  const corpus = await readCorpus(sharedData('speechocean', 'train.csv'));
+  const corpus = await readCorpus(sharedData('data', 'speechocean', 'train.csv'));
   const settings = featureSettings('speaker', { cepstra: 20, bands: 30, deltas: 2 });
   const { store } = await extractFeatures(corpus, join(scratch, 'features'), { settings });
   return sampleFrames(store, count, 0);
