@@ -3,7 +3,7 @@ export { SonorantError, type ErrorCode } from './core/errors.js';
 export { defineTask, inlineExecutor, type Address, type Executor, type Task } from './core/executor.js';
 export { matrixFromRows, type Frames, type Matrix } from './core/matrix.js';
 export { keyedRandom, type Random } from './core/random.js';
-export type { Table } from './core/table.js';
+export { columnTexts, recordAt, tableFromColumns, type Table } from './core/table.js';
 export type { Tensor } from './core/tensor.js';
 export type { WorkEvent, WorkOptions } from './core/work.js';
 export type { KernelVariant } from './numeric/kernel-set.js';

@@ -1,4 +1,5 @@
 import { SonorantError } from './errors.js';
+import { checkInteger } from './options.js';
 import { compareText, decodeUtf8, formatBytes, listSome } from './text.js';
 
 /** Texts end to end as UTF-8; text i is `bytes[offsets[i]..offsets[i + 1]]`. Ten million cost no objects. */
@@ -47,8 +48,14 @@ export function textsOf(column: TextColumn): string[] {
   return Array.from({ length: column.offsets.length - 1 }, (_, row) => textAt(column, row));
 }
 
+/** Every cell of one column, such as the `speaker` of each utterance of a corpus or item of a store. */
+export function columnTexts(table: Table, name: string): string[] {
+  return textsOf(columnOf(table, name));
+}
+
 /** One row, by column name. */
 export function recordAt(table: Table, row: number): Record<string, string> {
+  checkInteger('row', row, 0, table.length - 1);
   return Object.fromEntries(table.columns.map((column) => [column.name, textAt(column, row)]));
 }
 
