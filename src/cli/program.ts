@@ -1,0 +1,24 @@
+import { Command } from 'commander';
+import { VERSION } from '../core/version.js';
+import { COMMAND_GROUPS, type CommandModule } from './command-list.js';
+import { hideCredentials } from './failure.js';
+
+/** The command line, with only the `wanted` command loaded, which keeps start-up quick. */
+export async function buildProgram(wanted?: string): Promise<Command> {
+  const program = new Command('sonorant')
+    .description('Turns speech recordings into training data and speaker models.')
+    .version(VERSION)
+    .configureOutput({ outputError: (text, write) => write(hideCredentials(text)) })
+    .showHelpAfterError('Add --help to see the options and some examples.')
+    .addHelpText('after', '\nStart with: sonorant run recordings/ --out results');
+  for (const [group, summaries] of Object.entries(COMMAND_GROUPS)) {
+    program.commandsGroup(group);
+    for (const [name, summary] of Object.entries(summaries)) {
+      const command = program.command(name).summary(summary).description(summary);
+      if (name !== wanted) continue;
+      await import('../node/install.js');
+      ((await import(`./commands/${name}.js`)) as CommandModule).define(command);
+    }
+  }
+  return program;
+}
