@@ -1,4 +1,4 @@
-// The one way that a folder becomes a Sonorant cache: all in it can be made again, and `clean` may remove it.
+// The one way that a folder becomes a Sonorant cache: what we put in it can be made again, and may be removed.
 import { readAll, writeAll } from '../core/files.js';
 import { files } from '../core/platform.js';
 import { decodeUtf8, encodeUtf8 } from '../core/text.js';
@@ -6,20 +6,18 @@ import { isPartial, refuseOccupied } from './store-folder.js';
 
 /** Backup programs skip a folder with this file (the Cache Directory Tagging Specification). */
 export const CACHE_TAG_FILE = 'CACHEDIR.TAG';
+const MOST_TAG_BYTES = 1024;
 
-// Other programs tag their caches too, so only this exact text counts.
+// Other programs tag their caches too, so the signature alone does not count.
 const CACHE_TAG = `Signature: 8a477f597d28d172789f06886806bc55
-# This folder is a Sonorant cache. \`sonorant clean\` removes it with everything in it.
-`;
+# This folder is a Sonorant cache.`;
+const ADVICE = ' `sonorant clean` removes what Sonorant put in it.\n';
 
 export function isCacheFolder(folder: string): boolean {
   const tag = files().path.join(folder, CACHE_TAG_FILE);
   const found = files().stat(tag);
-  return (
-    found?.kind === 'file' &&
-    found.size === CACHE_TAG.length &&
-    decodeUtf8(readAll(files().open(tag))) === CACHE_TAG
-  );
+  if (found?.kind !== 'file' || found.size > MOST_TAG_BYTES) return false;
+  return decodeUtf8(readAll(files().open(tag))).startsWith(CACHE_TAG);
 }
 
 /** Makes a new or empty folder a cache, and refuses one that holds other files. Returns its absolute path. */
@@ -27,7 +25,7 @@ export function makeCacheFolder(folder: string): string {
   try {
     if (!isCacheFolder(folder)) {
       refuseOccupied(folder, 'a Sonorant cache');
-      writeAll(files().create(files().path.join(folder, CACHE_TAG_FILE)), [encodeUtf8(CACHE_TAG)]);
+      writeAll(files().create(files().path.join(folder, CACHE_TAG_FILE)), [encodeUtf8(CACHE_TAG + ADVICE)]);
     }
   } catch (error) {
     // Another process may have made it just now.

@@ -1,7 +1,9 @@
 import { SonorantError } from '../core/errors.js';
 import { files } from '../core/platform.js';
-import { CACHE_TAG_FILE, isCacheFolder } from './cache-folder.js';
+import { counted, listSome } from '../core/text.js';
+import { isCacheFolder } from './cache-folder.js';
 import { hasStoreMark, isStore, readDescription } from './description.js';
+import { cacheContents, emptyCache } from './empty-cache.js';
 import { filesOf } from './publish.js';
 import { DESCRIPTION_FILE, isPartial, leftoversIn, RECEIPTS_FOLDER, removeIfBare } from './store-folder.js';
 
@@ -15,7 +17,7 @@ export interface CleanedPath {
 export interface CleanReport {
   readonly removed: readonly CleanedPath[];
   readonly bytes: number;
-  /** What was left alone because it is in use or cannot be read, and why. */
+  /** What was left alone because it is in use, cannot be read or is not ours, and why. */
   readonly kept: readonly { readonly path: string; readonly reason: string }[];
 }
 
@@ -39,6 +41,8 @@ function sizeOf(path: string): number {
     .list(path)
     .reduce((sum, name) => sum + sizeOf(files().path.join(path, name)), 0);
 }
+
+const totalSize = (paths: string[]): number => paths.reduce((sum, path) => sum + sizeOf(path), 0);
 
 /** The files of builds that never finished. Receipts are small, and stay with a finished store. */
 function checkpointsIn(store: string): string[] {
@@ -71,14 +75,21 @@ export function cleanCaches(
   }
 
   function cleanCache(folder: string): void {
-    const allUnder = (outer: string): string[] => [outer, ...innerFolders(outer).flatMap(allUnder)];
-    whileLocked(allUnder(folder), () => {
-      removed.push({ path: folder, kind: 'cache', bytes: sizeOf(folder) });
-      if (dryRun) return;
-      // The tag goes last, so that an interrupted clean can be finished.
-      for (const name of files().list(folder))
-        if (name !== CACHE_TAG_FILE) files().remove(path.join(folder, name));
-      files().remove(folder);
+    const isOurs = (inner: string): boolean => isCacheFolder(inner) || hasStoreMark(inner);
+    whileLocked(cacheContents(folder).folders.filter(isOurs), () => {
+      const contents = cacheContents(folder);
+      const { ours, foreign } = contents;
+      if (ours.length > 0 || foreign.length === 0)
+        removed.push({ path: folder, kind: 'cache', bytes: totalSize(ours) });
+      if (foreign.length > 0) {
+        const names = listSome(
+          foreign.map((file) => path.relative(folder, file)),
+          3,
+        );
+        const reason = `It holds ${counted(foreign.length, 'file')} that Sonorant did not write (${names}).`;
+        kept.push({ path: folder, reason });
+      }
+      if (!dryRun) emptyCache(contents);
     });
   }
 
@@ -86,11 +97,7 @@ export function cleanCaches(
     if (checkpointsIn(folder).length === 0 && isStore(folder)) return;
     whileLocked([folder], () => {
       const leftovers = checkpointsIn(folder).map((name) => path.join(folder, name));
-      removed.push({
-        path: folder,
-        kind: 'checkpoint',
-        bytes: leftovers.reduce((sum, file) => sum + sizeOf(file), 0),
-      });
+      removed.push({ path: folder, kind: 'checkpoint', bytes: totalSize(leftovers) });
       if (!dryRun) for (const file of leftovers) files().remove(file);
     });
     if (!dryRun) removeIfBare(folder);

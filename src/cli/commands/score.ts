@@ -14,6 +14,7 @@ import { loadModel } from '../../models/model-file.js';
 import { scoreStores } from '../../pipeline/score-stores.js';
 import { scoreCorpus, type ScoredCorpus } from '../../pipeline/scoring/score-corpus.js';
 import { isStore } from '../../store/description.js';
+import { removeCache } from '../../store/empty-cache.js';
 import { openStore } from '../../store/open-store.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../corpus-flags.js';
 import { addExamples, jsonFlag } from '../flags.js';
@@ -62,7 +63,7 @@ async function scoreAudio(
     skipBad: flags.skipBad,
     ...work,
   });
-  files().remove(cache);
+  removeCache(cache);
   return scored;
 }
 

@@ -5,6 +5,7 @@ import type { EmResult } from '../../em/contract.js';
 import { MODEL_FORMAT, saveModel } from '../../models/model-file.js';
 import { openModelData, readSpeakerLabels, trainedOn } from '../../pipeline/model-data.js';
 import { claimCacheFolder } from '../../store/cache-folder.js';
+import { removeCache } from '../../store/empty-cache.js';
 import { recordFormatOf } from '../../store/record-file.js';
 import { addExamples, jsonFlag, realNumber, wholeNumber } from '../flags.js';
 import { printResult, type JsonFlag } from '../print.js';
@@ -53,7 +54,7 @@ async function run(trainer: Trainer, path: string, flags: Flags): Promise<void> 
       files()
         .list(checkpoints)
         .some((name) => name.endsWith('.safetensors'));
-    if (flags.checkpoints === undefined && !isNeeded) files().remove(checkpoints);
+    if (flags.checkpoints === undefined && !isNeeded) removeCache(checkpoints);
   }
 }
 
