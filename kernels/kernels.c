@@ -5,13 +5,14 @@
 #include "convolve.c"
 #include "dtw.c"
 #include "flac.c"
+#include "float16.c"
 #include "linear.c"
 #include "mixture.c"
 #include "resample.c"
 #include "spectrum.c"
 
 #define KERNELS(X) \
-  CONVOLVE_KERNELS(X) DTW_KERNELS(X) FLAC_KERNELS(X) LINEAR_KERNELS(X) \
+  CONVOLVE_KERNELS(X) DTW_KERNELS(X) FLAC_KERNELS(X) FLOAT16_KERNELS(X) LINEAR_KERNELS(X) \
   MIXTURE_KERNELS(X) RESAMPLE_KERNELS(X) SPECTRUM_KERNELS(X)
 
 #ifdef __wasm__

@@ -33,19 +33,10 @@ function encode(value: number): number {
   return sign | ((wide + 511 + ((wide >> 10) & 1)) >> 10);
 }
 
-/** The values of float16 bits, written to `target` from `offset` on. */
-export function decodeFloat16Into(
-  bits: Uint16Array,
-  target: { [index: number]: number },
-  offset: number,
-): void {
-  const values = (valueOfBits ??= new Float32Array(1 << 16).map((_, all) => decode(all)));
-  for (let i = 0; i < bits.length; i++) target[offset + i] = values[bits[i]];
-}
-
 export function decodeFloat16(bits: Uint16Array): Float32Array {
+  const table = (valueOfBits ??= new Float32Array(1 << 16).map((_, all) => decode(all)));
   const values = new Float32Array(bits.length);
-  decodeFloat16Into(bits, values, 0);
+  for (let i = 0; i < bits.length; i++) values[i] = table[bits[i]];
   return values;
 }
 

@@ -1,11 +1,11 @@
 import { SonorantError } from '../core/errors.js';
-import { decodeFloat16, decodeFloat16Into } from '../core/float16.js';
 import type { Matrix } from '../core/matrix.js';
 import { files } from '../core/platform.js';
-import { toNumbers, type RangedArray } from '../core/ranged-array.js';
+import type { RangedArray } from '../core/ranged-array.js';
 import { columnOf, textAt } from '../core/table.js';
 import { ARRAY_OF, elementCount, type NumberArray } from '../core/tensor.js';
 import { counted, listSome } from '../core/text.js';
+import { widenFloat16 } from '../numeric/widen-float16.js';
 import { readDescription, REBUILD_REMEDY } from './description.js';
 import { idLookup } from './id-lookup.js';
 import { shardReader, type ShardReader } from './shard-reader.js';
@@ -94,14 +94,14 @@ export function openStore(path: string): Store {
     rowCounts: (array) => rows[positionOf(array)].slice(),
     read(index, range = WHOLE) {
       const { rows, cols, data } = readStored(index, range);
-      return { rows, cols, data: isHalf(range) ? decodeFloat16(data as Uint16Array) : data.slice() };
+      return { rows, cols, data: isHalf(range) ? widenFloat16(data as Uint16Array) : data.slice() };
     },
     readFrames(index, range = WHOLE) {
       const { rows, cols, data } = readStored(index, range);
       return {
         rows,
         cols,
-        data: isHalf(range) ? decodeFloat16(data as Uint16Array) : new Float32Array(data),
+        data: isHalf(range) ? widenFloat16(data as Uint16Array) : new Float32Array(data),
       };
     },
     readInto(target, offset, index, range = WHOLE) {
@@ -109,8 +109,9 @@ export function openStore(path: string): Store {
       if (!(Number.isInteger(offset) && offset >= 0 && offset + data.length <= target.length)) {
         refuse(`${data.length} values do not fit at ${offset} of ${target.length}.`, 'Give a larger target.');
       }
-      if (isHalf(range)) decodeFloat16Into(data as Uint16Array, target, offset);
-      else target.set(data, offset);
+      if (!isHalf(range)) target.set(data, offset);
+      else if (target instanceof Float32Array) widenFloat16(data as Uint16Array, target.subarray(offset));
+      else target.set(widenFloat16(data as Uint16Array), offset);
       return rows;
     },
     close() {
@@ -143,7 +144,8 @@ function internalsOf(store: Store): StoreInternals {
 /** Like `store.read`, without the copy. Never write to the result, nor hand it to a user. */
 export function viewRows(store: Store, index: number, range: StoreRange = WHOLE): Matrix<NumberArray> {
   const { rows, cols, data } = internalsOf(store).readStored(index, range);
-  return { rows, cols, data: toNumbers(data, store.array(range.array).dtype) };
+  const isHalf = store.array(range.array).dtype === 'float16';
+  return { rows, cols, data: isHalf ? widenFloat16(data as Uint16Array) : data };
 }
 
 /** One array of one item as it is stored, to be read a range at a time. */
