@@ -5,6 +5,8 @@ import { printable } from './print.js';
 
 /** Without a terminal, a stage prints a line this often. */
 const LINE_SECONDS = 5;
+/** A stage that is over sooner than this leaves no line. */
+const BRIEF_SECONDS = 0.5;
 
 export interface ProgressDisplay {
   readonly onEvent: (event: WorkEvent) => void;
@@ -34,7 +36,8 @@ export function progressDisplay(stream: NodeJS.WriteStream = process.stderr): Pr
     }
     const elapsed = seconds() - stage.started;
     if (done >= total) {
-      printLine(`${name}: done in ${formatDuration(elapsed)}${stage.detail}`);
+      if (elapsed < BRIEF_SECONDS) hideBar();
+      else printLine(`${name}: done in ${formatDuration(elapsed)}${stage.detail}`);
       stage = undefined;
       return;
     }

@@ -10,6 +10,7 @@ import { withFile } from './listing.js';
 const REMEMBERED_FROM_BYTES = 1 << 20;
 const MOST_REMEMBERED = 4096;
 const UTTERANCES_A_TASK = 256;
+const STAGE = 'Fingerprinting files';
 const remembered = new Map<string, string>();
 
 /** Undefined where there is no readable file. Whoever reads the audio reports that. */
@@ -61,9 +62,10 @@ export async function utteranceKeys(corpus: Corpus, work: WorkOptions = {}): Pro
     }
   }
   const keys: string[] = [];
+  reportProgress(work, STAGE, 0, length);
   for await (const block of runInOrder(keysTask, blocks(), work)) {
     keys.push(...block);
-    reportProgress(work, 'Fingerprinting files', keys.length, length);
+    reportProgress(work, STAGE, keys.length, length);
   }
   return keys;
 }
