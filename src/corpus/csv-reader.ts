@@ -60,7 +60,7 @@ function findHeader(source: ByteSource, { isColumn = () => false }: CsvOptions):
 /** Opens a table as spreadsheets save it, whatever its delimiter. The caller closes the source. */
 export function readCsv(source: ByteSource, options: CsvOptions = {}): Csv {
   const { header, delimiter, line } = findHeader(source, options);
-  const dialect = { delimiter, quotes: options.quotes?.(header) ?? true };
+  const dialect = { delimiter, quotes: options.quotes?.(header) ?? true, width: header.length };
 
   function* rows(): Generator<CsvRecord> {
     for (const record of csvRecords(source, dialect, line)) {

@@ -12,6 +12,8 @@ export interface CsvDialect {
   readonly delimiter: string;
   /** False where a quotation mark is an ordinary character, as in Common Voice. */
   readonly quotes: boolean;
+  /** The cells in a row, once the header is known. */
+  readonly width?: number;
 }
 
 /** Past this, a quotation mark is taken to have been left open. */
@@ -65,14 +67,30 @@ export function splitRecord(
   return cells;
 }
 
+/**
+ * Most TSV files do no quoting, and a transcript may open a quotation that a later row closes. A line that is
+ * a full row as it stands, before another or the end, is taken as it stands.
+ */
+function hasStrayQuote(line: string, dialect: CsvDialect, peek: () => string | undefined): boolean {
+  const { delimiter, width = 0 } = dialect;
+  if (delimiter !== '\t' || width < 2 || !line.includes('"') || splitRecord(line, dialect)) return false;
+  return [line, peek()].every((text) => text === undefined || text.split(delimiter).length === width);
+}
+
 /** Every record after the first `skippedLines` lines, blank ones included. */
 export function* csvRecords(source: ByteSource, dialect: CsvDialect, skippedLines = 0): Generator<CsvRecord> {
   const lines = textLines(source, { keepEndings: true });
-  const nextLine = (): string | undefined => lines.next().value as string | undefined;
-  let row = 0;
-  for (const line of lines) {
-    if (++row <= skippedLines) continue;
-    const cells = splitRecord(line, dialect, nextLine);
+  let ahead: string | undefined;
+  const peek = (): string | undefined => (ahead ??= lines.next().value as string | undefined);
+  function nextLine(): string | undefined {
+    const line = peek();
+    ahead = undefined;
+    return line;
+  }
+  const unquoted = { ...dialect, quotes: false };
+  for (let row = 1, line = nextLine(); line !== undefined; row++, line = nextLine()) {
+    if (row <= skippedLines) continue;
+    const cells = splitRecord(line, hasStrayQuote(line, dialect, peek) ? unquoted : dialect, nextLine);
     if (!cells) {
       throw new SonorantError('bad-file', {
         where: `${source.name}, row ${row}`,

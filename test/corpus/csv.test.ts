@@ -64,6 +64,11 @@ describe('manifests as spreadsheets save them', () => {
     expect(rows.map(({ text }) => text)).toEqual(['"No," he said', 'a 12" record']);
   });
 
+  it('loses no row of a TSV to a quotation that runs over several, and still reads a quoted line break', async () => {
+    const rows = await read('path\ttext\na\t"Come in.\nb\tSit down."\nc\t"two\nlines"\nd\t"Well\n');
+    expect(rows.map(({ text }) => text)).toEqual(['"Come in.', 'Sit down."', 'two\nlines', '"Well']);
+  });
+
   it('makes the shortest ids that differ', async () => {
     const idsOf = async (text) => (await read(text)).map(({ id }) => id);
     expect(await idsOf('path\nx/a.wav\nx/b.wav')).toEqual(['a', 'b']);
