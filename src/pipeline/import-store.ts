@@ -3,6 +3,7 @@ import { checkChoice } from '../core/options.js';
 import { files } from '../core/platform.js';
 import { rowBlocks, type RangedArray } from '../core/ranged-array.js';
 import { columnOf, recordAt, textsOf, type Table } from '../core/table.js';
+import { ARRAY_OF, type Dtype } from '../core/tensor.js';
 import { counted, formatCount, listSome } from '../core/text.js';
 import { note, warn, workOf, type WorkOptions } from '../core/work.js';
 import type { ArchiveContext, ArchiveEntry, Sample } from '../store/exchange/archive.js';
@@ -36,6 +37,12 @@ export interface ImportedStore {
 }
 
 const NAMED_IN_WARNINGS = 3;
+
+/** Whether a store that took its type from an array of `first` may round the values of a later one. */
+function isRounded(later: Dtype, first: Dtype): boolean {
+  const [size, room] = [later, first].map((dtype) => ARRAY_OF[dtype].BYTES_PER_ELEMENT);
+  return first.startsWith('float') && later !== first && size >= room;
+}
 
 function* blocksOf(array: RangedArray, vectorsAs: ImportStoreOptions['vectorsAs']): Generator<StoreRows> {
   const { dtype } = array;
@@ -158,6 +165,8 @@ export async function importStore(
   let skipped = 0;
   const skip = (name: string): void => void (skipped++ < NAMED_IN_WARNINGS && named.push(name));
   const dtypes: Record<string, StoreDtype> = {};
+  const firstDtypes = new Map<string, Dtype>();
+  let rounded = 0;
 
   function columnsFor({ id, where, columns }: Sample): Record<string, string> {
     const row = rowOf?.(id);
@@ -182,6 +191,11 @@ export async function importStore(
           continue;
         }
         if (count++ === 0 && dtype) dtypes[names.length === 1 ? names[0] : 'features'] = dtype;
+        for (const [name, array] of sample.arrays) {
+          const first = firstDtypes.get(name);
+          if (!first) firstDtypes.set(name, array.dtype);
+          else if (!Object.hasOwn(dtypes, name) && isRounded(array.dtype, first)) rounded++;
+        }
         const arrays = [...sample.arrays].map(([name, array]) => [name, blocksOf(array, vectorsAs)] as const);
         yield { id: sample.id, arrays: Object.fromEntries(arrays), columns: columnsFor(sample) };
       }
@@ -197,6 +211,11 @@ export async function importStore(
   const store = await writeStore(out, items(), { dtypes, signal, provenance: { kind: 'import' } });
   if (skipped > 0)
     warn(options, `Left out ${counted(skipped, 'file')} with no array, such as ${listSome(named)}.`);
+  if (rounded > 0)
+    warn(
+      options,
+      `Rounded ${counted(rounded, 'array')} to the first item's narrower type. Choose with --dtype.`,
+    );
   const unmatchedRows = manifest ? manifest.length - store.length : 0;
   if (unmatchedRows > 0)
     warn(options, `${options.manifest}: no item has the id of ${formatCount(unmatchedRows)} of its rows.`);

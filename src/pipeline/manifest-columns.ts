@@ -33,5 +33,7 @@ function readPlainTable(path: string): Table | undefined {
 /** The columns to attach to imported items: any table with ids, or else any corpus. */
 export async function readManifestColumns(path: string, work: WorkOptions): Promise<Table> {
   const table = readPlainTable(path);
-  return table && findColumn(table, 'id') ? table : (await readCorpus(path, work)).table;
+  if (table && findColumn(table, 'id')) return table;
+  // No path is opened and no command is run, so the flags that they would need are not asked for.
+  return (await readCorpus(path, { ...work, allowCommands: true, timeAxis: 'first' })).table;
 }

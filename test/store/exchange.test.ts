@@ -146,6 +146,22 @@ test('a matrix of vectors takes ids from a file, a manifest or its rows, and col
   await expect(exportStore(await smallStore(), again)).rejects.toThrow('items of one length');
 });
 
+test('columns come from a corpus of commands or of .npy files, which are never opened', async () => {
+  const matrix = saved('x.npy', npy([1, 2], Float32Array.of(1, 2)));
+  for (const manifest of [saved('wav.scp', 'a false |\n'), saved('m.csv', 'filename,label\na.npy,rock\n')])
+    expect((await imported(matrix, { manifest })).idAt(0)).toBe('a');
+});
+
+test("arrays that are rounded to the first item's type are counted, unless a type was chosen", async () => {
+  const [narrow, wide] = [npy([1, 1], Float32Array.of(1)), npy([1, 1], Float64Array.of(0.1))];
+  const archive = saved('a.npz', zipSync({ 'a.npy': narrow, 'b.npy': wide, 'c.npy': narrow }));
+  const onEvent = vi.fn();
+  for (const dtype of [undefined, 'float32']) await imported(archive, { dtype, onEvent });
+  expect(onEvent.mock.calls).toEqual([
+    [{ type: 'warning', message: expect.stringContaining('Rounded 1 array') }],
+  ]);
+});
+
 test('a folder may hold other files, which are counted', async () => {
   const folder = scratchFolder();
   mkdirSync(join(folder, 'spk'));
