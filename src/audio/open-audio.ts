@@ -42,7 +42,7 @@ export interface AudioReader {
 }
 
 /** Manifests round their times, so a range may pass the end by this many seconds. */
-const END_TOLERANCE = 0.01;
+export const END_TOLERANCE = 0.01;
 
 function channelPicker(where: string, count: number, channel: number | 'mix' | 'all'): ChannelPicker {
   if (channel === 'all') return (chunk) => chunk;
@@ -58,6 +58,7 @@ function channelPicker(where: string, count: number, channel: number | 'mix' | '
 async function* readChunks(
   recording: Recording,
   { start = 0, end, channel = 'all', sampleRate = recording.decoder.sampleRate }: ReadAudioOptions,
+  maxOverrun?: number,
 ): AsyncGenerator<Float32Array[]> {
   const { name: where, decoder, ranges } = recording;
   const pick = channelPicker(where, decoder.channelCount, channel);
@@ -65,21 +66,23 @@ async function* readChunks(
   const from = Math.round(checkNumber('start', start, 0) * sampleRate);
   const to = end === undefined ? Infinity : Math.round(checkNumber('end', end, 0) * sampleRate);
   const range = `from ${start} s${end === undefined ? '' : ` to ${end} s`}`;
-  const badRange = (problem: string): SonorantError =>
-    new SonorantError('bad-data', {
-      where,
-      problem,
-      remedy: 'Check its start and end, which are in seconds.',
-    });
+  const badRange = (
+    problem: string,
+    remedy = 'Check its start and end, which are in seconds.',
+  ): SonorantError => new SonorantError('bad-data', { where, problem, remedy });
   if (to <= from) throw badRange(`The segment ${range} holds no samples.`);
 
   async function* picked(first: number, last: number): AsyncGenerator<Float32Array[]> {
     const reached = yield* ranges.read(first, last, pick);
     if (reached === 0) throw damaged(recording, 'The file holds no samples.');
-    const seconds = reached / decoder.sampleRate;
+    if (reached >= last) return;
     const length = converter?.outputLength(reached) ?? reached;
-    if (reached < last && (length <= from || (end ?? 0) > seconds + END_TOLERANCE))
-      throw badRange(`The segment ${range} passes the end of the audio, at ${+seconds.toFixed(4)} s.`);
+    const problem = `The segment ${range} passes the end of the audio, at ${+(reached / decoder.sampleRate).toFixed(4)} s.`;
+    if (length <= from) throw badRange(problem);
+    if (end === undefined || to - length <= Math.ceil((maxOverrun ?? END_TOLERANCE) * sampleRate)) return;
+    const needed = Math.ceil((100 * (to - length)) / sampleRate) / 100;
+    const remedy = `Correct its times, which are in seconds, or pass --max-overrun ${needed} to cut it there.`;
+    throw badRange(problem, maxOverrun === undefined ? undefined : remedy);
   }
 
   for await (const chunk of converter ? resampleChunks(converter, picked, from, to) : picked(from, to)) {
@@ -88,12 +91,8 @@ async function* readChunks(
   }
 }
 
-/**
- * Opens a recording of any length for streaming, recognising its format by content. The reader owns a
- * `ByteSource` that it is given, and closes it.
- */
-export async function openAudio(input: AudioInput, options: OpenAudioOptions = {}): Promise<AudioReader> {
-  const recording = await openRecording(input, options.npySampleRate);
+/** A reader that owns the recording. A corpus gives `maxOverrun`, the seconds by which a range may pass the end. */
+export function readerOf(recording: Recording, maxOverrun?: number): AudioReader {
   const { format, sampleRate, channelCount } = recording.decoder;
   let isOpen = true;
   return {
@@ -101,7 +100,7 @@ export async function openAudio(input: AudioInput, options: OpenAudioOptions = {
     sampleRate,
     channelCount,
     chunks(range = {}) {
-      if (isOpen) return readChunks(recording, range);
+      if (isOpen) return readChunks(recording, range, maxOverrun);
       throw new SonorantError('bad-option', {
         where: recording.name,
         problem: 'The reader is closed.',
@@ -113,4 +112,12 @@ export async function openAudio(input: AudioInput, options: OpenAudioOptions = {
       isOpen = false;
     },
   };
+}
+
+/**
+ * Opens a recording of any length for streaming, recognising its format by content. The reader owns a
+ * `ByteSource` that it is given, and closes it.
+ */
+export async function openAudio(input: AudioInput, options: OpenAudioOptions = {}): Promise<AudioReader> {
+  return readerOf(await openRecording(input, options.npySampleRate));
 }

@@ -21,8 +21,8 @@ const MOST_PARKED = 2;
 const PARKED_MILLISECONDS = 2000;
 
 /**
- * A decoder that cannot seek waits here for a moment when it is released part of the way through a file.
- * Reading that file's segments one call at a time then decodes it once.
+ * A recording that is costly to open or to find a place in waits here for a moment when it is released.
+ * Reading its segments one call at a time then decodes it once.
  */
 const parked = new Map<string, { recording: Recording; close(): void; cancel(): void }>();
 
@@ -42,7 +42,12 @@ function park(key: string, recording: Recording, close: () => void): void {
   parked.set(key, { recording, close, cancel: () => clearTimeout(timer) });
 }
 
-async function openSource(source: AudioSource, npySampleRate?: number, key?: string): Promise<Recording> {
+/** `keyOnRelease` gives the key to park the recording under, if it is worth keeping. */
+async function openSource(
+  source: AudioSource,
+  npySampleRate?: number,
+  keyOnRelease?: (recording: Recording) => string | undefined,
+): Promise<Recording> {
   let decoder: Decoder;
   try {
     decoder = await openDecoder(source, npySampleRate);
@@ -60,9 +65,22 @@ async function openSource(source: AudioSource, npySampleRate?: number, key?: str
     name: source.name,
     decoder,
     ranges,
-    release: () => (key && !decoder.seeks && ranges.isMidway() ? park(key, recording, close) : close()),
+    release() {
+      const key = keyOnRelease?.(recording);
+      if (key === undefined) close();
+      else park(key, recording, close);
+    },
   };
   return recording;
+}
+
+/** A recording whose bytes are costly to get, such as a command's output. `key` identifies those bytes. */
+export async function openFetchedRecording(
+  key: string,
+  fetchBytes: () => Promise<ByteSource>,
+  npySampleRate?: number,
+): Promise<Recording> {
+  return unpark(key)?.recording ?? openSource(await fetchBytes(), npySampleRate, () => key);
 }
 
 export async function openRecording(input: AudioInput, npySampleRate?: number): Promise<Recording> {
@@ -72,7 +90,11 @@ export async function openRecording(input: AudioInput, npySampleRate?: number): 
     if (!info?.size) return openSource(files().open(input), npySampleRate);
     const path = files().path.resolve(input);
     const key = JSON.stringify([input, path, info]);
-    return unpark(key)?.recording ?? openSource({ ...files().open(input), path }, npySampleRate, key);
+    const keyOnRelease = ({ decoder, ranges }: Recording): string | undefined =>
+      !decoder.seeks && ranges.isMidway() ? key : undefined;
+    return (
+      unpark(key)?.recording ?? openSource({ ...files().open(input), path }, npySampleRate, keyOnRelease)
+    );
   }
   if (input instanceof Uint8Array) return openSource(memorySource(input, 'audio in memory'), npySampleRate);
   if (typeof input?.read === 'function') return openSource(input, npySampleRate);

@@ -26,7 +26,7 @@ export function addCorpusFlags(command: Command): Command {
     new Option('--allow-commands', 'run the shell commands of a wav.scp that you trust'),
     new Option(
       '--max-overrun <seconds>',
-      'cut segments that overrun their recording by this much (default: 0.01)',
+      'cut segments that overrun their recording by this much (default: 0.01; Kaldi: 0.5)',
     ).argParser(realNumber),
     new Option('--time-axis <first|last>', '.npy files are features, with time on this axis').argParser(
       timeAxis,

@@ -22,7 +22,7 @@ export interface CorpusOptions extends WorkOptions {
   readonly timeAxis?: TimeAxis;
   /** States that `.npy` files are waveforms, at this many samples a second. */
   readonly npyRate?: number;
-  /** Seconds by which a segment may overrun its recording, to be cut at the end. Default 0.01. */
+  /** Seconds by which a segment may overrun its recording, to be cut at the end. Default 0.01, or 0.5 for Kaldi. */
   readonly maxOverrun?: number;
 }
 

@@ -84,7 +84,7 @@ export async function listCorpus(path: string, options: CorpusOptions): Promise<
   if (manifest !== undefined) {
     const listing = await listCorpus(manifest, options);
     // A metadata.csv may describe anything, such as the speakers.
-    if (listing.table.columns.some(({ name }) => name === 'path')) {
+    if (listing.kind === 'kaldi' || listing.table.columns.some(({ name }) => name === 'path')) {
       if (listing.kind !== 'kaldi') note(options, `Reading ${manifest}.`);
       return { ...listing, source: path };
     }

@@ -10,6 +10,9 @@ import { settleIds } from './settle-ids.js';
 import { settlePaths } from './settle-paths.js';
 import { settleTimes } from './settle-times.js';
 
+/** The seconds that Kaldi's own `extract-segments` lets a segment overrun, so data directories rely on it. */
+const KALDI_OVERRUN = 0.5;
+
 function checkOptions({ root, timeAxis, npyRate, maxOverrun }: CorpusOptions): void {
   if (timeAxis !== undefined) checkChoice('timeAxis', timeAxis, ['first', 'last']);
   if (npyRate !== undefined) checkInteger('npyRate', npyRate, 1);
@@ -64,6 +67,6 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
     commandFolder: options.allowCommands ? files().path.resolve(options.root ?? '.') : undefined,
     timeAxis: options.timeAxis,
     npyRate: options.npyRate,
-    maxOverrun: options.maxOverrun,
+    maxOverrun: options.maxOverrun ?? (listing.kind === 'kaldi' ? KALDI_OVERRUN : undefined),
   };
 }

@@ -1,33 +1,22 @@
 import type { Audio } from '../audio/audio.js';
-import { openAudio, type AudioInput, type AudioReader, type ReadAudioOptions } from '../audio/open-audio.js';
+import { END_TOLERANCE, readerOf, type AudioReader, type ReadAudioOptions } from '../audio/open-audio.js';
+import { openFetchedRecording, openRecording, type Recording } from '../audio/open-recording.js';
 import { readRange } from '../audio/read-audio.js';
 import { locatedAt, SonorantError } from '../core/errors.js';
-import { memorySource } from '../core/files.js';
+import { memorySource, type ByteSource } from '../core/files.js';
 import { checkNumber } from '../core/options.js';
 import { files } from '../core/platform.js';
 import { commandOutput } from './command-output.js';
 import type { Utterance } from './corpus.js';
 
-const IDLE_MILLISECONDS = 3000;
 const MOVED = 'Check the path. If the corpus has moved, pass --root or --replace-prefix.';
-const OVERRUN = 'Correct its times, which are in seconds, or let it be cut with --max-overrun.';
+/** A segment that is short by less than this was only rounded. */
+const ROUNDING_SECONDS = 0.001;
 
-/** The reader that last served a segment stays open a moment, so that the next carries on where it stopped. */
-let idle: { key: string; reader: AudioReader; timer: ReturnType<typeof setTimeout> } | undefined;
-
-function takeIdle(key?: string): AudioReader | undefined {
-  const taken = idle;
-  idle = undefined;
-  clearTimeout(taken?.timer);
-  if (taken && taken.key === key) return taken.reader;
-  taken?.reader.close();
-  return undefined;
-}
-
-function leaveIdle(key: string, reader: AudioReader): void {
-  takeIdle();
-  idle = { key, reader, timer: setTimeout(() => takeIdle(), IDLE_MILLISECONDS) };
-  idle.timer.unref?.();
+/** What a segment lost at the end of its recording, given the seconds that it decoded to. */
+export function secondsCut({ start = 0, end }: Pick<Utterance, 'start' | 'end'>, seconds: number): number {
+  const lacking = end === undefined ? 0 : end - start - seconds;
+  return lacking > ROUNDING_SECONDS ? lacking : 0;
 }
 
 /** An error with the utterance's place in its corpus in front. */
@@ -36,57 +25,35 @@ export function locatedAtUtterance({ where, path }: Utterance, error: unknown): 
   const { code, problem, remedy, cause } = error;
   // In a folder, the utterance's place is the file itself.
   if (files().path.resolve(where) === path) return new SonorantError(code, { where, problem, remedy, cause });
-  if (code === 'missing-file') return locatedAt(where, error, MOVED);
-  return locatedAt(where, error, problem.includes('passes the end') ? OVERRUN : remedy);
+  return locatedAt(where, error, code === 'missing-file' ? MOVED : remedy);
 }
 
-async function inputOf({ path, command, embeddedRow, timeAxis }: Utterance): Promise<AudioInput> {
-  if (timeAxis) {
-    const problem = 'This holds precomputed features, and the job needs audio.';
-    throw new SonorantError('bad-data', { where: path, problem, remedy: 'List the recordings instead.' });
-  }
+async function fetchBytes({ path, command, embeddedRow = 0 }: Utterance): Promise<ByteSource> {
   if (command !== undefined) return memorySource(await commandOutput(command, path), `${command} |`);
-  if (embeddedRow === undefined) return path;
   const { embeddedAudio } = await import('./formats/parquet-file.js');
   return memorySource(await embeddedAudio(path, embeddedRow), path);
 }
 
-/** A range that may end up to `maxOverrun` seconds after its recording does. */
-async function* withOverrun(
-  reader: AudioReader,
-  range: ReadAudioOptions & { start: number; end: number },
-  maxOverrun: number,
-): AsyncGenerator<Float32Array[]> {
-  const rate = range.sampleRate ?? reader.sampleRate;
-  let left = Math.round(range.end * rate) - Math.round(range.start * rate);
-  for await (const chunk of reader.chunks(left > 0 ? { ...range, end: undefined } : range)) {
-    yield chunk.map((samples) => samples.subarray(0, left));
-    left -= chunk[0].length;
-    if (left <= 0) return;
+async function recordingOf(utterance: Utterance): Promise<Recording> {
+  const { path, command, embeddedRow, timeAxis, npyRate, start, end } = utterance;
+  if (timeAxis) {
+    const problem = 'This holds precomputed features, and the job needs audio.';
+    throw new SonorantError('bad-data', { where: path, problem, remedy: 'List the recordings instead.' });
   }
-  if (left <= Math.ceil(maxOverrun * rate)) return;
-  throw new SonorantError('bad-data', {
-    problem: `The segment from ${range.start} s to ${range.end} s passes the end of the audio by ${+(left / rate).toFixed(3)} s.`,
-    remedy: OVERRUN,
-  });
+  if (command === undefined && embeddedRow === undefined) return openRecording(path, npyRate);
+  // Only a segment is followed by others of its recording.
+  if (!start && end === undefined) return openRecording(await fetchBytes(utterance), npyRate);
+  const key = JSON.stringify([path, command ?? files().stat(path), embeddedRow, npyRate]);
+  return openFetchedRecording(key, () => fetchBytes(utterance), npyRate);
 }
 
-async function* chunksOf(
-  reader: AudioReader,
-  utterance: Utterance,
-  options: ReadAudioOptions,
-): AsyncGenerator<Float32Array[]> {
+/** A range within an utterance, as a range within its recording. */
+function inRecording(utterance: Utterance, options: ReadAudioOptions): ReadAudioOptions {
   const offset = utterance.start ?? 0;
   const start = offset + checkNumber('start', options.start ?? 0, 0);
-  const ends = [options.end === undefined ? undefined : offset + options.end, utterance.end].filter(
-    (end) => end !== undefined,
-  );
-  const end = ends.length > 0 ? Math.min(...ends) : undefined;
-  const range = { ...options, start, end, channel: utterance.channel ?? options.channel };
-  const { maxOverrun } = utterance;
-  yield* end === undefined || maxOverrun === undefined
-    ? reader.chunks(range)
-    : withOverrun(reader, { ...range, end }, maxOverrun);
+  const end = Math.min(offset + (options.end ?? Infinity), utterance.end ?? Infinity);
+  const channel = utterance.channel ?? options.channel;
+  return { ...options, start, end: end === Infinity ? undefined : end, channel };
 }
 
 /**
@@ -94,31 +61,19 @@ async function* chunksOf(
  * it has only its own channel. Segments of one file, opened in ascending order, decode that file once.
  */
 export async function openUtterance(utterance: Utterance): Promise<AudioReader> {
-  const { path, command, embeddedRow, npyRate } = utterance;
-  let key: string;
-  let reader: AudioReader;
-  try {
-    key = JSON.stringify([path, command ?? files().stat(path), embeddedRow, npyRate]);
-    reader = takeIdle(key) ?? (await openAudio(await inputOf(utterance), { npySampleRate: npyRate }));
-  } catch (error) {
+  const recording = await recordingOf(utterance).catch((error: unknown) => {
     throw locatedAtUtterance(utterance, error);
-  }
-  let open = true;
+  });
+  const reader = readerOf(recording, utterance.maxOverrun ?? END_TOLERANCE);
   return {
-    format: reader.format,
-    sampleRate: reader.sampleRate,
+    ...reader,
     channelCount: utterance.channel === undefined ? reader.channelCount : 1,
     async *chunks(options = {}) {
       try {
-        yield* chunksOf(reader, utterance, options);
+        yield* reader.chunks(inRecording(utterance, options));
       } catch (error) {
         throw locatedAtUtterance(utterance, error);
       }
-    },
-    close() {
-      if (open && utterance.end !== undefined) leaveIdle(key, reader);
-      else if (open) reader.close();
-      open = false;
     },
   };
 }

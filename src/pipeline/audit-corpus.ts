@@ -2,6 +2,7 @@ import { categoriesOf, findColumn } from '../core/table.js';
 import { indexTexts } from '../core/text-index.js';
 import type { WorkOptions } from '../core/work.js';
 import { cellAt, whereIs, type Corpus, type CorpusKind } from '../corpus/corpus.js';
+import { secondsCut } from '../corpus/utterance-audio.js';
 import { inspectCorpus, type Measures } from './inspect-corpus.js';
 
 /** How much of a corpus has one speaker, label, sample rate or the like. */
@@ -48,8 +49,6 @@ export interface CorpusAudit {
 
 const MOST_LISTED = 1000;
 const MOST_CLIPPED_FRACTION = 0.001;
-/** A segment that is shorter than stated by less than this was only rounded. */
-const ROUNDING_SECONDS = 0.001;
 
 function findingsList(corpus: Corpus): {
   add(row: number, problem: string, where?: string): void;
@@ -112,9 +111,9 @@ export async function auditCorpus(corpus: Corpus, work: WorkOptions = {}): Promi
     if (found.silent) silent.add(row, 'It is silent.');
     else if (found.clipped > MOST_CLIPPED_FRACTION)
       clipped.add(row, `${(100 * found.clipped).toFixed(1)}% of its samples are clipped.`);
-    const lacking = Number(cellAt(table, 'end', row)) - Number(cellAt(table, 'start', row)) - found.seconds;
-    if (lacking > ROUNDING_SECONDS)
-      cut.add(row, `It passes the end of its recording by ${lacking.toFixed(3)} s.`);
+    const [start, end] = ['start', 'end'].map((name) => Number(cellAt(table, name, row)));
+    const lacking = secondsCut({ start, end }, found.seconds);
+    if (lacking > 0) cut.add(row, `It passes the end of its recording by ${lacking.toFixed(3)} s.`);
   });
   indexTexts(measures.digests).firstRows.forEach((first, row) => {
     if (first === row || Number.isNaN(measures.seconds[row])) return;

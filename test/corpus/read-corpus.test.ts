@@ -178,12 +178,28 @@ describe('utterances', () => {
     const read = async (row, maxOverrun) =>
       ends(await readUtterance(utteranceAt(await readCorpus(manifest, { maxOverrun }), row)))[0];
     for (const allowed of [undefined, 0.4])
-      await expect(read(1, allowed)).rejects.toThrow(/row 3: .*passes the end.*--max-overrun/);
+      await expect(read(1, allowed)).rejects.toThrow(/row 3: .*passes the end.*--max-overrun 0.5 /);
     expect([await read(0, 0.5), await read(1, 0.5)]).toEqual([
       [0, 3999],
       [4000, 7999],
     ]);
   });
+
+  it('cuts a Kaldi segment as far as Kaldi does, at any rate, and never one that starts past the end', async () => {
+    const folder = folderWith({
+      'r.wav': RAMP,
+      'wav.scp': 'r r.wav',
+      segments: 'a r 0.5 1.5\nb r 0.5 1.503\nc r 1.1 1.2',
+    });
+    const corpus = await readCorpus(folder);
+    const read = (row, sampleRate) => readUtterance(utteranceAt(corpus, row), { sampleRate });
+    for (const rate of [8000, 22050]) expect((await read(0, rate)).channels[0]).toHaveLength(rate / 2);
+    await expect(read(1)).rejects.toThrow(/line 2: .*--max-overrun 0.51 /);
+    await expect(read(2)).rejects.toThrow(/line 3: .*Check its start and end/);
+  });
+
+  it('says that a Kaldi directory with no segments lists nothing', () =>
+    expect(readCorpus(folderWith({ 'wav.scp': 'r r.wav', segments: '' }))).rejects.toThrow('lists nothing'));
 
   it('opens a file once for its segments', async () => {
     const folder = folderWith({

@@ -106,6 +106,22 @@ describe('extractFeatures', () => {
     expect(store.provenance.skipped).toMatchObject(bad.map((id) => ({ id })));
   });
 
+  it('names a bad file once, however many copies it was to have', async () => {
+    const { extract, warnings } = workspace(`${MANIFEST}u4,gone.wav,bob\nu5,lost.wav,bob\n`);
+    const options = { settings: 'kaldi-fbank', augment: { copies: 2, settings: { gain: {} } } };
+    const { message } = await extract(options).catch((error) => error);
+    await extract({ ...options, skipBad: true });
+    for (const told of [message, warnings.join()]) expect(told.match(/gone.wav/g)).toHaveLength(1);
+  });
+
+  it('counts the segments that it cuts, and does not reuse them where no cut is allowed', async () => {
+    const { put, extract, warnings } = workspace('path,start,end\n0.wav,0,0.2\n0.wav,0.2,5\nlong.wav,1,71\n');
+    put('long.wav', { sampleRate: 16000, channels: [noise(70 * 16000)] });
+    await extract({ settings: 'kaldi-fbank' }, 'store', { maxOverrun: 5 });
+    expect(warnings).toEqual([expect.stringContaining('Cut 2 segments')]);
+    await expect(extract({ settings: 'kaldi-fbank' })).rejects.toThrow(/2 of 3 items/);
+  });
+
   it('resamples mixed rates if the settings name one, and otherwise warns', async () => {
     const { put, extract, warnings } = workspace();
     put('1.wav', resample(CLIPS[0], 48000));

@@ -85,6 +85,7 @@ export async function planExtraction(
       Boolean(masks),
       augment?.described.settings,
       augment?.described.seed,
+      corpus.maxOverrun, // What is cut under one allowance is an error under another.
     ],
     skipBad,
     size: extraction.size,

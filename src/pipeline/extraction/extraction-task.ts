@@ -5,7 +5,7 @@ import { defineTask } from '../../core/executor.js';
 import { keyedRandom } from '../../core/random.js';
 import { formatDuration } from '../../core/text.js';
 import type { Utterance } from '../../corpus/corpus.js';
-import { locatedAtUtterance } from '../../corpus/utterance-audio.js';
+import { locatedAtUtterance, secondsCut } from '../../corpus/utterance-audio.js';
 import { countSet } from '../../features/frame-blocks.js';
 import { frameCount } from '../../features/framing.js';
 import { addFrames, momentsToRow, zeroMoments, type Moments } from '../../features/normalise.js';
@@ -151,6 +151,9 @@ function itemFiller(input: ExtractionInput): (item: ExtractionItem, writer: Item
     const shaped = await (augment && item.copy > 0 ? shapeCopy(augment) : shapeOriginal());
     if (input.momentsOnly) writer.append('moments', momentsToRow(await momentsOf(plan, shaped)));
     else await writeFeatures(writer, plan, shaped, item.moments);
+    const samples = 'read' in audio ? (audio.length ?? Infinity) : audio.channels[0].length;
+    if (item.copy === 0 && secondsCut(utterances[item.utterance], samples / audio.sampleRate) > 0)
+      writer.tally('cut', 1);
   };
 }
 

@@ -15,6 +15,8 @@ const MOST_AHEAD_SECONDS = 600;
 export interface LongAudio {
   readonly sampleRate: number;
   readonly read: () => AsyncIterable<Float32Array>;
+  /** In samples, once it has been read to its end. */
+  length?: number;
 }
 
 async function* chunksOf(utterance: Utterance, sampleRate: number): AsyncGenerator<Float32Array> {
@@ -35,6 +37,21 @@ async function* chunksOf(utterance: Utterance, sampleRate: number): AsyncGenerat
   }
 }
 
+function longAudio(utterance: Utterance, sampleRate: number): LongAudio {
+  const audio: LongAudio = {
+    sampleRate,
+    async *read() {
+      let length = 0;
+      for await (const chunk of chunksOf(utterance, sampleRate)) {
+        length += chunk.length;
+        yield chunk;
+      }
+      audio.length = length;
+    },
+  };
+  return audio;
+}
+
 async function load(utterance: Utterance, rate: number | null): Promise<Audio | LongAudio> {
   const reader = await openUtterance(utterance);
   try {
@@ -44,7 +61,7 @@ async function load(utterance: Utterance, rate: number | null): Promise<Audio | 
     for await (const chunk of reader.chunks({ channel: 'mix', sampleRate })) {
       chunks.push(chunk);
       length += chunk[0].length;
-      if (length > MOST_HELD_SAMPLES) return { sampleRate, read: () => chunksOf(utterance, sampleRate) };
+      if (length > MOST_HELD_SAMPLES) return longAudio(utterance, sampleRate);
     }
     return {
       sampleRate,

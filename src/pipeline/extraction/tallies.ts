@@ -41,6 +41,11 @@ export function warnOfTallies(
       `At ${formatCount(rate)} Hz, no Fourier bin falls in ${bands}. Lower --bands or raise --fft-size.`,
     );
   }
+  if (tallies.cut)
+    warn(
+      work,
+      `Cut ${counted(tallies.cut, 'segment')} at the end of the recording. \`sonorant info\` lists them.`,
+    );
   if (tallies.withoutSpeech)
     warn(work, `The speech mask is empty in ${counted(tallies.withoutSpeech, 'item')}.`);
 }
