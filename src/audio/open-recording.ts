@@ -21,8 +21,8 @@ const MOST_PARKED = 2;
 const PARKED_MILLISECONDS = 2000;
 
 /**
- * A recording that is costly to open or to find a place in waits here for a moment when it is released.
- * Reading its segments one call at a time then decodes it once.
+ * A recording waits here for a moment when it is released part of the way through, or if its bytes were costly.
+ * Reading its segments one call at a time then opens and decodes it once.
  */
 const parked = new Map<string, { recording: Recording; close(): void; cancel(): void }>();
 
@@ -89,9 +89,8 @@ export async function openRecording(input: AudioInput, npySampleRate?: number): 
     // A pipe has no size, and cannot be opened a second time.
     if (!info?.size) return openSource(files().open(input), npySampleRate);
     const path = files().path.resolve(input);
-    const key = JSON.stringify([input, path, info]);
-    const keyOnRelease = ({ decoder, ranges }: Recording): string | undefined =>
-      !decoder.seeks && ranges.isMidway() ? key : undefined;
+    const key = JSON.stringify([input, path, info, npySampleRate]);
+    const keyOnRelease = ({ ranges }: Recording): string | undefined => (ranges.isMidway() ? key : undefined);
     return (
       unpark(key)?.recording ?? openSource({ ...files().open(input), path }, npySampleRate, keyOnRelease)
     );

@@ -139,3 +139,14 @@ describe('readAudio', () => {
     await expect(readAudio(npy([1], new Float32Array(1)))).rejects.toThrow(/does not state its sample rate/);
   });
 });
+
+it('opens a file that seeks only once for segments read one call at a time', async () => {
+  const real = files();
+  let opened = 0;
+  installPlatform({ files: { ...real, open: (path) => (opened++, real.open(path)) } });
+  onTestFinished(() => installPlatform({ files: real }));
+  const path = join(scratchFolder(), 'a.wav');
+  writeFileSync(path, fixture('voice.wav'));
+  for (const start of [0, 0.05, 0.1]) await readAudio(path, { start, end: start + 0.02 });
+  expect(opened).toBe(1);
+});
