@@ -26,6 +26,7 @@
 typedef float vfloat __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
 typedef double vdouble __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
 typedef int32_t vint __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
+typedef uint32_t vbits __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #ifdef __clang__
@@ -74,11 +75,12 @@ INLINE float sum_lanes(vfloat v) {
 #endif
 }
 
-// Natural logarithm of positive normal numbers, to about 2 units in the last place.
+// Natural logarithm of positive normal numbers, to about 2 units in the last place. Spare lanes may hold
+// anything, so the bits are handled unsigned, which cannot overflow.
 INLINE vfloat logarithm(vfloat x) {
   // x = m * 2^power with m within a factor sqrt(2) of 1, and log m = 2 atanh((m - 1) / (m + 1)).
-  const vint power = ((vint)x - 0x3f3504f3) >> 23;
-  const vfloat m = (vfloat)((vint)x - power * (1 << 23)), s = (m - 1) / (m + 1), q = s * s;
+  const vint power = (vint)((vbits)x - 0x3f3504f3) >> 23;
+  const vfloat m = (vfloat)((vbits)x - ((vbits)power << 23)), s = (m - 1) / (m + 1), q = s * s;
   const vfloat series = 2 + q * (2 / 3.f + q * (2 / 5.f + q * (2 / 7.f + q * (2 / 9.f))));
   return __builtin_convertvector(power, vfloat) * 0.69314718f + s * series;
 }
@@ -89,7 +91,7 @@ INLINE vfloat exponential(vfloat x) {
   const vfloat shifted = x * 1.44269504f + 0x1.8p23f, n = shifted - 0x1.8p23f;
   const vfloat r = x - n * 0.693359375f + n * 2.12194440e-4f;
   const vfloat series = 1 + r * (1 + r * (1 / 2.f + r * (1 / 6.f + r * (1 / 24.f + r * (1 / 120.f + r * (1 / 720.f))))));
-  return series * (vfloat)(((vint)shifted - 0x4b400000 + 127) << 23);
+  return series * (vfloat)(((vbits)shifted - 0x4b400000 + 127) << 23);
 }
 
 // A register tile: TILE_ROWS x TILE_VECTORS accumulators, with room left for the operands.

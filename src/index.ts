@@ -1,10 +1,18 @@
 // The `sonorant` entry. It runs in browsers too. Whatever is listed here has to keep working for good.
-export { SonorantError, type ErrorCode } from './core/errors.js';
+export { SonorantError, type ErrorCode, type ErrorDetails } from './core/errors.js';
 export { defineTask, inlineExecutor, type Address, type Executor, type Task } from './core/executor.js';
-export { matrixFromRows, type Frames, type Matrix } from './core/matrix.js';
+export type { ByteSource } from './core/files.js';
+export { matrixFromRows, type FloatArray, type Frames, type Matrix } from './core/matrix.js';
 export { keyedRandom, type Random } from './core/random.js';
-export { columnTexts, recordAt, tableFromColumns, type Table } from './core/table.js';
-export type { Tensor } from './core/tensor.js';
+export {
+  columnTexts,
+  recordAt,
+  tableFromColumns,
+  type Categories,
+  type Table,
+  type TextColumn,
+} from './core/table.js';
+export type { Dtype, NumberArray, Tensor, TypedArray } from './core/tensor.js';
 export type { WorkEvent, WorkOptions } from './core/work.js';
 export type { KernelVariant } from './numeric/kernel-set.js';
 export { kernelVariant } from './numeric/kernels.js';

@@ -25,6 +25,7 @@ import {
 import { withRecipe } from './recipe.js';
 import { copyValues, runningTotals, sliceItem } from './time-axis.js';
 
+/** @inline */
 type Sequence = Matrix<TypedArray> | Tensor | TypedArray;
 
 /**

@@ -8,6 +8,7 @@ import { LAST_BATCH_CHOICES, type PlanOptions } from './batch-plan.js';
 import { collatorOf, type Collated, type CollateOptions } from './collate.js';
 import { TIME, type ArraySpecs, type Item } from './items.js';
 
+/** @inline */
 type Stream<Value> = Iterable<Value> | AsyncIterable<Value>;
 
 export interface ShuffleStreamOptions {

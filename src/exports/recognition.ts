@@ -5,8 +5,11 @@ export type {
   EmOptions,
   EmResult,
   EmSteps,
+  ShardReader,
   Statistics,
   UpdateContext,
+  WidePart,
+  WideSteps,
 } from '../em/contract.js';
 export { frameData } from '../em/frame-data.js';
 export type { FrameSource, StoreItems } from '../em/frame-source.js';
@@ -40,3 +43,8 @@ export {
   type TrainedRecogniser,
   type TrainRecogniserOptions,
 } from '../pipeline/training/train-recogniser.js';
+export type { RunFiles } from '../pipeline/run/outputs.js';
+export type { Skipped } from '../pipeline/scoring/extract-streams.js';
+export type { StageTime } from '../pipeline/stage-timer.js';
+export type { Sizes } from '../pipeline/training/sizes.js';
+export type { Curve } from '../pipeline/training/train-stream.js';

@@ -81,6 +81,7 @@ export function sequenceDistances(first: Sequence, second: Sequence, distance: D
   return distances.data.every(Number.isFinite) ? distances : refuseValues(first, second, distance);
 }
 
+/** @inline */
 type AnyMatrix = Matrix<ArrayLike<number>>;
 
 function bothSequences(first: AnyMatrix, second: AnyMatrix): [Sequence, Sequence] {

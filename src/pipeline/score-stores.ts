@@ -20,6 +20,7 @@ import { multiply } from '../numeric/multiply.js';
 import { dot } from '../numeric/vectors.js';
 import type { Store } from '../store/store.js';
 
+/** @inline */
 type MaybeLabelled = TrialPairs & Partial<Pick<Trials, 'isTarget' | 'utteranceSpeakers'>>;
 
 export interface ScoreStoresOptions

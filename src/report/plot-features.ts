@@ -10,6 +10,7 @@ import { GRID, MUTED, ORANGE } from './colours.js';
 import { cellAxis, drawHeatMap } from './heat-map.js';
 import { markup, type Content } from './markup.js';
 
+/** @inline */
 type Timing = Pick<FeatureTiming, 'frameShift' | 'firstCentre'>;
 
 export interface FeaturePlotOptions extends PlotOptions {

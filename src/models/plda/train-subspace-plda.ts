@@ -31,6 +31,7 @@ import {
 } from './plda-expectation.js';
 import type { SubspacePlda } from './plda.js';
 
+/** @inline */
 type Subspaces = Pick<SubspacePlda, 'speakerLoadings' | 'channelLoadings' | 'variances'>;
 
 export interface SubspacePldaOptions extends PldaDataOptions {

@@ -1,0 +1,38 @@
+// `npm run docs:api`. It fails on a type that a public signature needs but that is not exported, unless the type
+// is a mere shorthand marked @inline, or is listed here.
+
+/** Constants that only spell out a union of strings. */
+const CHOICE_LISTS = [
+  'ABX_AVERAGINGS',
+  'ARRAY_OF',
+  'DTW_DISTANCES',
+  'EXPORT_FORMATS',
+  'KERNEL_VARIANTS',
+  'LABEL_ENCODINGS',
+  'LAST_BATCH_CHOICES',
+  'NOISE_KINDS',
+  'STORE_DTYPES',
+  'TRANSFORM_NAMES',
+  'WEIGHTS',
+];
+/** Parts that users pass along but never open, and that may change. */
+const OPAQUE_TYPES = [
+  'Enrolled',
+  'EnrolledRecording',
+  'Parts',
+  'PreparedIvectors',
+  'PreparedJfa',
+  'PreparedUbm',
+  'src/pipeline/recogniser/recogniser.ts:Stream',
+];
+
+export default {
+  entryPoints: ['src/node/index.ts'],
+  out: 'docs/api',
+  name: 'Sonorant',
+  readme: 'none',
+  disableSources: true,
+  skipErrorChecking: true,
+  intentionallyNotExported: [...CHOICE_LISTS, ...OPAQUE_TYPES],
+  treatWarningsAsErrors: true,
+};
