@@ -18,16 +18,13 @@ const stampFile = join(folder, 'sources.sha256');
 const [compiler, ...compilerArguments] = (process.env.CC || 'cc').trim().split(/\s+/);
 const userFlags = (process.env.CFLAGS ?? '').split(/\s+/).filter(Boolean);
 const flags = ['-std=gnu11', '-O3', '-fPIC', '-fvisibility=hidden', '-fno-math-errno', '-ffp-contract=fast'];
-const variants = {
-  baseline: [],
-  ...(process.arch === 'x64' && {
-    avx2: ['-mavx2', '-mfma'],
-    avx512: ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma'],
-  }),
+const x64Variants = {
+  avx2: ['-mavx2', '-mfma'],
+  avx512: ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma'],
 };
 
 function hashSources() {
-  const hash = createHash('sha256').update(JSON.stringify([flags, userFlags, variants]));
+  const hash = createHash('sha256').update(JSON.stringify([flags, userFlags, x64Variants]));
   for (const name of fs.readdirSync(kernels).sort()) {
     if (/\.[ch]$/.test(name)) hash.update(fs.readFileSync(join(kernels, name)));
   }
@@ -44,6 +41,9 @@ async function build(stamp) {
   const headers = createRequire(import.meta.url)('node-api-headers').include_dir;
   const cc = (...args) =>
     promisify(execFile)(compiler, [...compilerArguments, ...flags, ...userFlags, ...args]);
+  // The compiler's target decides, not this machine's, so that CC may be a cross-compiler.
+  const isX64 = /^(x86_64|amd64)/.test((await cc('-dumpmachine')).stdout);
+  const variants = { baseline: [], ...(isX64 && x64Variants) };
   fs.mkdirSync(folder, { recursive: true });
   const scratch = fs.mkdtempSync(join(folder, 'objects-'));
   try {
