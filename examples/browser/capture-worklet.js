@@ -1,0 +1,19 @@
+// Runs on the audio thread, and posts the microphone's samples to the page a block at a time.
+const BLOCK_SAMPLES = 1024;
+
+class Capture extends AudioWorkletProcessor {
+  block = new Float32Array(BLOCK_SAMPLES);
+  filled = 0;
+
+  process([[samples = []]]) {
+    for (const sample of samples) {
+      this.block[this.filled++] = sample;
+      if (this.filled < BLOCK_SAMPLES) continue;
+      this.port.postMessage(this.block);
+      this.filled = 0;
+    }
+    return true;
+  }
+}
+
+registerProcessor('capture', Capture);
