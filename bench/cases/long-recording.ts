@@ -1,12 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { encodeWav, FEATURE_PRESETS, synthesiseSpeech, SYNTHETIC_WORDS } from '../../dist/node/index.js';
+import { peakMegabytes } from '../anonymous-memory.js';
 import type { BenchCase } from '../harness.js';
 
-const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const HOURS = 3;
 const MOST_MEGABYTES = 400;
 const HEADER_BYTES = 44;
@@ -19,20 +16,6 @@ function writeLongWav(path: string): void {
   writeFileSync(path, wav.subarray(0, HEADER_BYTES));
   const repeats = (HOURS * 3600 * audio.sampleRate) / audio.channels[0].length;
   for (let i = 0; i < repeats; i++) appendFileSync(path, wav.subarray(HEADER_BYTES));
-}
-
-/** Runs a command, sampling the memory that Linux could not page out to a file. */
-async function peakMegabytes(args: string[]): Promise<number> {
-  const child = spawn(process.execPath, [CLI, ...args], { stdio: 'ignore' });
-  let peak = 0;
-  const timer = setInterval(() => {
-    const kibibytes = /RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1];
-    peak = Math.max(peak, Number(kibibytes ?? 0) * 1024e-6);
-  }, 10);
-  const [status] = await once(child, 'exit');
-  clearInterval(timer);
-  if (status !== 0) throw new Error(`sonorant ${args.join(' ')} exited with ${status}.`);
-  return peak;
 }
 
 const longRecording: BenchCase = async (scratch) => {
