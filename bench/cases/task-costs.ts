@@ -17,7 +17,9 @@ function processorSeconds(): number {
 }
 
 /** Runs a job inline, and returns the processor seconds that each kind of task took. */
-async function taskSeconds(job: (work: sonorant.WorkOptions) => Promise<unknown>): Promise<Record<string, number>> {
+async function taskSeconds(
+  job: (work: sonorant.WorkOptions) => Promise<unknown>,
+): Promise<Record<string, number>> {
   const seconds: Record<string, number> = {};
   const run: sonorant.Executor['run'] = async (task, input) => {
     const started = processorSeconds();
@@ -40,7 +42,9 @@ async function mergeSeconds(path: string, values: number): Promise<number> {
 
 const taskCosts: BenchCase = async (scratch) => {
   const row = (what: string, seconds: number): void => console.log(`| ${what} | ${seconds.toPrecision(2)} |`);
-  console.log(`\n### Task costs at ${COMPONENTS} Gaussians and rank ${RANK}\n\n| | Core seconds |\n|---|---|`);
+  console.log(
+    `\n### Task costs at ${COMPONENTS} Gaussians and rank ${RANK}\n\n| | Core seconds |\n|---|---|`,
+  );
   const corpus = await sonorant.readCorpus(
     sonorant.writeSyntheticCorpus(scratch, { speakers: 8, utterances: 5, wordsPerUtterance: 20 }),
   );
@@ -76,14 +80,20 @@ const taskCosts: BenchCase = async (scratch) => {
   row("An hour's statistics", statisticsShard * (360_000 / frames));
 
   const small = gmmOf(TIMED_COMPONENTS);
-  const statistics = sonorant.computeStatistics(small, Array.from({ length: UTTERANCES }, () => noise(100)));
+  const statistics = sonorant.computeStatistics(
+    small,
+    Array.from({ length: UTTERANCES }, () => noise(100)),
+  );
   const ivector = await taskSeconds((work) =>
     sonorant.trainIvector(statistics, { ...work, ubm: small, rank: RANK, iterations: 1 }),
   );
   const perUtterance = COMPONENTS / TIMED_COMPONENTS / UTTERANCES;
   row("An utterance's i-vector posterior", ivector.accumulateShard * perUtterance);
   row('Adding it to the accumulators', ivector.accumulatePart * perUtterance);
-  row("Reading and merging one GMM task's sums", await mergeSeconds(join(scratch, 'sums'), COMPONENTS * (2 * cols + 1)));
+  row(
+    "Reading and merging one GMM task's sums",
+    await mergeSeconds(join(scratch, 'sums'), COMPONENTS * (2 * cols + 1)),
+  );
 };
 
 export default taskCosts;

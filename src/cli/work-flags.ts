@@ -26,10 +26,7 @@ export function threadsFlag(): Option {
 export function addWorkFlags(command: Command): Command {
   return command
     .addOption(threadsFlag())
-    .option(
-      '--queue <url>',
-      'use the workers of this Redis server, such as redis://head, in place of threads',
-    )
+    .option('--queue <url>', 'use the workers of this Redis server, such as redis://head')
     .option('--queue-folder <folder>', "a shared folder for the queue's files (default: beside the output)")
     .option(
       '--queue-wait <seconds>',
@@ -43,12 +40,7 @@ async function executorFor(flags: WorkFlags, onEvent: (event: WorkEvent) => void
   if (queue !== undefined) {
     const { queueExecutor } = await import('../node/queue/queue-executor.js');
     const folder = queueFolder ?? (out === '-' ? undefined : dirname(resolve(out)));
-    if (flags.threads !== undefined)
-      onEvent({
-        type: 'note',
-        message: 'With --queue, each worker has its own --threads, and this one is unused.',
-      });
-    return queueExecutor(queue, { folder, wait: queueWait, onEvent });
+    return queueExecutor(queue, { folder, wait: queueWait, threads: flags.threads, onEvent });
   }
   if (queueFolder === undefined && queueWait === undefined) return threadExecutor(flags.threads);
   throw new SonorantError('bad-option', {

@@ -19,6 +19,8 @@ export interface Executor {
   readonly concurrency: number;
   /** How many tasks compute at once on this machine, for estimates of memory. By default `concurrency`. */
   readonly localThreads?: number;
+  /** Where tasks leave this machine: the executor for those whose data costs more to move than to compute on. */
+  readonly nearby?: Executor;
   run<Input, Output>(task: Task<Input, Output>, input: Input, signal?: AbortSignal): Promise<Output>;
   /**
    * An equal value whose large arrays reach every task without a copy each: shared memory on threads, files

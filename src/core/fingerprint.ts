@@ -1,4 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
+import { yieldToEvents } from './executor.js';
 import type { ByteSource } from './files.js';
 import { platform, type Hasher } from './platform.js';
 import { bytesOf, dtypeOf, isTypedArray } from './tensor.js';
@@ -19,6 +20,16 @@ export function checksumOf(source: ByteSource): string {
   const hasher = createSha256();
   for (let at = 0; at < source.size; at += CHUNK_BYTES) {
     hasher.update(source.read(at, Math.min(CHUNK_BYTES, source.size - at)));
+  }
+  return hexDigest(hasher);
+}
+
+/** The same checksum, letting timers and Ctrl-C through on the way. */
+export async function checksumInTurns(source: ByteSource): Promise<string> {
+  const hasher = createSha256();
+  for (let at = 0; at < source.size; at += CHUNK_BYTES) {
+    hasher.update(source.read(at, Math.min(CHUNK_BYTES, source.size - at)));
+    await yieldToEvents();
   }
   return hexDigest(hasher);
 }

@@ -1,6 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { defineTask, yieldToEvents } from '../core/executor.js';
-import { checksumOf, fingerprint } from '../core/fingerprint.js';
+import type { FileInfo } from '../core/files.js';
+import { checksumInTurns, checksumOf, fingerprint } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
 import { reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
 import { utteranceAt, type Corpus, type Utterance } from './corpus.js';
@@ -13,17 +14,36 @@ const UTTERANCES_A_TASK = 256;
 const STAGE = 'Fingerprinting files';
 const remembered = new Map<string, string>();
 
+const versionOf = (path: string, { size, modified }: FileInfo): string => `${size} ${modified} ${path}`;
+
+function remember(version: string, checksum: string): void {
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(version, checksum);
+}
+
+/** Reads a large file ahead of `contentsOf`, which would hold up Ctrl-C for as long as that takes. */
+async function readAhead(path: string): Promise<void> {
+  try {
+    const info = files().stat(path);
+    if (info?.kind !== 'file' || info.size < REMEMBERED_FROM_BYTES) return;
+    if (remembered.has(versionOf(path, info))) return;
+    const source = files().open(path);
+    remember(versionOf(path, info), await checksumInTurns(source).finally(() => source.close()));
+  } catch (error) {
+    if (!(error instanceof SonorantError)) throw error;
+  }
+}
+
 /** Undefined where there is no readable file. Whoever reads the audio reports that. */
 function contentsOf(path: string): string | undefined {
   try {
     const info = files().stat(path);
     if (info?.kind !== 'file' || info.size === 0) return undefined;
-    const version = `${info.size} ${info.modified} ${path}`;
+    const version = versionOf(path, info);
     let checksum = remembered.get(version);
     if (checksum) return checksum;
     checksum = withFile(path, checksumOf);
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    if (info.size >= REMEMBERED_FROM_BYTES) remembered.set(version, checksum);
+    if (info.size >= REMEMBERED_FROM_BYTES) remember(version, checksum);
     return checksum;
   } catch (error) {
     if (error instanceof SonorantError) return undefined;
@@ -47,6 +67,7 @@ export const keysTask = defineTask(import.meta.url, 'keysTask', async (utterance
   const keys: string[] = [];
   for (const utterance of utterances) {
     await yieldToEvents();
+    await readAhead(utterance.path);
     keys.push(utteranceKey(utterance));
   }
   return keys;

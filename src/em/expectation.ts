@@ -1,5 +1,5 @@
 import { addressOf, loadAddress } from '../core/address.js';
-import { defineTask, inlineExecutor, type Address, type Task } from '../core/executor.js';
+import { defineTask, inlineExecutor, yieldToEvents, type Address, type Task } from '../core/executor.js';
 import { executorOf, runInOrder, type WorkOptions } from '../core/work.js';
 import { addVector } from '../numeric/scaled-rows.js';
 import type { EmData, EmSteps, ShardReader, Statistics } from './contract.js';
@@ -43,6 +43,7 @@ export const accumulateShard: Task<ShardInput, ShardOutput> = defineTask(
       output.objective += objective;
       output.count += count;
       if (posteriors !== undefined) output.posteriors.push(posteriors);
+      await yieldToEvents();
     }
     return output;
   },
@@ -87,7 +88,10 @@ export async function expectation<Model, Prepared, Block>(
     check: options.check,
   };
   const inputs = data.shards.slice(sums.shards).map((shard) => ({ ...common, shard }));
-  for await (const output of runInOrder(accumulateShard, inputs, limitedTo(wide?.mostShards, work))) {
+  // On a queue the shards take the workers' memory, and the large statistics stay on this machine.
+  const mostShards = executor.nearby ? undefined : wide?.mostShards;
+  const nearby = { ...work, executor: executor.nearby ?? executor };
+  for await (const output of runInOrder(accumulateShard, inputs, limitedTo(mostShards, work))) {
     for (const [name, values] of Object.entries(output.statistics)) addVector(sums.statistics[name], values);
     sums.objective += output.objective;
     sums.count += output.count;
@@ -95,7 +99,7 @@ export async function expectation<Model, Prepared, Block>(
     if (wide) {
       for (const posteriors of output.posteriors) round.add(posteriors, executor);
       if (round.isFull() || sums.shards === data.shards.length)
-        await round.sumInto(sums.statistics, address, wide.parts(prepared), work);
+        await round.sumInto(sums.statistics, address, wide.parts(prepared), nearby);
     }
     options.onShard?.(sums, round.isEmpty());
   }

@@ -15,7 +15,7 @@ interface PartInput {
   readonly statistics: Statistics;
 }
 
-// In one process, where a task runs once, `statistics` are the totals themselves. On a queue they are a copy.
+// It stays in this process, where a task runs once, so `statistics` may be the totals themselves.
 export const accumulatePart: Task<PartInput, Statistics> = defineTask(
   import.meta.url,
   'accumulatePart',

@@ -23,16 +23,21 @@ const runArgs = (out: string) => [
 function startWatched(out: string, env: Record<string, string> = {}) {
   const log = join(scratchFolder(), 'log');
   writeFileSync(log, '');
-  const child = start(process.execPath, ['--import', WATCH, CLI, ...runArgs(out)], { env: { WRITE_LOG: log, ...env } });
+  const child = start(process.execPath, ['--import', WATCH, CLI, ...runArgs(out)], {
+    env: { WRITE_LOG: log, ...env },
+  });
   const steps = () => readFileSync(log, 'utf8').split('\n').slice(0, -1);
-  const renamed = () => steps().flatMap((step) => (step.startsWith('renamed ') ? relative(out, resolve(step.slice(8))) : []));
+  const renamed = () =>
+    steps().flatMap((step) => (step.startsWith('renamed ') ? relative(out, resolve(step.slice(8))) : []));
   return { ...child, steps, renamed };
 }
 
 const filesIn = (root: string) =>
   (readdirSync(root, { recursive: true }) as string[]).filter((name) => statSync(join(root, name)).isFile());
 const litterIn = (root: string) =>
-  (readdirSync(root, { recursive: true }) as string[]).filter((name) => /\.sonorant-(partial|lock)/.test(name));
+  (readdirSync(root, { recursive: true }) as string[]).filter((name) =>
+    /\.sonorant-(partial|lock)/.test(name),
+  );
 
 const whole = join(folder, 'whole');
 let totalSteps: number;
@@ -59,34 +64,43 @@ describe('a run that is killed', () => {
   const random = keyedRandom(Number(process.env.SONORANT_TEST_SEED ?? 1), 'kills');
   const points = Array.from({ length: KILLS }, (_, i) => (i + random.uniform()) / KILLS);
 
-  it('gives the same bytes when run again, and redoes nothing that had finished', { timeout: 900_000 }, async () => {
-    let kept = 0;
-    async function killAt(point: number) {
-      const out = join(folder, `killed-${point}`);
-      // A slow machine saves a few more checkpoints, so the last steps of one run may not exist in another.
-      const step = 1 + Math.floor(point * 0.95 * totalSteps);
-      expect((await startWatched(out, { SIGNAL_AT_STEP: String(step) }).ended).status).toBeNull();
-      const finished = filesIn(out).filter(
-        (name) => /\.sonorant-receipts.\w+\.json$/.test(name) || (/^sonorant-cache.\w+\.safetensors$/.test(name) && isAsInWhole(out, name)),
+  it(
+    'gives the same bytes when run again, and redoes nothing that had finished',
+    { timeout: 900_000 },
+    async () => {
+      let kept = 0;
+      async function killAt(point: number) {
+        const out = join(folder, `killed-${point}`);
+        // A slow machine saves a few more checkpoints, so the last steps of one run may not exist in another.
+        const step = 1 + Math.floor(point * 0.95 * totalSteps);
+        expect((await startWatched(out, { SIGNAL_AT_STEP: String(step) }).ended).status).toBeNull();
+        const finished = filesIn(out).filter(
+          (name) =>
+            /\.sonorant-receipts.\w+\.json$/.test(name) ||
+            (/^sonorant-cache.\w+\.safetensors$/.test(name) && isAsInWhole(out, name)),
+        );
+        const rewritten = (await finish(out)).renamed();
+        expect(finished.filter((name) => rewritten.includes(name))).toEqual([]);
+        kept += finished.length;
+      }
+      await Promise.all(
+        [0, 1].map(async (lane) => {
+          for (const point of points.filter((_, i) => i % 2 === lane)) await killAt(point);
+        }),
       );
-      const rewritten = (await finish(out)).renamed();
-      expect(finished.filter((name) => rewritten.includes(name))).toEqual([]);
-      kept += finished.length;
-    }
-    await Promise.all(
-      [0, 1].map(async (lane) => {
-        for (const point of points.filter((_, i) => i % 2 === lane)) await killAt(point);
-      }),
-    );
-    expect(kept).toBeGreaterThan(5 * KILLS);
-  });
+      expect(kept).toBeGreaterThan(5 * KILLS);
+    },
+  );
 });
 
 describe.skipIf(process.platform === 'win32')('a run that is interrupted', () => {
   it('says how to resume after Ctrl-C', async () => {
     const out = join(folder, 'interrupted');
     const child = startWatched(out, { SIGNAL_AT_STEP: '10', SIGNAL: 'SIGINT' });
-    expect(await child.ended).toMatchObject({ status: 130, output: expect.stringMatching(/same command again to resume/) });
+    expect(await child.ended).toMatchObject({
+      status: 130,
+      output: expect.stringMatching(/same command again to resume/),
+    });
     await finish(out);
   });
 
@@ -94,7 +108,10 @@ describe.skipIf(process.platform === 'win32')('a run that is interrupted', () =>
     const out = join(folder, 'contested');
     const first = startWatched(out, { SIGNAL_AT_STEP: '40', SIGNAL: 'SIGSTOP' });
     await until(() => first.steps().length === 40);
-    expect(await startSonorant(runArgs(out)).ended).toMatchObject({ status: 1, output: expect.stringMatching(/Process \d+ .* is writing here/) });
+    expect(await startSonorant(runArgs(out)).ended).toMatchObject({
+      status: 1,
+      output: expect.stringMatching(/Process \d+ .* is writing here/),
+    });
     await first.stop();
     await finish(out);
   });
@@ -112,7 +129,8 @@ it('lets one file have one writer at a time', () => {
 
 // A limit on the size of files refuses a write part of the way through, as a full disk does.
 describeWith(['sh'], 'a full disk', () => {
-  const cramped = (args: string[]) => start('sh', ['-c', 'ulimit -f 40; exec "$@"', 'sh', process.execPath, CLI, ...args]).ended;
+  const cramped = (args: string[]) =>
+    start('sh', ['-c', 'ulimit -f 40; exec "$@"', 'sh', process.execPath, CLI, ...args]).ended;
   const refusal = { status: 1, output: expect.stringMatching(/error: .*largest size allowed/) };
 
   it('stops a run, which finishes once there is room', async () => {
@@ -124,7 +142,17 @@ describeWith(['sh'], 'a full disk', () => {
 
   it('leaves the last good store readable', async () => {
     const out = join(folder, 'store');
-    const args = (preset: string) => ['features', corpus, '--preset', preset, '--out', out, '--threads', '2', '--skip-bad'];
+    const args = (preset: string) => [
+      'features',
+      corpus,
+      '--preset',
+      preset,
+      '--out',
+      out,
+      '--threads',
+      '2',
+      '--skip-bad',
+    ];
     await startSonorant(args('kaldi-mfcc')).ended;
     const { fingerprint } = openStore(out);
     expect(await cramped(args('kaldi-fbank'))).toMatchObject(refusal);

@@ -26,7 +26,12 @@ async function build(name, make, source, options) {
 
 async function train(name, fit, source, options) {
   stage = name;
-  const { model } = await fit(source, { ...work, iterations: 2, checkpoints: join(out, 'checkpoints'), ...options });
+  const { model } = await fit(source, {
+    ...work,
+    iterations: 2,
+    checkpoints: join(out, 'checkpoints'),
+    ...options,
+  });
   sonorant.saveModel(join(out, `${name}.safetensors`), model);
   return model;
 }
@@ -46,7 +51,11 @@ await train('ppca', sonorant.trainPpca, features, { rank: 3 });
 const items = Array.from({ length: features.length }, (_, item) => item);
 const pieces = items.flatMap((item) => {
   const { rows, cols, data } = features.readFrames(item);
-  return Array.from({ length: Math.floor(rows / 40) }, (_, i) => ({ rows: 40, cols, data: data.subarray(40 * i * cols, 40 * (i + 1) * cols) }));
+  return Array.from({ length: Math.floor(rows / 40) }, (_, i) => ({
+    rows: 40,
+    cols,
+    data: data.subarray(40 * i * cols, 40 * (i + 1) * cols),
+  }));
 });
 await build('statistics', sonorant.buildStatistics, features, { ubm });
 const statistics = sonorant.computeStatistics(ubm, pieces);
@@ -61,5 +70,9 @@ const data = Float32Array.from(pieces.flatMap((piece) => [...piece.data]));
 const vectors = { rows: data.length / 13, cols: 13, data };
 const labels = Array.from({ length: vectors.rows }, (_, row) => String(row >> 1));
 await train('plda', sonorant.trainPlda, vectors, { speakers: labels });
-await train('subspace-plda', sonorant.trainSubspacePlda, vectors, { speakers: labels, speakerRank: 4, channelRank: 3 });
+await train('subspace-plda', sonorant.trainSubspacePlda, vectors, {
+  speakers: labels,
+  speakerRank: 4,
+  channelRank: 3,
+});
 await real.close();

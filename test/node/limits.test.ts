@@ -6,6 +6,8 @@ import { installPlatform } from '../../src/core/platform.js';
 import { checkRoom } from '../../src/core/room.js';
 import * as sonorant from '../../src/index.js';
 import { containerLimits, defaultThreads, freeDisk } from '../../src/node/limits.js';
+import { streamRecipes } from '../../src/pipeline/training/recipe.js';
+import { checkRecogniserRoom } from '../../src/pipeline/training/recogniser-room.js';
 import { scratchFolder } from '../support/scratch.js';
 
 afterEach(() => {
@@ -91,6 +93,27 @@ describe('a job that cannot fit', () => {
       await expect(train(statistics, { ubm, rank: 200, speakers })).rejects.toThrow(/memory.*Lower --rank/);
     await expect(sonorant.trainPpca(statistics.first, { rank: 200 })).rejects.toThrow(/Lower --rank/);
     await expect(sonorant.trainPlda(statistics.first, { speakers })).rejects.toThrow(/lower --rank/);
+  });
+
+  it('is refused before a run computes anything', () => {
+    const recipes = streamRecipes({
+      model: 'ivector',
+      scoring: 'linear',
+      augment: false,
+      sampleRate: 16_000,
+      speakers: 2000,
+    });
+    const check = (components: number) => () =>
+      checkRecogniserRoom({ seconds: 3.6e6, utterances: 360_000 }, recipes, {
+        cache: scratchFolder(),
+        components,
+        rank: 400,
+      });
+    vi.stubEnv('SONORANT_MEMORY_GB', '4');
+    installPlatform({ freeDisk: () => 1e11 });
+    expect(check(2048)).toThrow(/of memory.*Lower --rank/);
+    expect(check(1024)).toThrow(/of disk.*lower --components/);
+    expect(check(64)).not.toThrow();
   });
 
   it('is refused just when its features would overfill the disk, unless they are already there', async () => {

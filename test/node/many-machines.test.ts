@@ -11,7 +11,19 @@ import { start, startRedis, startSonorant, startWorker, until } from './cluster.
 
 const SCRIPT = fileURLToPath(new URL('every-model.js', import.meta.url));
 const STORES = ['features', 'pairs', 'statistics'];
-const MODELS = ['kmeans', 'gmm', 'map', 'full-gmm', 'ppca', 'ivector', 'isv', 'jfa', 'wide-ivector', 'plda', 'subspace-plda'];
+const MODELS = [
+  'kmeans',
+  'gmm',
+  'map',
+  'full-gmm',
+  'ppca',
+  'ivector',
+  'isv',
+  'jfa',
+  'wide-ivector',
+  'plda',
+  'subspace-plda',
+];
 
 /** A digest of every file but the checkpoints. */
 function contentsOf(root: string) {
@@ -22,50 +34,73 @@ function contentsOf(root: string) {
 }
 
 describeWith(['redis-server'], 'two workers', () => {
-  it('give the bytes of threads, though a worker, the coordinator and the server die', { timeout: 600_000 }, async () => {
-    const folder = scratchFolder();
-    const corpus = writeSyntheticCorpus(folder, { speakers: 6, utterances: 6, sampleRate: 8000 });
-    const [onThreads, onQueue] = ['threads', 'queue'].map((name) => join(folder, name));
-    const threads = start(process.execPath, [SCRIPT, corpus, onThreads]);
-    const server = await startRedis();
-    const redis = new Redis(server.url).on('error', () => {});
-    const isBusy = async () => (await redis.llen('bull:sonorant:active')) > 0;
-    const addWorker = () => startWorker(server.url, ['--lease', '3']);
-    const coordinate = () => start(process.execPath, [SCRIPT, corpus, onQueue, server.url]);
+  it(
+    'give the bytes of threads, though a worker, the coordinator and the server die',
+    { timeout: 600_000 },
+    async () => {
+      const folder = scratchFolder();
+      const corpus = writeSyntheticCorpus(folder, { speakers: 6, utterances: 6, sampleRate: 8000 });
+      const [onThreads, onQueue] = ['threads', 'queue'].map((name) => join(folder, name));
+      const threads = start(process.execPath, [SCRIPT, corpus, onThreads]);
+      const server = await startRedis();
+      const redis = new Redis(server.url).on('error', () => {});
+      const isBusy = async () => (await redis.llen('bull:sonorant:active')) > 0;
+      const addWorker = () => startWorker(server.url, ['--lease', '3']);
+      const coordinate = () => start(process.execPath, [SCRIPT, corpus, onQueue, server.url]);
 
-    // The only worker dies with a shard half written.
-    const doomed = await addWorker();
-    const first = coordinate();
-    await until(() => readdirSync(folder, { recursive: true }).some((name) => /^queue.features.shards.\./.test(String(name))));
-    await doomed.stop();
-    const workers = await Promise.all([addWorker(), addWorker()]);
-    await first.says(/A worker fell silent/);
+      // The only worker dies with a shard half written.
+      const doomed = await addWorker();
+      const first = coordinate();
+      await until(() =>
+        readdirSync(folder, { recursive: true }).some((name) =>
+          /^queue.features.shards.\./.test(String(name)),
+        ),
+      );
+      await doomed.stop();
+      const workers = await Promise.all([addWorker(), addWorker()]);
+      await first.says(/A worker fell silent/);
 
-    await first.says(/^gmm uses/m);
-    await until(isBusy);
-    await first.stop();
-    expect(readdirSync(onQueue).filter((name) => name.startsWith('.sonorant-queue'))).toHaveLength(1);
+      await first.says(/^gmm uses/m);
+      await until(isBusy);
+      await first.stop();
+      expect(readdirSync(onQueue).filter((name) => name.startsWith('.sonorant-queue'))).toHaveLength(1);
 
-    const second = coordinate();
-    await second.says(/^jfa uses/m);
-    await until(isBusy);
-    await server.restart();
-    expect(await second.ended).toMatchObject({ status: 0, output: expect.stringMatching(/reused 72 of 72/) });
-    expect(await threads.ended).toMatchObject({ status: 0 });
+      const second = coordinate();
+      await second.says(/^jfa uses/m);
+      await until(isBusy);
+      await server.restart();
+      expect(await second.ended).toMatchObject({
+        status: 0,
+        output: expect.stringMatching(/reused 72 of 72/),
+      });
+      expect(await threads.ended).toMatchObject({ status: 0 });
 
-    const said = first.output() + second.output();
-    expect([...STORES, ...MODELS].filter((name) => !said.includes(`\n${name} uses`) && !said.startsWith(`${name} uses`))).toEqual([]);
-    expect(contentsOf(onQueue)).toEqual(contentsOf(onThreads));
-    expect(Object.keys(contentsOf(onQueue))).toEqual(expect.arrayContaining(MODELS.map((name) => `${name}.safetensors`)));
+      const said = first.output() + second.output();
+      expect(
+        [...STORES, ...MODELS].filter(
+          (name) => !said.includes(`\n${name} uses`) && !said.startsWith(`${name} uses`),
+        ),
+      ).toEqual([]);
+      expect(contentsOf(onQueue)).toEqual(contentsOf(onThreads));
+      expect(Object.keys(contentsOf(onQueue))).toEqual(
+        expect.arrayContaining(MODELS.map((name) => `${name}.safetensors`)),
+      );
 
-    const run = (out: string, ...flags: string[]) =>
-      startSonorant(['run', corpus, '--out', join(folder, out), ...flags]).ended;
-    expect(await Promise.all([run('a', '--threads', '2'), run('b', '--queue', server.url)])).toMatchObject([{ status: 0 }, { status: 0 }]);
-    for (const name of ['model.safetensors', 'scores.txt', 'metrics.json'])
-      expect(readFileSync(join(folder, 'b', name)).equals(readFileSync(join(folder, 'a', name))), name).toBe(true);
+      const run = (out: string, ...flags: string[]) =>
+        startSonorant(['run', corpus, '--out', join(folder, out), ...flags]).ended;
+      expect(await Promise.all([run('a', '--threads', '2'), run('b', '--queue', server.url)])).toMatchObject([
+        { status: 0 },
+        { status: 0 },
+      ]);
+      for (const name of ['model.safetensors', 'scores.txt', 'metrics.json'])
+        expect(
+          readFileSync(join(folder, 'b', name)).equals(readFileSync(join(folder, 'a', name))),
+          name,
+        ).toBe(true);
 
-    expect(await redis.keys('bull:sonorant:*-[0-9]*')).toEqual([]);
-    redis.disconnect();
-    for (const worker of workers) expect((await worker.stop('SIGTERM')).output).toMatch(/Completed [1-9]/);
-  });
+      expect(await redis.keys('bull:sonorant:*-[0-9]*')).toEqual([]);
+      redis.disconnect();
+      for (const worker of workers) expect((await worker.stop('SIGTERM')).output).toMatch(/Completed [1-9]/);
+    },
+  );
 });

@@ -7,6 +7,7 @@ import { VERSION } from '../../core/version.js';
 import type { WorkEvent } from '../../core/work.js';
 import { kernelVariant } from '../../numeric/kernels.js';
 import { memoryLimit } from '../limits.js';
+import { threadExecutor } from '../thread-executor.js';
 import { openDispatcher, type Dispatcher } from './dispatcher.js';
 import { makeExchangeFolder, type ExchangeFolder } from './exchange-folder.js';
 import { namedPaths } from './named-paths.js';
@@ -23,6 +24,8 @@ export interface QueueOptions {
   readonly folder?: string;
   /** Seconds to wait for a worker, or for a lost server, before failing. 60 by default. */
   readonly wait?: number;
+  /** This machine's threads, for the few sums that are too large to send. One for each core by default. */
+  readonly threads?: number;
   /** Hears when workers come and go, and when the queue is waiting. */
   readonly onEvent?: (event: WorkEvent) => void;
 }
@@ -57,6 +60,7 @@ export function queueExecutor(url: string, options: QueueOptions = {}): Executor
   const parent = options.folder ?? process.cwd();
   const resultBudget = RESULTS_SHARE * memoryLimit();
   const { share, lend } = sharedFiles();
+  const nearby = threadExecutor(options.threads);
   let closing = new AbortController();
   let exchange: ExchangeFolder | undefined;
   let opening: Promise<Dispatcher> | undefined;
@@ -110,6 +114,7 @@ export function queueExecutor(url: string, options: QueueOptions = {}): Executor
       return Math.max(most, LEAST_CONCURRENCY);
     },
     localThreads: 0,
+    nearby,
     run,
     share,
     async close() {
@@ -119,6 +124,7 @@ export function queueExecutor(url: string, options: QueueOptions = {}): Executor
       exchange = opening = dispatcher = undefined;
       await (await opened?.catch(() => undefined))?.close();
       folder?.remove();
+      await nearby.close();
     },
   };
 }

@@ -15,7 +15,7 @@ const MOST_BYTES_A_GUESSED_SECOND = 4e5;
 const SAMPLED_UTTERANCES = 12;
 const SAMPLED_SECONDS = 3600;
 /** A low guess at the share of frames that hold speech. */
-const SPEECH_SHARE = 1 / 3;
+export const SPEECH_SHARE = 1 / 3;
 
 function bytesFor({ settings, dtype }: Extraction, samples: number, sampleRate: number): number {
   const { rows, cols } = featureShape(settings, samples, sampleRate);
