@@ -23,6 +23,7 @@ import {
 } from '../scoring/extract-streams.js';
 import { scoreExtracted } from '../scoring/score-corpus.js';
 import { stageTimer, type StageTime } from '../stage-timer.js';
+import { checkRecogniserRoom } from '../training/recogniser-room.js';
 import type { Sizes } from '../training/sizes.js';
 import {
   checkChoices,
@@ -114,6 +115,7 @@ async function runClaimed(
     test: await cachedAudit(parts.test, settings),
   }));
   const recipes = recipesFor(parts.train, audits.train, options);
+  checkRecogniserRoom(audits.train, recipes, settings);
   const set = await timer.time('Features', () => extractTrainingSet(parts.train, recipes, settings));
   opened.push(set);
   for (const name of ['enroll', 'test'] as const) {

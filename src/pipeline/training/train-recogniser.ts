@@ -24,6 +24,7 @@ import {
   type ModelName,
   type StreamRecipe,
 } from './recipe.js';
+import { checkRecogniserRoom } from './recogniser-room.js';
 import { supportedSizes, type Sizes } from './sizes.js';
 import { SYSTEM_NAMES } from './train-scorer.js';
 import { trainStream, type Curve, type StreamJob, type TrainedStream } from './train-stream.js';
@@ -211,7 +212,9 @@ export async function trainRecogniser(
   checkChoices(options);
   const release = claimCacheFolder(options.cache);
   try {
-    const recipes = recipesFor(corpus, await cachedAudit(corpus, options), options);
+    const audit = await cachedAudit(corpus, options);
+    const recipes = recipesFor(corpus, audit, options);
+    checkRecogniserRoom(audit, recipes, options);
     const set = await extractTrainingSet(corpus, recipes, { ...options, seed: options.seed ?? 0 });
     try {
       settleSkipped([set], options);
