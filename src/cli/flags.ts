@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { splitNames } from '../core/text.js';
 
 /** A parser for a flag that takes a whole number. */
 export function wholeNumber(least = 0): (text: string) => number {
@@ -13,6 +14,11 @@ export function wholeNumber(least = 0): (text: string) => number {
 export function realNumber(text: string): number {
   if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('Give a number, with a point for decimals.');
+}
+
+/** A parser for a flag that takes names between commas, and may be repeated. */
+export function nameList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...splitNames(text)];
 }
 
 export function jsonFlag(): Option {

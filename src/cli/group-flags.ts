@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { splitNames } from '../core/text.js';
 import { isPattern } from '../corpus/path-pattern.js';
 
 export interface GroupFlags {
@@ -8,7 +9,7 @@ export interface GroupFlags {
 
 function addGroups(text: string, earlier: string[] = []): string[] {
   if (text === 'none') return earlier;
-  return [...earlier, ...(isPattern(text) ? [text] : text.split(',').map((name) => name.trim()))];
+  return [...earlier, ...(isPattern(text) ? [text] : splitNames(text))];
 }
 
 /** Adds the flags that say what must not cross splits. */

@@ -1,13 +1,16 @@
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../core/errors.js';
 import type { WorkOptions } from '../core/work.js';
+import { readCorpus } from '../corpus/read-corpus.js';
 import type { Items } from '../data/items.js';
 import { readTokens } from '../data/pairs/read-tokens.js';
 import { storeItems } from '../data/store-items.js';
+import { subsetItems } from '../data/subset-items.js';
 import { DTW_DISTANCES, type DtwDistance } from '../numeric/dtw-input.js';
-import { realNumber, wholeNumber } from './flags.js';
+import { nameList, realNumber, wholeNumber } from './flags.js';
 
 export interface TokenFlags {
+  readonly subset?: string;
   readonly tokens?: string;
   readonly tier?: string;
   readonly skipLabels?: string[];
@@ -18,20 +21,10 @@ export interface TokenFlags {
   readonly band?: number;
 }
 
-/** A parser for a flag that takes names between commas, and may be repeated. */
-export function nameList(text: string, earlier: string[] = []): string[] {
-  return [
-    ...earlier,
-    ...text
-      .split(',')
-      .map((name) => name.trim())
-      .filter(Boolean),
-  ];
-}
-
 /** Adds the flags of the commands that compare tokens by DTW. */
 export function addTokenFlags(command: Command, defaultDistance: string): Command {
   const tokens = [
+    new Option('--subset <path>', 'only the ids of this manifest, such as train.csv'),
     new Option(
       '--tokens <path>',
       'cut tokens by a ZeroSpeech .item or class file, or by alignments (default: each item is one)',
@@ -41,7 +34,7 @@ export function addTokenFlags(command: Command, defaultDistance: string): Comman
       nameList,
     ),
     new Option('--frame-rate <hertz>', 'frames a second, for imported features').argParser(realNumber),
-    new Option('--skip-missing', 'leave out tokens with no features, and items with no alignment'),
+    new Option('--skip-missing', 'leave out ids and tokens with no features, and items with no alignment'),
     new Option('--array <name>', "the store's array to compare (default: features)"),
   ];
   const alignment = [
@@ -55,13 +48,15 @@ export function addTokenFlags(command: Command, defaultDistance: string): Comman
 
 /** The tokens that the flags name in a store. */
 export async function tokensOf(store: string, flags: TokenFlags, work: WorkOptions): Promise<Items> {
-  const { tokens, tier, skipLabels, frameRate, skipMissing, array } = flags;
-  const items = storeItems(store, array === undefined ? {} : { arrays: [array] });
+  const { subset, tokens, tier, skipLabels, frameRate, skipMissing, array } = flags;
+  let items = storeItems(store, array === undefined ? {} : { arrays: [array] });
+  if (subset !== undefined)
+    items = subsetItems(items, await readCorpus(subset, work), { skipMissing, ...work });
   if (tokens !== undefined)
     return readTokens(items, tokens, { tier, skipLabels, frameRate, skipMissing, ...work });
-  if ((tier ?? skipLabels ?? frameRate ?? skipMissing) === undefined) return items;
+  if ((tier ?? skipLabels ?? frameRate) === undefined) return items;
   throw new SonorantError('bad-option', {
-    problem: '--tier, --skip-labels, --frame-rate and --skip-missing say how to cut tokens.',
+    problem: '--tier, --skip-labels and --frame-rate say how to cut tokens.',
     remedy: 'Add --tokens, or leave them out.',
   });
 }

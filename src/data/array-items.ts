@@ -27,12 +27,21 @@ import { copyValues, runningTotals, sliceItem } from './time-axis.js';
 
 /** @inline */
 type Sequence = Matrix<TypedArray> | Tensor | TypedArray;
+type NestedList = readonly (number | boolean | NestedList)[];
 
 /**
  * One array of all items. A tensor, matrix or list of rows has an item per row; a list of numbers or typed
- * array has an item per value; a list of matrices, tensors or typed arrays has items that differ in length.
+ * array has an item per value; a list of matrices, tensors, typed arrays or lists of rows has items that differ
+ * in length.
  */
-export type ItemValues = Sequence | readonly number[] | readonly (readonly number[])[] | readonly Sequence[];
+export type ItemValues = Sequence | NestedList | readonly Sequence[];
+
+export interface ArrayItemsOptions {
+  /** Ids, by default the positions, and columns. Without it, each array of single numbers is also a column. */
+  readonly table?: Table;
+  /** Arrays whose length is their own, such as the two sides of a pair. Each adds `NAMELengths` to a batch. */
+  readonly untimed?: readonly string[];
+}
 
 /** One array of all items, end to end. Item i is `data[offsets[i]..offsets[i + 1]]`. */
 export interface PackedArray {
@@ -42,11 +51,43 @@ export interface PackedArray {
   readonly offsets?: Float64Array;
 }
 
-function asTensor(values: Sequence | readonly number[]): Tensor {
-  if (isTypedArray(values)) return { shape: [values.length], data: values };
-  if ('shape' in values) return values;
-  if ('rows' in values) return { shape: [values.rows, values.cols], data: values.data };
-  return { shape: [values.length], data: Float32Array.from(values) };
+function refuseValues(name: string, problem: string): never {
+  throw new SonorantError('bad-data', {
+    problem: `"${name}" ${problem}.`,
+    remedy: 'Give numbers, with an item per row. For labels that are text, give a table and use labelItems.',
+  });
+}
+
+/** Nested lists of numbers, with true and false as 1 and 0. */
+function flatten(name: string, list: NestedList): { shape: number[]; values: number[] } {
+  const shape: number[] = [];
+  for (let part: unknown = list; Array.isArray(part); part = part[0]) shape.push(part.length);
+  const values: number[] = [];
+  function visit(part: unknown, axis: number): void {
+    if (Array.isArray(part) && part.length === shape[axis]) for (const inner of part) visit(inner, axis + 1);
+    else if (axis === shape.length && ['number', 'boolean'].includes(typeof part)) values.push(Number(part));
+    else refuseValues(name, `is not numbers that fill the shape ${describeShape(shape)}`);
+  }
+  visit(list, 0);
+  return { shape, values };
+}
+
+function asTensor(name: string, given: Sequence | NestedList): Tensor {
+  if (isTypedArray(given)) return { shape: [given.length], data: given };
+  if ('shape' in given) return given;
+  if ('rows' in given) return { shape: [given.rows, given.cols], data: given.data };
+  const { shape, values } = flatten(name, given);
+  return { shape, data: Float32Array.from(values) };
+}
+
+/** Whole numbers are kept exactly, since they may be ids. */
+function singleValues(name: string, list: NestedList): Tensor {
+  const { shape, values } = flatten(name, list);
+  if (values.every((value) => value === (value | 0))) return { shape, data: Int32Array.from(values) };
+  return {
+    shape,
+    data: values.every(Number.isInteger) ? Float64Array.from(values) : Float32Array.from(values),
+  };
 }
 
 /** Joins the tensors of one array of all items. */
@@ -57,9 +98,11 @@ export function packArray(tensors: readonly Tensor[], spec: ArraySpec): PackedAr
   return { spec, data, offsets };
 }
 
+/** `axis` names the first axis of items that may differ in length. */
 function packValues(
   name: string,
   values: ItemValues,
+  axis: string,
   idAt: (index: number) => string,
 ): [PackedArray, number] {
   const specOf = ({ data }: Tensor, shape: ArraySpec['shape']): ArraySpec => ({
@@ -68,22 +111,20 @@ function packValues(
     label: shape.length === 0 || !dtypeOf(data).startsWith('float'),
   });
   if (Array.isArray(values) && typeof values[0] === 'object') {
-    const tensors = (values as Sequence[]).map(asTensor);
+    const tensors = (values as (Sequence | NestedList)[]).map((item, index) =>
+      item && typeof item === 'object'
+        ? asTensor(name, item)
+        : refuseValues(name, `has no array for item ${idAt(index)}`),
+    );
     const [first] = tensors;
-    const spec = specOf(first, Array.isArray(values[0]) ? first.shape : [TIME, ...first.shape.slice(1)]);
+    const isRow = Array.isArray(values[0]) && first.shape.length === 1 && axis === TIME;
+    const spec = specOf(first, isRow ? first.shape : [axis, ...first.shape.slice(1)]);
     tensors.forEach((tensor, i) => checkItem({ id: idAt(i), arrays: { [name]: tensor } }, { [name]: spec }));
     return [packArray(tensors, spec), tensors.length];
   }
-  const whole = Array.isArray(values) && values.every((value) => value === (value | 0));
-  const tensor = asTensor(whole ? Int32Array.from(values as number[]) : (values as Sequence));
-  const textual = Array.isArray(values) && values.some((value) => typeof value !== 'number');
-  if (textual || tensor.shape.length === 0 || tensor.data.length !== elementCount(tensor.shape)) {
-    throw new SonorantError('bad-data', {
-      problem: `"${name}" is not numbers that fill the shape ${describeShape(tensor.shape)}.`,
-      remedy:
-        'Give numbers, with an item per row. For labels that are text, give a table and use labelItems.',
-    });
-  }
+  const tensor = Array.isArray(values) ? singleValues(name, values) : asTensor(name, values as Sequence);
+  if (tensor.shape.length === 0 || tensor.data.length !== elementCount(tensor.shape))
+    refuseValues(name, `is not numbers that fill the shape ${describeShape(tensor.shape)}`);
   return [{ spec: specOf(tensor, tensor.shape.slice(1)), data: tensor.data }, tensor.shape[0]];
 }
 
@@ -126,18 +167,16 @@ export function packedItems(
   return withRecipe(items, import.meta.url, packedItems, [packed, table, kept]);
 }
 
-/**
- * Items from arrays in memory, such as `{ x, y }`. Integers and single numbers count as labels. `table` gives
- * ids, by default the positions, and columns. Without one, each array of single numbers is also a column.
- */
+/** Items from arrays in memory, such as `{ x, y }`. Integers and single numbers count as labels. */
 export function arrayItems(
   arrays: Readonly<Record<string, ItemValues>>,
-  options: { readonly table?: Table } = {},
+  options: ArrayItemsOptions = {},
 ): Items {
   const ids = options.table && findColumn(options.table, 'id');
   const idAt = (index: number): string => (ids ? textAt(ids, index) : String(index));
   const entries = Object.entries(arrays).map(
-    ([name, values]) => [name, ...packValues(name, values, idAt)] as const,
+    ([name, values]) =>
+      [name, ...packValues(name, values, options.untimed?.includes(name) ? name : TIME, idAt)] as const,
   );
   const length = options.table?.length ?? entries[0]?.[2] ?? 0;
   const uneven = entries.find(([, , count]) => count !== length);

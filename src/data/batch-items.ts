@@ -1,7 +1,8 @@
+import { SonorantError } from '../core/errors.js';
 import { planBatches, type PlanOptions } from './batch-plan.js';
 import { collatorOf, type Collated, type CollateOptions } from './collate.js';
 import { andThen, getMany, type Batched } from './dataset.js';
-import { emptyItemError, hasTime, type Items } from './items.js';
+import { emptyItemError, hasTime, timeAxisOf, type Items } from './items.js';
 import { withRecipe } from './recipe.js';
 
 export interface Batch extends Collated {
@@ -21,10 +22,20 @@ function refuseEmptyItems(items: Items): void {
   }
 }
 
+/** The lengths of a pair's members are not known until it is drawn, so no frame budget can be kept. */
+function refuseUnknownLengths({ arrays }: Items): void {
+  if (hasTime(arrays) || Object.values(arrays).every((spec) => timeAxisOf(spec, arrays) < 0)) return;
+  throw new SonorantError('bad-option', {
+    problem: 'These items have no one length to bucket them by.',
+    remedy: 'Choose another order, and crop the items before you pair them.',
+  });
+}
+
 export function batchesForShards(items: Items, options: BatchOptions, shards: number): Batched<Batch> {
   const { pad = items.padding?.mode, minLength = items.padding?.length ?? 0, lengthMultiple = 1 } = options;
   const collate = collatorOf(items.arrays, { ...options, pad, minLength });
   refuseEmptyItems(items);
+  if (options.order === 'bucketed') refuseUnknownLengths(items);
   // A frame budget counts padding too.
   const lengthAt = (index: number): number =>
     Math.ceil(Math.max(items.lengthAt(index), minLength) / lengthMultiple) * lengthMultiple;

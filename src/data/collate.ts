@@ -2,6 +2,7 @@ import { SonorantError } from '../core/errors.js';
 import { checkChoice, checkInteger } from '../core/options.js';
 import { ARRAY_OF, elementCount, type Dtype, type Tensor, type TypedArray } from '../core/tensor.js';
 import { formatBytes } from '../core/text.js';
+import { sum } from '../numeric/vectors.js';
 import {
   axisLength,
   checkItem,
@@ -11,6 +12,7 @@ import {
   isFloat,
   PAD_MODES,
   TIME,
+  timeAxisOf,
   type ArraySpec,
   type ArraySpecs,
   type Item,
@@ -88,8 +90,8 @@ function stack(tensors: readonly Tensor[], spec: ArraySpec, length: number, pad:
 }
 
 /** The tensors end to end in time, which becomes the first axis. */
-function pack(tensors: readonly Tensor[], spec: ArraySpec, total: number): Tensor {
-  const axis = spec.shape.indexOf(TIME);
+function pack(tensors: readonly Tensor[], spec: ArraySpec, axis: number): Tensor {
+  const total = sum(tensors.map(({ shape }) => shape[axis]));
   const others = spec.shape.map((_, other) => other).filter((other) => other !== axis);
   const packed = allocate(spec.dtype, [total, ...others.map((other) => spec.shape[other] as number)]);
   let at = 0;
@@ -120,27 +122,28 @@ export function collatorOf(
   const dtype = options.dtype && checkChoice('dtype', options.dtype, ['float32', 'float64']);
   const timed = hasTime(specs);
   const packed = timed && options.layout === 'packed';
+  const paddedLength = (lengths: Tensor<Int32Array>): number =>
+    Math.ceil(Math.max(longestOf(lengths), minLength) / multiple) * multiple;
 
   return (items, size = items.length) => {
     for (const item of items) checkItem(item, specs);
     const lengths = lengthsOf(items, specs, TIME);
     if (lengths.data.includes(0)) throw emptyItemError(items[lengths.data.indexOf(0)].id);
-    const length = timed ? Math.ceil(Math.max(longestOf(lengths), minLength) / multiple) * multiple : 1;
-    const total = lengths.data.reduce((a, b) => a + b, 0);
+    const length = timed ? paddedLength(lengths) : 1;
 
     const arrays: Record<string, Tensor> = {};
     for (const [name, given] of Object.entries(specs)) {
       const spec = dtype && isFloat(given) && !given.label ? { ...given, dtype } : given;
       const tensors = items.map((item) => item.arrays[name]);
       const axis = spec.shape.find((size) => typeof size === 'string') ?? TIME;
-      if (axis !== TIME) {
-        const own = (arrays[`${axis}Lengths`] = lengthsOf(items, specs, axis));
-        arrays[name] = stack(tensors, spec, longestOf(own), 'zero');
-      } else if (packed && spec.shape.includes(TIME)) arrays[name] = pack(tensors, spec, total);
-      else arrays[name] = stack(tensors, spec, length, pad);
+      const own = axis === TIME ? lengths : (arrays[`${axis}Lengths`] = lengthsOf(items, specs, axis));
+      const time = timeAxisOf(spec, specs);
+      if (time < 0) arrays[name] = stack(tensors, spec, longestOf(own), 'zero');
+      else if (options.layout === 'packed') arrays[name] = pack(tensors, spec, time);
+      else arrays[name] = stack(tensors, spec, paddedLength(own), pad);
     }
 
-    const maskShape = packed ? [total] : timed ? [items.length, length] : [items.length];
+    const maskShape = packed ? [sum(lengths.data)] : timed ? [items.length, length] : [items.length];
     const mask = { shape: maskShape, data: new Uint8Array(elementCount(maskShape)) };
     for (let row = 0, at = 0; row < size; at += packed ? lengths.data[row] : length, row++) {
       mask.data.fill(1, at, at + lengths.data[row]);

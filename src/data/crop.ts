@@ -37,7 +37,7 @@ export function cropItems(items: Items, options: CropOptions): Items {
   const crops: Items = {
     ...items,
     padding: { length, mode },
-    timing: undefined,
+    timing: at === 'start' ? items.timing : null,
     lengthAt: (index) => Math.min(items.lengthAt(index), length),
     get(index, epoch = 0, range, borrow) {
       if (!items.inexactLengths)

@@ -57,8 +57,8 @@ export interface Items extends Dataset<Item> {
   readonly table: () => Table;
   /** How batches pad these items unless told otherwise. Items themselves never hold padding. */
   readonly padding?: { readonly length: number; readonly mode?: PadMode };
-  /** Where frames lie in their utterance, if that is known. */
-  readonly timing?: FrameTiming;
+  /** Where frames lie in their utterance, if that is known. Null once frames have been dropped or moved. */
+  readonly timing?: FrameTiming | null;
   /** Of waveforms, in hertz. */
   readonly sampleRate?: number;
 }
@@ -71,6 +71,18 @@ export const hasTime = (specs: ArraySpecs): boolean =>
   Object.values(specs).some((spec) => spec.shape.includes(TIME));
 
 export const isFloat = ({ dtype }: ArraySpec): boolean => dtype === 'float32' || dtype === 'float64';
+
+/** The array that steps act on unless told otherwise: `features`, or else the first. */
+export const mainArray = (specs: ArraySpecs): string =>
+  Object.hasOwn(specs, 'features') ? 'features' : Object.keys(specs)[0];
+
+/**
+ * Which axis of an array is padded and laid out as time, or -1. In items with no shared time axis, such as
+ * pairs, that is each array's own named axis.
+ */
+export function timeAxisOf({ shape }: ArraySpec, specs: ArraySpecs): number {
+  return hasTime(specs) ? shape.indexOf(TIME) : shape.findIndex((size) => typeof size === 'string');
+}
 
 /** The spec of an array that must exist. */
 export function specOf(specs: ArraySpecs, name: string): ArraySpec {
@@ -109,6 +121,15 @@ export function requireExactLengths(items: Items, job: string): void {
   });
 }
 
+/** Times in a recording can be turned into frames only while each frame is still in its place. */
+export function requireFramesInPlace(items: Items, job: string): void {
+  if (items.timing !== null) return;
+  throw new SonorantError('bad-option', {
+    problem: `${job} needs every frame at its time in the recording, and these were cropped, cut down to speech, warped or changed in speed.`,
+    remedy: 'Do it before those steps, on features that keep every frame.',
+  });
+}
+
 /** The size of a loaded item's named axis, or 1 if it has none. */
 export function axisLength(item: Item, specs: ArraySpecs, axis = TIME): number {
   for (const name in specs) {
@@ -137,7 +158,7 @@ export function checkItem(item: Item, specs: ArraySpecs): void {
       where: `item ${item.id}`,
       problem: `"${name}" ${found}, where ${describeShape(wanted.map(sizeOf))} is expected.`,
       remedy:
-        'Give all items the same shapes apart from time, and declare any that mapItems changes in `arrays`.',
+        'Give all items the same shapes apart from time. List arrays with a length of their own as `untimed`, and declare any that mapItems changes in `arrays`.',
     });
   }
 }

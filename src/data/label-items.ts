@@ -8,6 +8,7 @@ import { andThen } from './dataset.js';
 import { itemClasses } from './item-classes.js';
 import {
   requireExactLengths,
+  requireFramesInPlace,
   TIME,
   withArray,
   type ArraySpec,
@@ -133,14 +134,13 @@ export function frameLabelItems(
   options: FrameLabelOptions = {},
 ): Items {
   requireExactLengths(items, 'Labelling frames');
+  requireFramesInPlace(items, 'Labelling frames');
   const { name = 'phones', encoding = 'int32', gap } = options;
   const { frameShift = items.timing?.frameShift, firstCentre = items.timing?.firstCentre } = options;
   if (frameShift === undefined) {
     throw new SonorantError('bad-option', {
-      problem:
-        'The times of these frames are not known: they were imported, cropped, cut down to speech, or made at several rates.',
-      remedy:
-        'Label them before any crop, extract them at one sample rate, or give the frame shift in seconds.',
+      problem: 'The times of these frames are not known: they were imported, or made at several rates.',
+      remedy: 'Extract them at one sample rate, or give the frame shift in seconds.',
     });
   }
   const timing = { frameShift: checkNumber('frameShift', frameShift, 1e-9), firstCentre, gap };

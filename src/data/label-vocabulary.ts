@@ -71,7 +71,12 @@ export function decodeLabels({ labels }: LabelVocabulary, { shape, data }: Tenso
       return labels[Number(data[item])] ?? refuse(`Item ${item} has the code ${data[item]}`);
     const row = item * labels.length;
     let best = 0;
-    for (let code = 1; code < labels.length; code++) if (data[row + code] > data[row + best]) best = code;
+    for (let code = 0; code < labels.length; code++) {
+      if (data[row + code] > data[row + best]) best = code;
+      if (!Number.isNaN(data[row + code])) continue;
+      const remedy = 'Check whether training has diverged.';
+      throw new SonorantError('bad-data', { problem: `Item ${item} has a score of NaN.`, remedy });
+    }
     return labels[best];
   });
 }

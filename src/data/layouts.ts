@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkChoice, checkInteger } from '../core/options.js';
 import { elementCount, type Tensor, type TypedArray } from '../core/tensor.js';
-import { describeShape, isFloat, specOf, TIME, type ArraySpec, type ArraySpecs } from './items.js';
+import { describeShape, isFloat, specOf, timeAxisOf, type ArraySpec, type ArraySpecs } from './items.js';
 import { paddedPosition, zerosLike } from './time-axis.js';
 
 export const LAYOUTS = [
@@ -149,7 +149,7 @@ export function arrangerOf(specs: ArraySpecs, options: LayoutOptions): (arrays: 
   }
 
   function arrange(tensor: Tensor, spec: ArraySpec): Tensor {
-    const time = spec.shape.indexOf(TIME) + 1;
+    const time = timeAxisOf(spec, specs) + 1;
     const others = tensor.shape.map((_, axis) => axis).filter((axis) => axis !== time);
     if (layout === 'time-first' && time > 0) return permuteAxes(tensor, [time, ...others]);
     if (spec.label) return tensor;

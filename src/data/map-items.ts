@@ -78,7 +78,7 @@ export function mapItems(items: Items, mapper: Mapper<Item, Item>, options: MapI
     ...items,
     arrays,
     inexactLengths,
-    timing: options.shortens ? undefined : items.timing,
+    timing: options.shortens ? null : items.timing,
     lengthAt: hasTime(arrays) ? items.lengthAt : () => 1,
     get: (index, epoch = 0, range) =>
       andThen(

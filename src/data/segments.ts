@@ -45,7 +45,7 @@ export function segmentItems(items: Items, segments: Segments): Items {
     ...items,
     length: sources.length,
     padding: undefined,
-    timing: undefined,
+    timing: null,
     idAt,
     lengthAt,
     table: lazily(() => tableOfParts(items, sources, idAt)),

@@ -85,6 +85,7 @@ export function specAugmentItems(items: Items, options: SpecAugmentOptions = {})
 
   const augmented: Items = {
     ...items,
+    timing: timeWarp > 0 ? null : items.timing,
     get: (index, epoch = 0, range, borrow) =>
       andThen(items.get(index, epoch, undefined, borrow), (item) => {
         const random = keyedRandom(options.seed ?? 0, 'SpecAugment', epoch, index);

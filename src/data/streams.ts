@@ -22,7 +22,7 @@ export interface ShuffleStreamOptions {
 export interface BatchStreamOptions
   extends CollateOptions, Pick<PlanOptions, 'last'>, Pick<WorkOptions, 'onEvent'> {
   readonly size: number;
-  /** By default those of the first item, with the first axis of each array as time. */
+  /** By default those of the first item, with the first axis of each array as time, or the last of a `waveform`. */
   readonly arrays?: ArraySpecs;
   /** What each batch reports. 0 by default. */
   readonly epoch?: number;
@@ -49,7 +49,8 @@ function specsLike({ arrays }: Item): ArraySpecs {
   const entries = Object.entries(arrays).map(([name, { shape, data }]) => {
     const dtype = dtypeOf(data);
     const label = shape.length === 0 || !dtype.startsWith('float');
-    return [name, { dtype, label, shape: shape.length === 0 ? [] : [TIME, ...shape.slice(1)] }] as const;
+    const time = name === 'waveform' ? shape.length - 1 : 0;
+    return [name, { dtype, label, shape: shape.map((size, axis) => (axis === time ? TIME : size)) }] as const;
   });
   return Object.fromEntries(entries);
 }

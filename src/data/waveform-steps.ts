@@ -81,6 +81,7 @@ export function augmentItems(
   const augmented: Items = {
     ...items,
     inexactLengths: items.inexactLengths || speed !== undefined,
+    timing: speed ? null : items.timing,
     padding: items.padding && { ...items.padding, length: longestFrom(items.padding.length) },
     lengthAt: (index) => longestFrom(items.lengthAt(index)),
     async get(index, epoch = 0, range) {
@@ -129,7 +130,7 @@ export function featureItems(items: Items, settings: FeatureSettings): Items {
     arrays,
     inexactLengths,
     sampleRate: undefined,
-    timing: items.timing && !inexactLengths ? frameTiming(settings, sampleRate) : undefined,
+    timing: inexactLengths ? null : items.timing && frameTiming(settings, sampleRate),
     padding: items.padding && { ...items.padding, length: rowsOf(items.padding.length) },
     lengthAt: (index) => lengths[index],
     async get(index, epoch, range, borrow) {

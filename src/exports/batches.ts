@@ -1,4 +1,4 @@
-export { arrayItems, type ItemValues } from '../data/array-items.js';
+export { arrayItems, type ArrayItemsOptions, type ItemValues } from '../data/array-items.js';
 export { batchItems, type Batch, type BatchOptions } from '../data/batch-items.js';
 export type { BatchOrder } from '../data/batch-orders.js';
 export type { PlanOptions } from '../data/batch-plan.js';
@@ -44,4 +44,5 @@ export {
   type BatchStreamOptions,
   type ShuffleStreamOptions,
 } from '../data/streams.js';
+export { subsetItems, type SubsetOptions } from '../data/subset-items.js';
 export { augmentItems, featureItems } from '../data/waveform-steps.js';

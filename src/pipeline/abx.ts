@@ -3,8 +3,8 @@ import { checkChoice, checkInteger } from '../core/options.js';
 import { counted, formatCount } from '../core/text.js';
 import { warn } from '../core/work.js';
 import { namedColumn } from '../corpus/column-names.js';
+import { itemClasses } from '../data/item-classes.js';
 import type { Items } from '../data/items.js';
-import { completeLabels } from '../data/pairs/token-frames.js';
 import { planAbx, type AbxLabels, type AbxRow, type AbxSubsampling } from '../evaluation/abx-cells.js';
 import {
   ABX_AVERAGINGS,
@@ -58,16 +58,15 @@ function labelsOf(
   const speaker = across ?? (shared.includes('speaker') ? 'speaker' : shared.at(-1));
   const context = new Int32Array(tokens.length);
   for (const column of shared.filter((name) => name !== speaker)) {
-    const { names, codes } = completeLabels(tokens, column);
+    const { names, codes } = itemClasses(tokens, column);
     const combined = new Map<number, number>();
     context.forEach((code, token) => {
       const key = code * names.length + codes[token];
       combined.set(key, (context[token] = combined.get(key) ?? combined.size));
     });
   }
-  const { names, codes } = completeLabels(tokens, on);
-  const speakers =
-    speaker === undefined ? new Int32Array(tokens.length) : completeLabels(tokens, speaker).codes;
+  const { names, codes } = itemClasses(tokens, on);
+  const speakers = speaker === undefined ? new Int32Array(tokens.length) : itemClasses(tokens, speaker).codes;
   return { names, on: codes, speaker: speakers, context, across: across !== undefined };
 }
 
@@ -95,6 +94,12 @@ export async function abxError(tokens: Items, options: AbxOptions = {}): Promise
   if (options.maxTokens !== undefined)
     checkInteger('maxTokens', options.maxTokens, options.across === undefined ? 2 : 1);
   if (options.maxAcross !== undefined) checkInteger('maxAcross', options.maxAcross, 1);
+  if (options.maxAcross !== undefined && options.across === undefined) {
+    throw new SonorantError('bad-option', {
+      problem: 'maxAcross samples the values of the across column, and none is named.',
+      remedy: 'Name one, or leave it out.',
+    });
+  }
   const labels = labelsOf(tokens, options);
   const plan = planAbx(labels, options);
   checkPairCount(plan.pairs);

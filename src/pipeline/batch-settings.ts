@@ -3,6 +3,7 @@ import type { ZodType } from 'zod';
 import { checkAugmentSettings, type AugmentSettings } from '../audio/augment.js';
 import { files } from '../core/platform.js';
 import { readSettingsFile } from '../core/settings-file.js';
+import { splitNames } from '../core/text.js';
 import { BATCH_ORDERS } from '../data/batch-orders.js';
 import { LAST_BATCH_CHOICES } from '../data/batch-plan.js';
 import { CROP_PLACES } from '../data/crop.js';
@@ -32,7 +33,8 @@ export type SettingKind = keyof ValueOfKind | readonly string[];
 export const BATCH_SETTINGS = {
   'Items:': {
     subset: ['path', 'only the ids of this manifest, such as train.csv'],
-    copies: ['switch', 'and their augmented copies in the store'],
+    withCopies: ['switch', 'and their augmented copies in the store'],
+    skipMissing: ['switch', 'leave out its ids that have no features'],
     arrays: ['list', "the store's arrays to batch (default: features)"],
     untimed: ['list', 'further arrays whose rows are not frames'],
     minFrames: ['count', 'leave out shorter items'],
@@ -116,13 +118,16 @@ type ValueOf<Kind> = Kind extends readonly (infer Choice)[] ? Choice : ValueOfKi
 
 export type BatchSettings = { readonly [Name in NameIn<Groups>]?: ValueOf<KindOf<Name>> };
 
+/** The effects of a list such as `noise,reverb`, each with its defaults. */
+export const effectsNamed = (text: string): AugmentSettings =>
+  Object.fromEntries(splitNames(text).map((name) => [name, {}]));
+
 /** Reads settings from YAML or JSON. Paths in the file are relative to it. */
 export function readBatchSettings(path: string): Promise<BatchSettings> {
   return readSettingsFile(path, (z) => {
     const beside = (given: string): string => files().path.resolve(files().path.dirname(path), given);
     const count = z.int().min(0);
-    const listOf = (one: ZodType<string>): ZodType =>
-      z.union([one.transform((only) => [only]), z.array(one)]);
+    const list = z.union([z.string().transform(splitNames), z.array(z.string())]);
     const withFolder = <Effect extends { folder?: string }>(effect?: Effect): Effect | undefined =>
       effect?.folder ? { ...effect, folder: beside(effect.folder) } : effect;
     const masks = z.strictObject({
@@ -139,12 +144,14 @@ export function readBatchSettings(path: string): Promise<BatchSettings> {
       number: z.number(),
       text: z.union([z.string(), count.transform(String)]),
       path: z.string().transform(beside),
-      list: listOf(z.string()),
-      paths: listOf(z.string().transform(beside)),
+      list,
+      paths: list.transform((paths) => paths.map(beside)),
       switch: z.boolean(),
       effects: z
         .unknown()
-        .transform(checkAugmentSettings)
+        .transform((given) =>
+          checkAugmentSettings(list.safeParse(given).success ? effectsNamed(String(given)) : given),
+        )
         .transform((all) => ({ ...all, noise: withFolder(all.noise), reverb: withFolder(all.reverb) })),
       masks: z.union([z.boolean(), masks.partial()]),
     };

@@ -1,20 +1,18 @@
 // The items that `sonorant batches` batches: each setting is one step of the library.
 import { SonorantError } from '../core/errors.js';
 import { indexRange } from '../core/random.js';
-import { columnOf, textAt, textsOf } from '../core/table.js';
-import { indexTexts } from '../core/text-index.js';
 import { counted } from '../core/text.js';
 import { warn, workOf, type WorkOptions } from '../core/work.js';
 import { readAlignments } from '../corpus/alignments/read-alignments.js';
 import { namedColumn } from '../corpus/column-names.js';
-import { whereIs, type CorpusOptions } from '../corpus/corpus.js';
+import type { CorpusOptions } from '../corpus/corpus.js';
 import { readCorpus } from '../corpus/read-corpus.js';
 import { contextItems } from '../data/context.js';
 import { corpusItems } from '../data/corpus-items.js';
 import { cropItems } from '../data/crop.js';
 import { fitScaler } from '../data/fit-scaler.js';
 import { classesIn } from '../data/item-classes.js';
-import { specOf, type Items } from '../data/items.js';
+import { mainArray, specOf, type Items } from '../data/items.js';
 import { frameLabelItems, labelItems } from '../data/label-items.js';
 import { fitLabelVocabulary, labelCode, loadLabelVocabulary } from '../data/label-vocabulary.js';
 import { loadScaler, saveScaler } from '../data/scaler-file.js';
@@ -23,6 +21,7 @@ import { frameItems, sentenceItems } from '../data/segments.js';
 import { selectItems } from '../data/select-items.js';
 import { specAugmentItems } from '../data/spec-augment.js';
 import { storeItems } from '../data/store-items.js';
+import { subsetItems } from '../data/subset-items.js';
 import { augmentItems, featureItems } from '../data/waveform-steps.js';
 import { featureSettings } from '../features/presets.js';
 import { readFeatureSettings } from '../features/read-settings.js';
@@ -33,7 +32,8 @@ type Name = keyof BatchSettings;
 
 /** Settings that do nothing without one of some others. */
 const NEEDS: Partial<Record<Name, readonly Name[]>> = {
-  copies: ['subset'],
+  withCopies: ['subset'],
+  skipMissing: ['subset'],
   minSentence: ['sentences'],
   vocabularies: ['labels'],
   labelEncoding: ['labels', 'alignments'],
@@ -73,7 +73,7 @@ function checkCombination(settings: BatchSettings, fromStore: boolean): void {
   if (clash) refuseSetting(`${clash.map(flagOf).join(' and ')} do not go together.`, 'Give one of them.');
   const others: Name[] = fromStore
     ? ['sampleRate', 'channel', 'augment', 'preset', 'featureConfig']
-    : ['arrays', 'untimed', 'copies', 'singleFrames'];
+    : ['arrays', 'untimed', 'withCopies', 'singleFrames'];
   const stray = others.find(has);
   if (stray)
     refuseSetting(
@@ -97,30 +97,6 @@ async function fromCorpus(path: string, settings: BatchSettings, options: Corpus
   });
   if (augment) items = augmentItems(items, augment, { seed });
   return features ? featureItems(items, features) : items;
-}
-
-async function subsetOf(
-  items: Items,
-  manifest: string,
-  copies: boolean | undefined,
-  options: CorpusOptions,
-): Promise<Items> {
-  const corpus = await readCorpus(manifest, options);
-  const ids = indexTexts(columnOf(items.table(), 'id'));
-  const rows = textsOf(columnOf(corpus.table, 'id')).map((id, row) => {
-    if (ids.rowOf(id) >= 0) return ids.rowOf(id);
-    throw new SonorantError('mismatch', {
-      where: whereIs(corpus, row),
-      problem: `There is no item "${id}" among those to batch, whose ids look like "${items.idAt(0)}".`,
-      remedy: 'Split the corpus that the features were made from, and remove any rows that they skipped.',
-    });
-  });
-  if (!copies) return selectItems(items, rows);
-  const [chosen, originals] = [new Set(rows), columnOf(items.table(), 'original')];
-  return selectItems(
-    items,
-    indexRange(items.length).filter((row) => chosen.has(ids.rowOf(textAt(originals, row)))),
-  );
 }
 
 /** Vocabularies are fitted on `whole`, so that every subset of it gets the same codes. */
@@ -192,9 +168,10 @@ export async function configuredItems(
   const whole = isStore(path)
     ? storeItems(path, { arrays: settings.arrays ?? settings.channels, untimed: settings.untimed })
     : await fromCorpus(path, settings, options);
-  const array = 'features' in whole.arrays ? 'features' : Object.keys(whole.arrays)[0];
+  const array = mainArray(whole.arrays);
 
-  let items = subset === undefined ? whole : await subsetOf(whole, subset, settings.copies, options);
+  const choice = { ...settings, onEvent: options.onEvent };
+  let items = subset === undefined ? whole : subsetItems(whole, await readCorpus(subset, options), choice);
   if (minFrames !== undefined) {
     const { length, lengthAt } = items;
     items = selectItems(

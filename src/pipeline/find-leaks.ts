@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { files } from '../core/platform.js';
 import { findColumn, textAt, type TextColumn } from '../core/table.js';
-import { counted } from '../core/text.js';
+import { counted, listSome } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
 import { cellAt, utteranceAt, whereIs, type Corpus } from '../corpus/corpus.js';
 import { computeColumn } from '../corpus/listing.js';
@@ -10,7 +10,7 @@ import { sharedValues } from '../data/splits/shared-values.js';
 import { inspectCorpus } from './inspect-corpus.js';
 
 export interface LeakOptions extends WorkOptions {
-  /** Columns or file-name patterns that must not be shared. By default `speaker`, if every split has it. */
+  /** Columns or file-name patterns that must not be shared. By default `speaker`, where splits name it. */
   readonly group?: GroupOptions['group'];
   /** Whether one recording in two splits is a leak, even if they take different parts of it. Default true. */
   readonly keepRecordings?: boolean;
@@ -20,7 +20,7 @@ export interface LeakOptions extends WorkOptions {
 
 /** The result of looking for one kind of leak. */
 export interface LeakCheck {
-  /** A column's name, `recording`, or `identical audio`. */
+  /** A column's name, `recording` (a file), `recording name` or `identical audio`. */
   readonly of: string;
   /** How many values are in more than one split. */
   readonly count: number;
@@ -67,6 +67,17 @@ function recordingsOf(corpus: Corpus): TextColumn {
   });
 }
 
+/** Each split's column of this name, empty where it has none. Undefined unless two splits can be compared by it. */
+function columnInEach(splits: readonly Corpus[], name: string, work: WorkOptions): TextColumn[] | undefined {
+  const lacking = splits.filter(({ table }) => !findColumn(table, name)?.bytes.length);
+  if (lacking.length > 0 && lacking.length < splits.length) {
+    const sources = listSome(lacking.map(({ source }) => source));
+    warn(work, `No ${name} is named in ${sources}, so a shared ${name} would go unseen there.`);
+  }
+  if (splits.length - lacking.length < 2) return undefined;
+  return splits.map(({ table }) => findColumn(table, name) ?? computeColumn(name, table.length, () => ''));
+}
+
 /** Finds what two or more splits share, whoever made them: groups, recordings and identical audio. */
 export async function findLeaks(splits: readonly Corpus[], options: LeakOptions = {}): Promise<LeakReport> {
   if (splits.length < 2) {
@@ -74,13 +85,10 @@ export async function findLeaks(splits: readonly Corpus[], options: LeakOptions 
     throw new SonorantError('bad-option', { problem: 'A leak needs two splits.', remedy });
   }
   const { keepRecordings = true, audio = true } = options;
-  const speakers = splits
-    .map(({ table }) => findColumn(table, 'speaker'))
-    .filter((column) => column !== undefined);
-  const groups = splits.map(({ table, source }, side) => {
-    if (options.group !== undefined) return groupColumns(table, options.group, source);
-    return speakers.length === splits.length ? [speakers[side]] : [];
-  });
+  const speakers = options.group === undefined ? columnInEach(splits, 'speaker', options) : undefined;
+  const groups = splits.map(({ table, source }, side) =>
+    speakers ? [speakers[side]] : groupColumns(table, options.group, source),
+  );
   const checks = groups[0].map(({ name }, i) =>
     check(
       name,
@@ -88,7 +96,12 @@ export async function findLeaks(splits: readonly Corpus[], options: LeakOptions 
       groups.map((columns) => columns[i]),
     ),
   );
-  if (keepRecordings) checks.push(check('recording', splits, splits.map(recordingsOf)));
+  if (keepRecordings) {
+    checks.push(check('recording', splits, splits.map(recordingsOf)));
+    // Files that were cut from one recording share only its name.
+    const names = columnInEach(splits, 'recording', options);
+    if (names) checks.push(check('recording name', splits, names));
+  }
 
   let unreadable = 0;
   if (audio) {

@@ -1,9 +1,9 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
 import { formatCount } from '../core/text.js';
+import { itemClasses } from '../data/item-classes.js';
 import type { Items } from '../data/items.js';
 import { pairsAmong } from '../data/pairs/same-word-pairs.js';
-import { completeLabels } from '../data/pairs/token-frames.js';
 import { groupTokens } from '../evaluation/abx-cells.js';
 import { precisionCounter } from '../evaluation/same-different.js';
 import { sum } from '../numeric/vectors.js';
@@ -41,10 +41,10 @@ export async function sameDifferentPrecision(
   if (maxTokens !== undefined) checkInteger('maxTokens', maxTokens, 2);
   const alike = new Int32Array(tokens.length);
   const { order, groups } = groupTokens(
-    { on: completeLabels(tokens, on).codes, speaker: alike, context: alike },
+    { on: itemClasses(tokens, on).codes, speaker: alike, context: alike },
     options,
   );
-  const speakers = across === undefined ? undefined : completeLabels(tokens, across).codes;
+  const speakers = across === undefined ? undefined : itemClasses(tokens, across).codes;
   checkPairCount(pairsAmong(order.length));
   const room = groups.reduce((total, { start, end }) => total + pairsAmong(end - start), 0);
   if (room > MOST_SAME_PAIRS) {

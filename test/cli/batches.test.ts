@@ -6,7 +6,13 @@ import { unpackTar } from 'modern-tar';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { memorySource } from '../../src/core/files.js';
 import { openNpy } from '../../src/core/npy.js';
-import { extractFeatures, loadScaler, readCorpus, storeItems } from '../../src/node/index.js';
+import {
+  extractFeatures,
+  featureSettings,
+  loadScaler,
+  readCorpus,
+  storeItems,
+} from '../../src/node/index.js';
 import { readBatchSettings } from '../../src/pipeline/batch-settings.js';
 import { batchTar } from '../../src/pipeline/batch-tar.js';
 import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
@@ -229,6 +235,22 @@ describe('its settings', () => {
     expect(storeItems(at('whisper')).timing).toMatchObject({ frameShift: 0.01, firstCentre: 0 });
   });
 
+  test.each([
+    ['cut down to speech', { settings: featureSettings('speaker', { speechOnly: true }) }],
+    ['changed in speed', { settings: 'kaldi-mfcc', augment: { copies: 1, settings: { speed: {} } } }],
+  ])('refuse to label features that were %s', async (name, options) => {
+    await extractFeatures(await readCorpus(subset('first.csv', (_, row) => row === 0)), at(name), options);
+    const alignments = written('first.ctm', `${store.idAt(0)} 1 0.00 0.10 a\n`);
+    await expect(tarOf({ batchSize: 1, alignments, frameShift: 0.01 }, at(name))).rejects.toThrow(name);
+  });
+
+  test('may be written in a file as they are in flags', async () => {
+    const settings = await readBatchSettings(
+      written('lists.yaml', 'labels: speaker, label\naugment: [noise, gain]'),
+    );
+    expect(settings).toMatchObject({ labels: ['speaker', 'label'], augment: { noise: {}, gain: {} } });
+  });
+
   test('take augmented copies with their originals only when asked', async () => {
     const augment = { copies: 1, settings: { gain: {} } };
     await extractFeatures(await readCorpus(at('corpus.csv')), at('copies'), {
@@ -236,7 +258,8 @@ describe('its settings', () => {
       augment,
     });
     const settings = { batchSize: 9, subset: subset('one.csv', (_, row) => row === 0) };
-    const idsOf = async (copies) => (await samplesOf({ ...settings, copies }, at('copies')))[0].ids.sort();
+    const idsOf = async (withCopies) =>
+      (await samplesOf({ ...settings, withCopies }, at('copies')))[0].ids.sort();
     const [id] = await idsOf(false);
     expect([await idsOf(false), await idsOf(true)]).toEqual([[id], [id, `${id}~1`]]);
   });

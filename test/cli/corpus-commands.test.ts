@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { writeStore } from '../../src/store/write-store.js';
@@ -68,4 +68,20 @@ it('writes a manifest of aligned words', () => {
   expect(readFileSync(join(cwd, 'words.csv'), 'utf8').split('\n')[1]).toBe(
     '3-0000,3.wav,003,x,word,0.05,0.15,3',
   );
+});
+
+it('checks each fold for leaks, and passes over a split of ratio zero until it is filled', () => {
+  const run = (line) => sonorant([...line.split(' '), '--no-audio', '--threads', '1'], { cwd });
+  run('split m.csv --folds 2 --group speaker --out folds');
+  expect(run('leaks folds').status).toBe(0);
+  copyFileSync(join(cwd, 'folds/fold-2/train.csv'), join(cwd, 'folds/fold-2/test.csv'));
+  expect(run('leaks folds')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('fold-2, speaker: 5 in'),
+  });
+
+  run('split m.csv --ratios 0.7,0,0.3 --group speaker --out two');
+  expect(run('leaks two/train.csv two/dev.csv two/test.csv').status).toBe(0);
+  copyFileSync(join(cwd, 'two/test.csv'), join(cwd, 'two/dev.csv'));
+  expect(run('leaks two')).toMatchObject({ status: 1, stdout: expect.stringContaining('speaker: 3 in') });
 });

@@ -79,3 +79,14 @@ test('pairs refuses a single word before it writes anything', () => {
   expect([status, existsSync(join(cwd, 'none'))]).toEqual([1, false]);
   expect(stderr).toContain('Every pair is of the word "no"');
 });
+
+test('abx keeps to a subset, and refuses a sample of a column that is not named', () => {
+  const ids = ['anna_yes', 'anna_no', 'ben_yes'];
+  writeFileSync(join(cwd, 'some.csv'), ['id,path', ...ids.map((id) => `${id},${id}.wav`)].join('\n'));
+  const line = 'abx words --on label --subset some.csv --threads 1';
+  expect(sonorantJson(`${line} --across speaker`.split(' '), { cwd })).toMatchObject({
+    error: 0,
+    triplets: 1,
+  });
+  expect(sonorant(`${line} --max-across 2`.split(' '), { cwd }).stderr).toMatch(/none is named/);
+});

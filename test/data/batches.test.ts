@@ -277,3 +277,12 @@ test('reused buffers give the same batches, and a batch that was kept becomes em
   }
   expect(kept.map((data) => data.length)).toEqual([0, 0, 0, 0, 0, 0]);
 });
+
+test('a stream of waveforms is padded along its samples', async () => {
+  const waves = [[1], [2, 3]].map((samples, id) => ({
+    id: String(id),
+    arrays: { waveform: { shape: [1, samples.length], data: Float32Array.from(samples) } },
+  }));
+  const [{ arrays }] = await collect(batchStream(waves, { size: 2 }));
+  expect(arrays.waveform).toEqual({ shape: [2, 1, 2], data: Float32Array.of(1, 0, 2, 3) });
+});

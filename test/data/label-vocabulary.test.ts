@@ -53,3 +53,8 @@ it('refuses what belongs to another vocabulary, and files that are none', () => 
   writeFileSync(path, '{"format": "sonorant-labels", "version": 2}');
   expect(() => loadLabelVocabulary(path)).toThrow(/version 2/);
 });
+
+it('takes no label from scores that hold NaN', () => {
+  const scores = { shape: [1, 2], data: Float32Array.of(NaN, 1) };
+  expect(() => decodeLabels({ labels: ['a', 'b'] }, scores)).toThrow(/score of NaN/);
+});

@@ -210,6 +210,15 @@ describe('labels', () => {
     expect(valuesOf(batch.arrays.words)).toEqual([3, 0, 1, 1, 1, 3, 3, 0]);
     expect(() => frameLabelItems(numberedItems([5]), alignments, { name: 'words' })).toThrow(/frame shift/);
   });
+
+  test('frames that have been moved are not labelled, even with a frame shift', async () => {
+    const whole = numberedItems([9]);
+    const alignments = [{ name: 'u0', source: 'u0', tiers: [{ name: 'words', intervals: [] }] }];
+    const label = (items) => frameLabelItems(items, alignments, { name: 'words', frameShift: 0.01 });
+    const moved = [cropItems(whole, { length: 4, at: 'end' }), specAugmentItems(whole, { timeWarp: 2 })];
+    for (const items of moved) expect(() => label(items)).toThrow(/every frame at its time/);
+    expect(label(cropItems(whole, { length: 4, at: 'start' })).length).toBe(1);
+  });
 });
 
 describe('scalers', () => {

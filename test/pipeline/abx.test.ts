@@ -176,7 +176,7 @@ describe('ABX', () => {
       'named twice',
     );
     await expect(abxError(itemsFor(['a', 'a', '']), { on: 'label' })).rejects.toThrow(
-      'item _s_2: Its "label" is empty',
+      'item _s_2: It has no label',
     );
     await expect(abxError(itemsFor([...'aabb']), { on: 'tone' })).rejects.toThrow('no column "tone"');
     await expect(sameDifferentPrecision(itemsFor([...'abc']), { on: 'label' })).rejects.toThrow(

@@ -87,3 +87,26 @@ it("finds speakers, recordings and copies that anyone's splits share", async () 
   expect(unreadable).toBe(2);
   expect((await findLeaks(splits, { group: [], keepRecordings: false, audio: false })).leaked).toBe(false);
 });
+
+it('finds files cut from one recording, and compares the speakers of the splits that name them', async () => {
+  const folder = folderWith({
+    ...Object.fromEntries([1, 2, 3].map((n) => [`${n}.wav`, tone(n)])),
+    'train.csv': 'path,speaker,recording\n1.wav,ann,talk\n',
+    'dev.csv': 'path,speaker,recording\n2.wav,ann,song\n',
+    'test.csv': 'path,recording\n3.wav,talk\n',
+  });
+  const splits = await Promise.all(
+    ['train', 'dev', 'test'].map((name) => readCorpus(join(folder, `${name}.csv`))),
+  );
+  const warnings = [];
+  const { checks } = await findLeaks(splits, {
+    audio: false,
+    onEvent: (event) => warnings.push(event.message),
+  });
+  expect(checks.map(({ of, count }) => `${of} ${count}`)).toEqual([
+    'speaker 1',
+    'recording 0',
+    'recording name 1',
+  ]);
+  expect(warnings).toEqual([expect.stringMatching(/No speaker is named in .*test\.csv/)]);
+});

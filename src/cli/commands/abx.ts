@@ -5,9 +5,9 @@ import { ABX_AVERAGINGS, type AbxContrast } from '../../evaluation/abx-score.js'
 import { formatPercent } from '../../evaluation/percent.js';
 import { abxError, type AbxOptions } from '../../pipeline/abx.js';
 import { sameDifferentPrecision } from '../../pipeline/same-different.js';
-import { addExamples, jsonFlag, seedFlag, wholeNumber } from '../flags.js';
+import { addExamples, jsonFlag, nameList, seedFlag, wholeNumber } from '../flags.js';
 import { printResult, type JsonFlag } from '../print.js';
-import { addTokenFlags, nameList, tokensOf, type TokenFlags } from '../token-flags.js';
+import { addTokenFlags, tokensOf, type TokenFlags } from '../token-flags.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../work-flags.js';
 
 interface AbxFlags

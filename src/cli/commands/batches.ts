@@ -3,6 +3,7 @@ import { SonorantError } from '../../core/errors.js';
 import { counted } from '../../core/text.js';
 import {
   BATCH_SETTINGS,
+  effectsNamed,
   readBatchSettings,
   type BatchSettings,
   type SettingKind,
@@ -10,7 +11,7 @@ import {
 import { batchTar } from '../../pipeline/batch-tar.js';
 import { flagOf } from '../../pipeline/configured-items.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../corpus-flags.js';
-import { addExamples, jsonFlag, realNumber, wholeNumber } from '../flags.js';
+import { addExamples, jsonFlag, nameList, realNumber, wholeNumber } from '../flags.js';
 import { printResult, type JsonFlag } from '../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../work-flags.js';
 import { writeStream } from '../write-stream.js';
@@ -20,16 +21,14 @@ interface Flags extends BatchSettings, CorpusFlags, WorkFlags, JsonFlag {
   readonly config?: string;
 }
 
-const listOf = (text: string): string[] => text.split(',').map((name) => name.trim());
-
 const ARGUMENTS: Record<string, readonly [placeholder: string, parse: (text: string) => unknown]> = {
   count: ['n', wholeNumber()],
   number: ['x', realNumber],
   text: ['text', String],
   path: ['path', String],
-  list: ['names', listOf],
-  paths: ['paths', listOf],
-  effects: ['names', (text) => Object.fromEntries(listOf(text).map((name) => [name, {}]))],
+  list: ['names', nameList],
+  paths: ['paths', nameList],
+  effects: ['names', effectsNamed],
 };
 
 function flagFor(name: string, kind: SettingKind, help: string): Option {

@@ -6,6 +6,7 @@ import { counted, formatCount } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
 import { namedColumn } from '../../corpus/column-names.js';
 import type { DtwPaths } from '../../numeric/dtw.js';
+import { itemClasses } from '../item-classes.js';
 import type { Items } from '../items.js';
 import type { LabelledPairList } from './different-word-pairs.js';
 import {
@@ -15,7 +16,7 @@ import {
   type WordPairSampling,
 } from './same-word-pairs.js';
 import { locatePairs, suppliedPaths, wordsFromPairs, type SuppliedPair } from './supplied-pairs.js';
-import { completeLabels, tokenLength } from './token-frames.js';
+import { tokenLength } from './token-frames.js';
 
 export interface PairChoice extends WordPairSampling {
   /** The column that holds the word. By default `word`, or else `label`. */
@@ -76,7 +77,7 @@ function wordsOf(tokens: Items, { word, pairs }: PairChoice): Categories | undef
 function speakersOf(tokens: Items, { speaker }: PairChoice): Categories {
   const isKnown = speaker !== undefined || findColumn(tokens.table(), 'speaker')?.bytes.length;
   return isKnown
-    ? completeLabels(tokens, speaker ?? 'speaker')
+    ? itemClasses(tokens, speaker ?? 'speaker')
     : { names: [''], codes: new Int32Array(tokens.length) };
 }
 

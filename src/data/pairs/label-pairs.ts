@@ -5,7 +5,7 @@ import type { Tensor } from '../../core/tensor.js';
 import { counted } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
 import { andThen, getMany, lazily } from '../dataset.js';
-import { specOf, type ArraySpec, type ArraySpecs, type Items } from '../items.js';
+import { mainArray, specOf, type ArraySpec, type ArraySpecs, type Items } from '../items.js';
 import { withRecipe } from '../recipe.js';
 import { planPartners, type PartnerOptions, type PartnerPlan } from './label-partners.js';
 
@@ -42,8 +42,7 @@ interface TupleForm {
 const MOST_TUPLES = 2 ** 31;
 
 function tupleItems(items: Items, options: TripletOptions, plan: PartnerPlan, form: TupleForm): PairedItems {
-  const { array = Object.hasOwn(items.arrays, 'features') ? 'features' : Object.keys(items.arrays)[0] } =
-    options;
+  const { array = mainArray(items.arrays) } = options;
   const source = specOf(items.arrays, array);
   const length = plan.anchors.length * form.perAnchor;
   if (length > MOST_TUPLES) {
@@ -72,6 +71,7 @@ function tupleItems(items: Items, options: TripletOptions, plan: PartnerPlan, fo
     length,
     arrays,
     shortAnchors: plan.shortAnchors,
+    padding: items.padding,
     sampleRate: items.sampleRate,
     idAt,
     lengthAt: () => 1,

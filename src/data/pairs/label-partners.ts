@@ -2,9 +2,9 @@ import { SonorantError } from '../../core/errors.js';
 import { checkChoice, checkInteger } from '../../core/options.js';
 import { indexRange, keyedRandom, sampleDistinct } from '../../core/random.js';
 import { counted, formatCount } from '../../core/text.js';
+import { itemClasses } from '../item-classes.js';
 import type { Items } from '../items.js';
 import { partnerIndex, type Cell } from './partner-index.js';
-import { completeLabels } from './token-frames.js';
 
 export interface PartnerOptions {
   /** The column that pairs are the same or different in. Default `label`. */
@@ -39,8 +39,8 @@ export function planPartners(items: Items, options: PartnerOptions, secondLabel?
   const tooFew = checkChoice('tooFew', options.tooFew ?? 'fail', ['fail', 'reuse', 'skip']);
   const twoLabels = secondLabel !== undefined;
   const index = partnerIndex(
-    completeLabels(items, label).codes,
-    twoLabels ? completeLabels(items, secondLabel).codes : undefined,
+    itemClasses(items, label).codes,
+    twoLabels ? itemClasses(items, secondLabel).codes : undefined,
   );
   const cells = [true, false].flatMap((same) =>
     (twoLabels ? [true, false] : [true]).map((sameSecond) => ({ same, sameSecond })),

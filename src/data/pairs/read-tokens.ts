@@ -9,7 +9,7 @@ import { frameRange, type FrameTiming } from '../../corpus/alignments/frame-labe
 import { hasAlignmentName, readAlignments } from '../../corpus/alignments/read-alignments.js';
 import type { SegmentOptions } from '../../corpus/alignments/segment-corpus.js';
 import { lazily } from '../dataset.js';
-import type { Items } from '../items.js';
+import { requireFramesInPlace, type Items } from '../items.js';
 import { withRecipe } from '../recipe.js';
 import { segmentItems } from '../segments.js';
 import { spanLocator, type LocatedSpan } from './locate-spans.js';
@@ -38,14 +38,15 @@ const WHOLE_ONLY = /^(start|end|text|raw_text|duration)$/i;
 const CLOSED_END = 1e-5;
 
 function timingOf(items: Items, { frameRate }: ReadTokensOptions): FrameTiming {
+  requireFramesInPlace(items, 'Cutting tokens');
   if (frameRate !== undefined) {
     const frameShift = 1 / checkNumber('frameRate', frameRate, 0.001);
     return { frameShift, firstCentre: frameShift / 2 };
   }
   if (items.timing) return items.timing;
   throw new SonorantError('bad-option', {
-    problem: 'These features do not say when their frames are: they were imported, or had frames dropped.',
-    remedy: 'Give frameRate or --frame-rate, such as 100, for features with every frame kept.',
+    problem: 'These features do not say when their frames are: they were imported, or made at several rates.',
+    remedy: 'Give frameRate or --frame-rate, such as 100.',
   });
 }
 

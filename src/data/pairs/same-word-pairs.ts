@@ -3,6 +3,7 @@ import { checkChoice, checkInteger } from '../../core/options.js';
 import { keyedRandom, sampleDistinct } from '../../core/random.js';
 import { rowsByCategory, type Categories } from '../../core/table.js';
 import { counted, formatCount } from '../../core/text.js';
+import { sum } from '../../numeric/vectors.js';
 
 const WEIGHTS = {
   uniform: () => 1,
@@ -36,7 +37,6 @@ export interface PairList {
 }
 
 export const pairsAmong = (tokens: number): number => (tokens * (tokens - 1)) / 2;
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Whole numbers that add up to `total`, in proportion to the weights as far as each one's room allows. */
 function apportion(total: number, weights: number[], room: number[], phase: number): number[] {

@@ -1,12 +1,12 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
-import { indexRange } from '../../core/random.js';
 import { categoriesOf, columnOf, textColumn, type Categories } from '../../core/table.js';
 import { indexTexts } from '../../core/text-index.js';
 import { plainName, readCsv } from '../../corpus/csv-reader.js';
 import { parseDecimal } from '../../corpus/settle-times.js';
 import type { DtwPaths } from '../../numeric/dtw.js';
 import type { Items } from '../items.js';
+import { joinedSets } from '../joined-sets.js';
 import type { PairList } from './same-word-pairs.js';
 
 /** Two tokens of one word, by id. Paths count frames from 0; without them, the pair is aligned by DTW. */
@@ -83,20 +83,12 @@ export function locatePairs(tokens: Items, pairs: readonly SuppliedPair[], words
   return list;
 }
 
-/** Words for tokens that have no labels: those that a chain of pairs joins are one word, named after one of them. */
+/** Words for tokens that have no labels: those that a chain of pairs joins are one word, named after the first. */
 export function wordsFromPairs(tokens: Items, { first, second }: PairList): Categories {
-  const parents = indexRange(tokens.length);
-  function rootOf(token: number): number {
-    while (parents[token] !== token) token = parents[token] = parents[parents[token]];
-    return token;
-  }
-  first.forEach((token, pair) => (parents[rootOf(second[pair])] = rootOf(token)));
-  return categoriesOf(
-    textColumn(
-      'word',
-      Array.from(parents, (_, token) => tokens.idAt(rootOf(token))),
-    ),
-  );
+  const words = joinedSets(tokens.length);
+  first.forEach((token, pair) => words.join(token, second[pair]));
+  const names = Array.from({ length: tokens.length }, (_, token) => tokens.idAt(words.firstOf(token)));
+  return categoriesOf(textColumn('word', names));
 }
 
 /** A supplied pair's paths, checked, without the steps that are in a margin. Undefined if it came with none. */

@@ -1,9 +1,6 @@
-import { SonorantError } from '../../core/errors.js';
 import { toFrames, type FloatArray, type Frames } from '../../core/matrix.js';
-import { categoriesOf, type Categories } from '../../core/table.js';
-import { namedColumn } from '../../corpus/column-names.js';
 import { andThen } from '../dataset.js';
-import { frameWidth, TIME, type Items } from '../items.js';
+import { frameWidth, mainArray, TIME, type Items } from '../items.js';
 
 export interface TokenArrayOption {
   /** The array that holds the frames. By default `features`, or else the tokens' first. */
@@ -12,8 +9,7 @@ export interface TokenArrayOption {
 
 /** The name of the array to compare, checked. */
 export function tokenArray(tokens: Items, { array }: TokenArrayOption): string {
-  const name =
-    array ?? (Object.hasOwn(tokens.arrays, 'features') ? 'features' : Object.keys(tokens.arrays)[0]);
+  const name = array ?? mainArray(tokens.arrays);
   frameWidth(tokens.arrays, name);
   return name;
 }
@@ -29,16 +25,5 @@ export function tokenFrames(tokens: Items, array: string, token: number): Frames
   return andThen(tokens.get(token, 0, undefined, true), ({ arrays }) => {
     const data = arrays[array].data as FloatArray;
     return toFrames({ rows: data.length / cols, cols, data });
-  });
-}
-
-/** A column in which every item has a value. */
-export function completeLabels(items: Items, name: string): Categories {
-  const labels = categoriesOf(namedColumn(items.table(), name));
-  if (labels.names[0] !== '') return labels;
-  throw new SonorantError('bad-data', {
-    where: `item ${items.idAt(labels.codes.indexOf(0))}`,
-    problem: `Its "${name}" is empty.`,
-    remedy: 'Fill it in, or leave the item out.',
   });
 }

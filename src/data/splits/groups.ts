@@ -1,11 +1,11 @@
 import { SonorantError } from '../../core/errors.js';
-import { indexRange } from '../../core/random.js';
 import { findColumn, type Table, type TextColumn } from '../../core/table.js';
 import { indexTexts } from '../../core/text-index.js';
 import { namedColumn } from '../../corpus/column-names.js';
 import { cellAt } from '../../corpus/corpus.js';
 import { computeColumn } from '../../corpus/listing.js';
 import { columnsFromPattern, isPattern } from '../../corpus/path-pattern.js';
+import { joinedSets } from '../joined-sets.js';
 
 export interface GroupOptions {
   /**
@@ -23,7 +23,7 @@ export interface Groups {
   readonly codes: Uint32Array;
 }
 
-export const isBlank = ({ offsets }: TextColumn, row: number): boolean => offsets[row] === offsets[row + 1];
+const isBlank = ({ offsets }: TextColumn, row: number): boolean => offsets[row] === offsets[row + 1];
 
 /** The columns that `group` names, each with a value in every row. */
 export function groupColumns(table: Table, group: GroupOptions['group'] = [], where?: string): TextColumn[] {
@@ -58,24 +58,26 @@ function recordingColumns(table: Table): TextColumn[] {
   return [findColumn(table, 'recording'), file].filter((column) => column !== undefined);
 }
 
-/** The smallest sets of rows that divide no group: connected components, by union-find. */
+/** A store's augmented copies belong with their original, whatever else may part. */
+function copyColumns(table: Table): TextColumn[] {
+  const originals = findColumn(table, 'copy') && findColumn(table, 'original');
+  return originals ? [originals] : [];
+}
+
+/** The smallest sets of rows that divide no group. */
 export function groupsOf(table: Table, { group, keepRecordings = true }: GroupOptions): Groups {
-  const parents = indexRange(table.length);
-  function rootOf(row: number): number {
-    while (parents[row] !== row) row = parents[row] = parents[parents[row]];
-    return row;
-  }
-  for (const column of [...groupColumns(table, group), ...(keepRecordings ? recordingColumns(table) : [])]) {
+  const sets = joinedSets(table.length);
+  const recordings = keepRecordings ? recordingColumns(table) : [];
+  for (const column of [...groupColumns(table, group), ...recordings, ...copyColumns(table)]) {
     indexTexts(column).firstRows.forEach((first, row) => {
-      if (first === row || isBlank(column, row)) return;
-      const [a, b] = [rootOf(first), rootOf(row)];
-      parents[Math.max(a, b)] = Math.min(a, b);
+      if (first !== row && !isBlank(column, row)) sets.join(first, row);
     });
   }
-  // A root is the first row of its group, so it is numbered before the rest.
   const codes = new Uint32Array(table.length);
   let count = 0;
-  for (let row = 0; row < codes.length; row++)
-    codes[row] = parents[row] === row ? count++ : codes[rootOf(row)];
+  for (let row = 0; row < codes.length; row++) {
+    const first = sets.firstOf(row);
+    codes[row] = first === row ? count++ : codes[first];
+  }
   return { count, codes };
 }

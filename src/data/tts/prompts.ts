@@ -38,7 +38,13 @@ const MOST_CODES_A_BATCH = 2 ** 28;
 export function readPrompts(path: string): string[] {
   const source = files().open(path);
   try {
-    return Array.from(numberedLines(source), ({ text }) => text);
+    const prompts = Array.from(numberedLines(source), ({ text }) => text);
+    if (prompts.length > 0) return prompts;
+    throw new SonorantError('bad-file', {
+      where: path,
+      problem: 'It holds no prompt.',
+      remedy: 'Write one on each line.',
+    });
   } finally {
     source.close();
   }

@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { arrayItems } from '../../../src/data/array-items.js';
 import { batchItems } from '../../../src/data/batch-items.js';
+import { cropItems } from '../../../src/data/crop.js';
 import { labelPairs, labelTriplets } from '../../../src/data/pairs/label-pairs.js';
 import { partnerIndex } from '../../../src/data/pairs/partner-index.js';
 import type { Items } from '../../../src/data/items.js';
+import { numberedItems, valuesOf } from '../numbered-items.js';
 import { gridOfTokens, makeTokens, membersOf } from './tokens.js';
 
 const idsOf = (items: Items, epoch = 0) =>
@@ -145,4 +147,16 @@ describe('pairs from labels', () => {
     const { items } = makeTokens([...'aaa'].map((word) => ({ word })));
     expect(() => labelPairs(items, { tooFew })).toThrow('0 possible partners with another label');
   });
+});
+
+test("members follow the crop's padding and the batch's layout, and are not bucketed", async () => {
+  const crops = cropItems(numberedItems([2, 3, 1, 2], 2), { length: 5, pad: 'wrap' });
+  const pairs = labelPairs(crops, { label: 'speaker' });
+  const arraysIn = async (layout) =>
+    (await batchItems(pairs, { size: 2, order: 'sequential', layout }).get(0, 0)).arrays;
+  const { x1, x2 } = await arraysIn('feature-first');
+  expect([...x1.shape, ...x2.shape]).toEqual([2, 2, 5, 2, 2, 5]);
+  expect(valuesOf(x1).slice(0, 5)).toEqual([0, 1, 0, 1, 0]);
+  expect((await arraysIn('packed')).x1.shape).toEqual([4, 2]);
+  expect(() => batchItems(pairs, { order: 'bucketed', maxFrames: 50 })).toThrow(/no one length/);
 });

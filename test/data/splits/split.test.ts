@@ -176,3 +176,14 @@ describe('choosing classes', () => {
     expect(() => overfitRows(table, 4)).toThrow(/class "small": It has 3 items/);
   });
 });
+
+it('keeps augmented copies with their original, even when recordings may part', () => {
+  const column = (cell) => Array.from({ length: 40 }, (_, row) => String(cell(row)));
+  const table = tableFromColumns({
+    id: column((row) => row),
+    original: column((row) => row >> 1),
+    copy: column((row) => row % 2),
+  });
+  const { test } = splitRows(table, { keepRecordings: false });
+  expect([test.length, new Set(test.map((row) => row >> 1)).size]).toEqual([12, 6]);
+});

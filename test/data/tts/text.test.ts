@@ -81,3 +81,7 @@ test('prompts are trimmed, padded and batched in order, and their losses reporte
   expect(promptBatches(['a'], vocabulary).get(0).text.shape).toEqual([1, 140]);
   expect(() => promptBatches(['a', '?'], vocabulary)).toThrow('prompt 1: The vocabulary has none');
 });
+
+test('a file with no prompt is refused', () => {
+  expect(() => readPrompts(saved(' \n\n'))).toThrow(/no prompt/);
+});
