@@ -121,15 +121,6 @@ export function requireExactLengths(items: Items, job: string): void {
   });
 }
 
-/** Times in a recording can be turned into frames only while each frame is still in its place. */
-export function requireFramesInPlace(items: Items, job: string): void {
-  if (items.timing !== null) return;
-  throw new SonorantError('bad-option', {
-    problem: `${job} needs every frame at its time in the recording, and these were cropped, cut down to speech, warped or changed in speed.`,
-    remedy: 'Do it before those steps, on features that keep every frame.',
-  });
-}
-
 /** The size of a loaded item's named axis, or 1 if it has none. */
 export function axisLength(item: Item, specs: ArraySpecs, axis = TIME): number {
   for (const name in specs) {

@@ -1,14 +1,14 @@
 import { SonorantError } from '../core/errors.js';
-import { checkChoice, checkNumber } from '../core/options.js';
+import { checkChoice } from '../core/options.js';
 import type { Tensor } from '../core/tensor.js';
 import { alignRows, type AlignOptions } from '../corpus/alignments/align-rows.js';
 import { tierOf, type Alignment } from '../corpus/alignments/alignment.js';
-import { frameLabels, type FrameTiming } from '../corpus/alignments/frame-labels.js';
+import { frameLabels } from '../corpus/alignments/frame-labels.js';
 import { andThen } from './dataset.js';
 import { itemClasses } from './item-classes.js';
+import { timingOf, type FrameRateOptions } from './item-timing.js';
 import {
   requireExactLengths,
-  requireFramesInPlace,
   TIME,
   withArray,
   type ArraySpec,
@@ -35,7 +35,7 @@ export interface LabelItemsOptions {
   readonly name?: string;
 }
 
-export interface FrameLabelOptions extends LabelItemsOptions, AlignOptions, Partial<FrameTiming> {
+export interface FrameLabelOptions extends LabelItemsOptions, AlignOptions, FrameRateOptions {
   /** The label of frames in no interval. By default the empty text. */
   readonly gap?: string;
 }
@@ -126,7 +126,7 @@ function* labelsIn(
 
 /**
  * A label for each frame, from `readAlignments`, as the array `phones` unless it is given a `name`. A frame takes
- * the interval that holds its centre. Features that Sonorant made know their timing; for others give `frameShift`.
+ * the interval that holds its centre. Features that Sonorant made know their timing; for others give `frameRate`.
  */
 export function frameLabelItems(
   items: Items,
@@ -134,16 +134,8 @@ export function frameLabelItems(
   options: FrameLabelOptions = {},
 ): Items {
   requireExactLengths(items, 'Labelling frames');
-  requireFramesInPlace(items, 'Labelling frames');
   const { name = 'phones', encoding = 'int32', gap } = options;
-  const { frameShift = items.timing?.frameShift, firstCentre = items.timing?.firstCentre } = options;
-  if (frameShift === undefined) {
-    throw new SonorantError('bad-option', {
-      problem: 'The times of these frames are not known: they were imported, or made at several rates.',
-      remedy: 'Extract them at one sample rate, or give the frame shift in seconds.',
-    });
-  }
-  const timing = { frameShift: checkNumber('frameShift', frameShift, 1e-9), firstCentre, gap };
+  const timing = { ...timingOf(items, options, 'Labelling frames'), gap };
   const runs: { label: string; index: number; frames: number }[] = [];
   alignRows(items.table(), alignments, options).forEach((intervals, index) => {
     frameLabels(intervals, items.lengthAt(index), timing).forEach((label, frame) => {

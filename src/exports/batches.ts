@@ -9,6 +9,7 @@ export { corpusItems, type CorpusItemsOptions } from '../data/corpus-items.js';
 export { cropItems, type CropOptions } from '../data/crop.js';
 export type { Batched, Dataset } from '../data/dataset.js';
 export { fitScaler, type FitScalerOptions } from '../data/fit-scaler.js';
+export type { FrameRateOptions } from '../data/item-timing.js';
 export type { ArraySpec, ArraySpecs, Item, Items, PadMode, TimeRange } from '../data/items.js';
 export { iterateBatches, type BatchIterator, type BatchState, type IterateOptions } from '../data/iterate.js';
 export {

@@ -57,7 +57,7 @@ export const BATCH_SETTINGS = {
     tier: ['text', 'the tier of the alignments'],
     skipUnaligned: ['switch', 'give items with no alignment the empty label'],
     frameVocabulary: ['path', 'the vocabulary of the alignments'],
-    frameShift: ['number', 'seconds between frames, for imported features'],
+    frameRate: ['number', 'frames a second, for imported features'],
   },
   'Steps, in the order in which they apply:': {
     scale: [SCALER_KINDS, 'fit a scaler on the chosen items'],

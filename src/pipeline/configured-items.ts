@@ -40,7 +40,7 @@ const NEEDS: Partial<Record<Name, readonly Name[]>> = {
   tier: ['alignments'],
   skipUnaligned: ['alignments'],
   frameVocabulary: ['alignments'],
-  frameShift: ['alignments'],
+  frameRate: ['alignments'],
   scaleSample: ['scale'],
   saveScaler: ['scale'],
   contextPad: ['left', 'right'],
@@ -124,9 +124,9 @@ async function withLabels(
     items = labelItems(items, column, { vocabulary, encoding });
   });
   if (alignments === undefined) return items;
-  const { tier, skipUnaligned, frameShift } = settings;
+  const { tier, skipUnaligned, frameRate } = settings;
   const vocabulary = frameVocabulary === undefined ? undefined : loadLabelVocabulary(frameVocabulary);
-  const options = { tier, skipUnaligned, frameShift, vocabulary, encoding, onEvent: work.onEvent };
+  const options = { tier, skipUnaligned, frameRate, vocabulary, encoding, onEvent: work.onEvent };
   return frameLabelItems(items, await readAlignments(alignments, work), options);
 }
 

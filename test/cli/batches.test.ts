@@ -241,7 +241,7 @@ describe('its settings', () => {
   ])('refuse to label features that were %s', async (name, options) => {
     await extractFeatures(await readCorpus(subset('first.csv', (_, row) => row === 0)), at(name), options);
     const alignments = written('first.ctm', `${store.idAt(0)} 1 0.00 0.10 a\n`);
-    await expect(tarOf({ batchSize: 1, alignments, frameShift: 0.01 }, at(name))).rejects.toThrow(name);
+    await expect(tarOf({ batchSize: 1, alignments, frameRate: 100 }, at(name))).rejects.toThrow(name);
   });
 
   test('may be written in a file as they are in flags', async () => {

@@ -201,20 +201,19 @@ describe('labels', () => {
     ];
     const items = frameLabelItems(numberedItems([5, 3]), alignments, {
       name: 'words',
-      frameShift: 0.01,
-      firstCentre: 0.005,
+      frameRate: 100,
     });
     expect(items.arrays.words.vocabulary.labels).toEqual(['', 'a', 'aa', 'b']);
     const batches = batchItems(cropItems(items, { length: 4, at: 'end' }), { size: 2, order: 'sequential' });
     const [batch] = await collect(iterateBatches(batches, { executor: threads }));
     expect(valuesOf(batch.arrays.words)).toEqual([3, 0, 1, 1, 1, 3, 3, 0]);
-    expect(() => frameLabelItems(numberedItems([5]), alignments, { name: 'words' })).toThrow(/frame shift/);
+    expect(() => frameLabelItems(numberedItems([5]), alignments, { name: 'words' })).toThrow(/frameRate/);
   });
 
-  test('frames that have been moved are not labelled, even with a frame shift', async () => {
+  test('frames that have been moved are not labelled, even with a frame rate', async () => {
     const whole = numberedItems([9]);
     const alignments = [{ name: 'u0', source: 'u0', tiers: [{ name: 'words', intervals: [] }] }];
-    const label = (items) => frameLabelItems(items, alignments, { name: 'words', frameShift: 0.01 });
+    const label = (items) => frameLabelItems(items, alignments, { name: 'words', frameRate: 100 });
     const moved = [cropItems(whole, { length: 4, at: 'end' }), specAugmentItems(whole, { timeWarp: 2 })];
     for (const items of moved) expect(() => label(items)).toThrow(/every frame at its time/);
     expect(label(cropItems(whole, { length: 4, at: 'start' })).length).toBe(1);

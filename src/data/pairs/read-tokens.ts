@@ -1,26 +1,22 @@
 import { SonorantError } from '../../core/errors.js';
-import { checkNumber } from '../../core/options.js';
 import { files } from '../../core/platform.js';
 import { selectRows, textColumn, withColumn, type Table } from '../../core/table.js';
 import { counted, listSome } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
 import { alignRows } from '../../corpus/alignments/align-rows.js';
-import { frameRange, type FrameTiming } from '../../corpus/alignments/frame-labels.js';
+import { frameRange } from '../../corpus/alignments/frame-labels.js';
 import { hasAlignmentName, readAlignments } from '../../corpus/alignments/read-alignments.js';
 import type { SegmentOptions } from '../../corpus/alignments/segment-corpus.js';
 import { lazily } from '../dataset.js';
-import { requireFramesInPlace, type Items } from '../items.js';
+import { timingOf, type FrameRateOptions } from '../item-timing.js';
+import type { Items } from '../items.js';
 import { withRecipe } from '../recipe.js';
 import { segmentItems } from '../segments.js';
 import { spanLocator, type LocatedSpan } from './locate-spans.js';
 import { parseTokenFile, type TokenFile } from './token-file.js';
 
-export interface ReadTokensOptions extends Pick<SegmentOptions, 'tier' | 'skipLabels'>, WorkOptions {
-  /**
-   * Frames a second, for features that Sonorant did not make. As in ABXpy, frame t is then centred on
-   * (t + 1/2) / frameRate.
-   */
-  readonly frameRate?: number;
+export interface ReadTokensOptions
+  extends Pick<SegmentOptions, 'tier' | 'skipLabels'>, FrameRateOptions, WorkOptions {
   /** Leaves out tokens whose recording is not among the items, and items that have no alignment. */
   readonly skipMissing?: boolean;
 }
@@ -36,19 +32,6 @@ interface Listed {
 const WHOLE_ONLY = /^(start|end|text|raw_text|duration)$/i;
 /** In frames. Enough to take in a frame whose centre is exactly at the end, as ABXpy and fastabx do. */
 const CLOSED_END = 1e-5;
-
-function timingOf(items: Items, { frameRate }: ReadTokensOptions): FrameTiming {
-  requireFramesInPlace(items, 'Cutting tokens');
-  if (frameRate !== undefined) {
-    const frameShift = 1 / checkNumber('frameRate', frameRate, 0.001);
-    return { frameShift, firstCentre: frameShift / 2 };
-  }
-  if (items.timing) return items.timing;
-  throw new SonorantError('bad-option', {
-    problem: 'These features do not say when their frames are: they were imported, or made at several rates.',
-    remedy: 'Give frameRate or --frame-rate, such as 100.',
-  });
-}
 
 async function listAligned(items: Items, path: string, options: ReadTokensOptions): Promise<Listed> {
   const { tier = 'words', skipMissing: skipUnaligned, onEvent } = options;
@@ -110,7 +93,7 @@ export async function readTokens(
   path: string,
   options: ReadTokensOptions = {},
 ): Promise<Items> {
-  const timing = timingOf(items, options);
+  const timing = timingOf(items, options, 'Cutting tokens');
   const isAlignment = hasAlignmentName(path) || files().stat(path)?.kind === 'folder';
   const { kind, spans, labels } = isAlignment
     ? await listAligned(items, path, options)
