@@ -218,6 +218,7 @@ export const TRAINERS: Readonly<Record<string, Trainer>> = {
       count('--speaker-rank', 'the rank of V (default: 50)'),
       count('--channel-rank', 'the rank of U (default: 50)'),
       relevance(),
+      real('--diagonal-floor', 'least D, as a fraction of what the relevance gives (default: 1)'),
       divergence(),
     ],
     example: 'stats --ubm ubm.safetensors --speaker-rank 30 --channel-rank 20',

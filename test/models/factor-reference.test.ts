@@ -103,7 +103,7 @@ describeWith(['shared'], 'the reference values', () => {
         channelLoadings: loadings('start_U'),
         diagonal: reference('start_D').data,
       };
-      const { model, history } = await trainJfa(statistics(), { ...plain(), start });
+      const { model, history } = await trainJfa(statistics(), { ...plain(), start, diagonalFloor: 0 });
       expect(history).toHaveLength(9);
       matches(model.speakerLoadings, 'jfa_V');
       matches(model.channelLoadings, 'jfa_U');

@@ -162,6 +162,13 @@ describe('ISV and JFA', () => {
     for (const { history } of Object.values(stages)) expectRising(history);
   });
 
+  it('JFA keeps a D for new speakers when V has explained all of its own', async () => {
+    const few = { ubm, speakers: labels.map((s) => (s < 6 ? s : '')), speakerRank: 6, channelRank: 2 };
+    const ratios = ({ model }) => model.diagonal.map((d, at) => d / Math.sqrt(ubm.variances.data[at] / 4));
+    expect(Math.min(...ratios(await trainJfa(statistics, { ...few, diagonalFloor: 0 })))).toBeLessThan(0.5);
+    expect(Math.min(...ratios(await trainJfa(statistics, few)))).toBeCloseTo(1, 12);
+  });
+
   it('need repeated recordings, and JFA enough speakers for its rank', async () => {
     await expect(trainIsv(statistics, { ubm, speakers: [...labels.keys()] })).rejects.toThrow(
       /one recording/,

@@ -37,6 +37,7 @@ export interface Sessions {
   readonly diagonal: Float64Array;
 }
 
+export const DEFAULT_RELEVANCE = 4;
 const DEFAULT_CHANNEL_RANK = 50;
 /** A speaker's statistics are in memory together, up to this much. */
 const MOST_SPEAKER_BYTES = 256 << 20;
@@ -82,7 +83,7 @@ export function openSessions(
   );
   const given = relevance === undefined ? start?.diagonal : undefined;
   if (given) checkDiagonal(given, ubm, 'start.diagonal');
-  const diagonal = given ? Float64Array.from(given) : relevanceDiagonal(ubm, relevance ?? 4);
+  const diagonal = given ? Float64Array.from(given) : relevanceDiagonal(ubm, relevance ?? DEFAULT_RELEVANCE);
   return { statistics, groups, channelLoadings, diagonal };
 }
 

@@ -1,4 +1,5 @@
 // Three runs of the EM driver, each finished before the next: V, then U with y fixed, then D with y and x fixed.
+import { checkNumber } from '../../core/options.js';
 import { counted } from '../../core/text.js';
 import { executorOf } from '../../core/work.js';
 import type { EmResult, EmSteps } from '../../em/contract.js';
@@ -19,12 +20,13 @@ import {
   diagonalTerm,
   inferDiagonal,
   loadSubspace,
+  relevanceDiagonal,
   type DiagonalTerm,
   type Jfa,
   type LoadedSubspace,
 } from './jfa.js';
 import { speakerSums } from './linear-scoring.js';
-import { diagonalGain, openSessions, type SessionOptions } from './speaker-sessions.js';
+import { DEFAULT_RELEVANCE, diagonalGain, openSessions, type SessionOptions } from './speaker-sessions.js';
 
 export interface JfaOptions extends SessionOptions {
   /** The rank of V. 50 by default, or that of `start`. */
@@ -33,6 +35,11 @@ export interface JfaOptions extends SessionOptions {
   readonly channelRank?: number;
   /** Also fits the priors of y and x in each iteration, which converges much sooner. On by default. */
   readonly minimumDivergence?: boolean;
+  /**
+   * The least value of D, as a fraction of sqrt(Σ / relevance). 1 by default. V has already explained the training
+   * speakers, so with no floor D shrinks to nothing, and new speakers can differ only as those did.
+   */
+  readonly diagonalFloor?: number;
 }
 
 /** `history` runs through the three stages, and `converged` says that all did. */
@@ -57,7 +64,9 @@ export const jfaExpectation: SubspaceExpectation<LoadedSubspace | undefined> = s
 
 type PreparedDiagonal = DiagonalTerm & Readonly<Record<'speaker' | 'channel', LoadedSubspace>>;
 
-export const diagonalSteps: Omit<EmSteps<Float64Array, PreparedDiagonal, StatisticsBlock>, 'prepare'> = {
+type DiagonalSteps = EmSteps<Float64Array, PreparedDiagonal, StatisticsBlock>;
+
+export const diagonalSteps: Omit<DiagonalSteps, 'prepare' | 'update'> = {
   module: import.meta.url,
   name: 'diagonalSteps',
   zeros: ({ diagonal }) => ({
@@ -79,11 +88,17 @@ export const diagonalSteps: Omit<EmSteps<Float64Array, PreparedDiagonal, Statist
     }
     return { objective: diagonalGain(prepared, left, z), count: sum(left.zeroth.data) };
   },
-  update(diagonal, { cross, moments }, context) {
-    context.report('unused values of D left as they were', moments.filter((moment) => moment === 0).length);
-    return diagonal.map((value, at) => (moments[at] > 0 ? cross[at] / moments[at] : value));
-  },
 };
+
+function updateDiagonal(floor: Float64Array): DiagonalSteps['update'] {
+  return (diagonal, { cross, moments }, context) => {
+    context.report('unused values of D left as they were', moments.filter((moment) => moment === 0).length);
+    return diagonal.map((value, at) => {
+      const best = moments[at] > 0 ? cross[at] / moments[at] : value;
+      return Math.abs(best) < floor[at] ? (best < 0 ? -1 : 1) * floor[at] : best;
+    });
+  };
+}
 
 /**
  * Trains a JFA model on Baum-Welch statistics labelled by speaker (Kenny et al., 2008). Each stage's objective
@@ -93,6 +108,11 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
   const { ubm, start, seed, speakerRank: rank, minimumDivergence = true, stage = 'JFA' } = options;
   const sessions = openSessions('JFA', source, ['channelRank', options.channelRank], options);
   const { statistics, groups } = sessions;
+  const share = checkNumber('diagonalFloor', options.diagonalFloor ?? 1, 0);
+  // Never above the start, and each value's objective is quadratic, so the floored step cannot lower it.
+  const floor = relevanceDiagonal(ubm, options.relevance ?? DEFAULT_RELEVANCE).map((value, at) =>
+    Math.min(share * value, Math.abs(sessions.diagonal[at])),
+  );
   const most = Math.min(groupCount(groups), ubm.means.data.length);
   const loadings = startingLoadings(
     ubm,
@@ -130,7 +150,8 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
   const { model: diagonal, ...diagonalStage } = await trainEm(
     {
       ...diagonalSteps,
-      settings: [v, u.loadings],
+      settings: [v, u.loadings, floor],
+      update: updateDiagonal(floor),
       prepare: (current) => ({ ...diagonalTerm(current, ubm), speaker, channel }),
     },
     sessions.diagonal,
