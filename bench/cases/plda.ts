@@ -20,16 +20,16 @@ const run: BenchCase = async (scratch) => {
   );
   const ours = (job: string) => ({ script: 'ours/plda.ts', args: [scratch, job] });
   await compare({
-    title: `PLDA scoring, ${SPEAKERS} speakers × ${SPEAKERS} tests, ${DIMENSIONS} dimensions`,
+    title: `PLDA scoring from a trial list to a score file, ${SPEAKERS} speakers × ${SPEAKERS} tests, ${DIMENSIONS} dimensions`,
     amount: SPEAKERS ** 2,
     unit: 'trials',
     tolerance: 1e-4,
     rounds: 3,
     contenders: [
-      ...onEachVariant(ours('matrix')),
-      { name: 'Sonorant, from a trial list to a score file', ...ours('files') },
+      ...onEachVariant(ours('files')),
+      { name: 'Sonorant, a matrix in memory', ...ours('matrix') },
       {
-        name: 'Kaldi, from a trial list to a score file',
+        name: 'Kaldi',
         script: 'peers/plda.py',
         args: [scratch],
         required: 10,

@@ -123,25 +123,39 @@ export function decodeTextFile(bytes: Uint8Array, name = 'text'): string {
   return text;
 }
 
+/** A line ends at the first of these. Some tools double the carriage return. */
+export const lineEnding = (): RegExp => /\r{0,2}\n|\r/g;
+
+/** Where the last line that surely ends in a chunk does so. A final carriage return may have its line feed in the next. */
+function endOfLines(chunk: string): number {
+  let end = chunk.length;
+  while (chunk[end - 1] === '\r') end--;
+  while (end > 0 && chunk[end - 1] !== '\n' && chunk[end - 1] !== '\r') end--;
+  return end;
+}
+
+/** A file's text in blocks of whole lines, with their endings. The caller closes the source. */
+export function* lineBlocks(source: ByteSource): Generator<string> {
+  let unfinished = '';
+  for (const chunk of textChunks(source)) {
+    const end = endOfLines(chunk);
+    if (end > 0) yield append(unfinished, chunk.slice(0, end), source.name);
+    unfinished = append(end > 0 ? '' : unfinished, chunk.slice(end), source.name);
+  }
+  if (unfinished) yield unfinished;
+}
+
 /** A file's lines, blank ones included, a chunk in memory at a time. The caller closes the source. */
 export function* textLines(source: ByteSource, { keepEndings = false } = {}): Generator<string> {
-  const ending = /\r{0,2}\n|\r/g;
-  let unfinished = '';
-  let held = '';
-  for (const chunk of textChunks(source)) {
-    // A carriage return at the end of a chunk may have its line feed in the next.
-    const whole = held + chunk;
-    held = whole.endsWith('\r') ? '\r' : '';
-    const text = held ? whole.slice(0, -1) : whole;
+  const ending = lineEnding();
+  for (const text of lineBlocks(source)) {
     let start = 0;
     for (let match = ending.exec(text); match; match = ending.exec(text)) {
-      yield append(unfinished, text.slice(start, keepEndings ? ending.lastIndex : match.index), source.name);
-      unfinished = '';
+      yield text.slice(start, keepEndings ? ending.lastIndex : match.index);
       start = ending.lastIndex;
     }
-    unfinished = append(unfinished, text.slice(start), source.name);
+    if (start < text.length) yield text.slice(start);
   }
-  if (unfinished || held) yield keepEndings ? unfinished + held : unfinished;
 }
 
 /** The lines that hold anything, trimmed, each with its number from 1. The caller closes the source. */

@@ -7,6 +7,19 @@ export interface PairIndex {
   trialOf(speaker: number, utterance: number): number;
 }
 
+/** False if no pair occurs twice. A dense list is checked with a bit for each pair, which is quicker than hashing. */
+export function mayRepeat({ speakers, utterances, speakerIndex, utteranceIndex }: TrialPairs): boolean {
+  const pairs = speakers.length * utterances.length;
+  if (pairs > Math.min(64 * speakerIndex.length, 2 ** 31)) return true;
+  const seen = new Int32Array(Math.ceil(pairs / 32));
+  for (let trial = 0; trial < speakerIndex.length; trial++) {
+    const pair = speakerIndex[trial] * utterances.length + utteranceIndex[trial];
+    if (seen[pair >> 5] & (1 << pair)) return true;
+    seen[pair >> 5] |= 1 << pair;
+  }
+  return false;
+}
+
 /** An open-addressed hash table of trial numbers: a `Map` holds only 2^24 entries. */
 export function indexPairs({ speakerIndex, utteranceIndex }: TrialPairs): PairIndex {
   const slots = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * speakerIndex.length + 2))).fill(-1);

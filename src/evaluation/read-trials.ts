@@ -3,9 +3,9 @@ import type { ByteSource } from '../core/files.js';
 import { files } from '../core/platform.js';
 import { counted } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
-import { indexPairs } from './pair-index.js';
+import { indexPairs, mayRepeat } from './pair-index.js';
 import { labelOf, type TrialFileKind } from './trial-layout.js';
-import { forEachTrialLine, layoutOfFile, LINE_FORMS } from './trial-lines.js';
+import { forEachTrialLine, layoutOfFile, LINE_FORMS, type TrialVisitor } from './trial-lines.js';
 import { keepTrials, trialName, type TrialPairs } from './trials.js';
 
 /** The trials of a file, in its order. */
@@ -24,22 +24,35 @@ export interface ScoreList extends TrialList {
 
 export type ReadTrialsOptions = Pick<WorkOptions, 'onEvent'>;
 
-function growingColumn<Data extends Uint8Array | Uint32Array | Float64Array>(
-  Type: new (length: number) => Data,
-): { push(value: number): void; finish(): Data } {
-  let data = new Type(1024);
-  let length = 0;
-  return {
-    push(value) {
-      if (length === data.length) {
-        const larger = new Type(2 * length);
-        larger.set(data);
-        data = larger;
-      }
-      data[length++] = value;
-    },
-    finish: () => data.subarray(0, length) as Data,
-  };
+/** The trials read so far, and the line of each. */
+class TrialColumns {
+  length = 0;
+  speakerIndex = new Uint32Array(1024);
+  utteranceIndex = new Uint32Array(1024);
+  lines = new Uint32Array(1024);
+  isTarget = new Uint8Array(1024);
+  scores = new Float64Array(1024);
+
+  /** The place for another trial. */
+  add(): number {
+    if (this.length === this.lines.length) {
+      this.speakerIndex = doubled(this.speakerIndex, Uint32Array);
+      this.utteranceIndex = doubled(this.utteranceIndex, Uint32Array);
+      this.lines = doubled(this.lines, Uint32Array);
+      this.isTarget = doubled(this.isTarget, Uint8Array);
+      this.scores = doubled(this.scores, Float64Array);
+    }
+    return this.length++;
+  }
+}
+
+function doubled<Data extends Uint8Array | Uint32Array | Float64Array>(
+  data: Data,
+  Type: new (length: number) => NoInfer<Data>,
+): Data {
+  const larger = new Type(2 * data.length);
+  larger.set(data);
+  return larger;
 }
 
 function numberOf(names: Map<string, number>, name: string): number {
@@ -69,6 +82,7 @@ function scoreParser(source: string): (cell: string, line: number) => number {
 }
 
 function withoutDuplicates(list: ScoreList, lines: Uint32Array, work: WorkOptions): ScoreList {
+  if (!mayRepeat(list)) return list;
   const { source, scores, isTarget } = list;
   const { firstTrials } = indexPairs(list);
   let duplicates = 0;
@@ -93,21 +107,38 @@ function readTrialFile(input: string | ByteSource, kind: TrialFileKind, work: Wo
   try {
     const layout = layoutOfFile(source, kind);
     const { at } = layout;
-    const [speakers, utterances] = [0, 1].map(() => new Map<string, number>());
-    const [speakerIndex, utteranceIndex, lines] = [0, 1, 2].map(() => growingColumn(Uint32Array));
-    const isTarget = growingColumn(Uint8Array);
-    const scores = growingColumn(Float64Array);
-    const parseScore = scoreParser(source.name);
     const named = at.speaker >= 0;
-    forEachTrialLine(source, { layout, kind, work }, (cells, line) => {
-      speakerIndex.push(numberOf(speakers, named ? cells[at.speaker] : ''));
-      utteranceIndex.push(numberOf(utterances, named ? cells[at.utterance] : ''));
-      lines.push(line);
-      scores.push(at.score < 0 ? 0 : parseScore(cells[at.score], line));
-      if (at.label >= 0) isTarget.push(Number(labelOf(cells[at.label])));
-      else if (at.truth >= 0) isTarget.push(Number(cells[at.truth] === cells[at.speaker]));
-    });
-    if (speakers.size === 0) {
+    const [speakers, utterances, truths] = [0, 1, 2].map(() => new Map<string, number>());
+    const read = new TrialColumns();
+    const parseScore = scoreParser(source.name);
+    // For each speaker, the number that its name has as a true speaker.
+    const asTruth: number[] = [];
+    const visitor: TrialVisitor = {
+      valueOf(cell, column) {
+        if (column === at.label) return Number(labelOf(cell));
+        if (column === at.truth) return numberOf(truths, cell);
+        if (named && column === at.utterance) return numberOf(utterances, cell);
+        if (column !== at.speaker) return 0;
+        const speaker = numberOf(speakers, cell);
+        if (at.truth >= 0) asTruth[speaker] = numberOf(truths, cell);
+        return speaker;
+      },
+      visit(values, score, line) {
+        const trial = read.add();
+        read.lines[trial] = line;
+        if (named) {
+          read.speakerIndex[trial] = values[at.speaker];
+          read.utteranceIndex[trial] = values[at.utterance];
+        }
+        if (at.score >= 0) read.scores[trial] = parseScore(score, line);
+        if (at.label >= 0) read.isTarget[trial] = values[at.label];
+        else if (at.truth >= 0)
+          read.isTarget[trial] = Number(values[at.truth] === asTruth[values[at.speaker]]);
+      },
+    };
+    forEachTrialLine(source, { layout, kind, work }, visitor);
+    const { length } = read;
+    if (length === 0) {
       throw new SonorantError('bad-file', {
         where: source.name,
         problem: 'The file has no trial.',
@@ -116,15 +147,15 @@ function readTrialFile(input: string | ByteSource, kind: TrialFileKind, work: Wo
     }
     const list = {
       source: source.name,
-      speakers: [...speakers.keys()],
-      utterances: [...utterances.keys()],
-      speakerIndex: speakerIndex.finish(),
-      utteranceIndex: utteranceIndex.finish(),
-      isTarget: at.label >= 0 || at.truth >= 0 ? isTarget.finish() : undefined,
-      scores: scores.finish(),
+      speakers: named ? [...speakers.keys()] : [''],
+      utterances: named ? [...utterances.keys()] : [''],
+      speakerIndex: read.speakerIndex.subarray(0, length),
+      utteranceIndex: read.utteranceIndex.subarray(0, length),
+      isTarget: at.label >= 0 || at.truth >= 0 ? read.isTarget.subarray(0, length) : undefined,
+      scores: read.scores.subarray(0, length),
       duplicates: 0,
     };
-    return named ? withoutDuplicates(list, lines.finish(), work) : list;
+    return named ? withoutDuplicates(list, read.lines, work) : list;
   } finally {
     if (source !== input) source.close();
   }

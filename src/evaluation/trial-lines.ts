@@ -1,8 +1,9 @@
 import { SonorantError } from '../core/errors.js';
 import type { ByteSource } from '../core/files.js';
-import { textLines } from '../core/text-file.js';
+import { lineBlocks, lineEnding, textLines } from '../core/text-file.js';
 import { counted } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
+import { KnownLines } from './known-lines.js';
 import { cellsOf, findLayout, misfit, type Layout, type TrialFileKind } from './trial-layout.js';
 
 const SAMPLE_LINES = 200;
@@ -31,11 +32,18 @@ export function layoutOfFile(source: ByteSource, kind: TrialFileKind): Layout {
   });
 }
 
-/** Calls `visit` with the cells of each trial. Blank lines, comments, headers and a title are passed over. */
+export interface TrialVisitor {
+  /** A whole number from 0 that stands for a cell of a column, and is the same whenever the cell recurs there. */
+  valueOf(cell: string, column: number): number;
+  /** One trial: the value in each column, and its score as written. */
+  visit(values: Int32Array, score: string, line: number): void;
+}
+
+/** Visits each trial. Blank lines, comments, headers and a title are passed over. */
 export function forEachTrialLine(
   source: ByteSource,
   { layout, kind, work }: { layout: Layout; kind: TrialFileKind; work: WorkOptions },
-  visit: (cells: readonly string[], line: number) => void,
+  visitor: TrialVisitor,
 ): void {
   const { header, delimiter, at } = layout;
   const refusal = (line: number, problem: string): SonorantError =>
@@ -48,29 +56,49 @@ export function forEachTrialLine(
   // The last line taken for a title. It was a damaged trial if one of its names turns up in a real one.
   let doubtful: { cells: readonly string[]; line: number; problem: string } | undefined;
   let started = false;
-  let line = 0;
-  for (const text of textLines(source)) {
-    line++;
+  const known = new KnownLines(layout);
+
+  function readCarefully(text: string, line: number): void {
     const cells = cellsOf(text, delimiter);
-    if (!cells.some(Boolean)) continue;
+    if (!cells.some(Boolean)) return;
     if (header?.every((name, i) => cells[i] === name)) {
       started = true;
-      continue;
+      return;
     }
     const problem = misfit(cells, layout);
     // A speaker may be called "#1", and in a file with tabs even "# 1".
-    if (problem ? cells[0].startsWith('#') : cells[0] === '#') continue;
+    if (problem ? cells[0].startsWith('#') : cells[0] === '#') return;
     if (!started && (problem || header)) {
       title.push(text);
       if (problem && !header && at.speaker >= 0) doubtful = { cells, line, problem };
-      continue;
+      return;
     }
     if (problem) throw refusal(line, problem);
     if (doubtful && [at.speaker, at.utterance].some((place) => cells[place] === doubtful?.cells[place])) {
       throw refusal(doubtful.line, doubtful.problem);
     }
     started = true;
-    visit(cells, line);
+    for (let column = 0; column < known.values.length; column++)
+      known.values[column] = visitor.valueOf(cells[column], column);
+    known.learn(text, cells);
+    visitor.visit(known.values, at.score < 0 ? '' : cells[at.score], line);
+  }
+
+  const ending = lineEnding();
+  let line = 0;
+  for (const block of lineBlocks(source)) {
+    for (let start = 0, next; start < block.length; start = next) {
+      line++;
+      next = known.recognise(block, start);
+      if (next >= 0) {
+        visitor.visit(known.values, known.score, line);
+        continue;
+      }
+      ending.lastIndex = start;
+      const match = ending.exec(block);
+      next = match ? ending.lastIndex : block.length;
+      readCarefully(block.slice(start, match?.index), line);
+    }
   }
   if (title.length === 0) return;
   const first = JSON.stringify(title[0].slice(0, 80));

@@ -139,6 +139,32 @@ describe('trial lists', () => {
     ]),
   );
 
+  it('read alike whether or not a line has only cells seen before', () => {
+    const names = fc.constantFrom('a', 'b', '1', '#1', 'jos\u00e9', 'jose\u0301', 'x'.repeat(20));
+    const trials = fc.uniqueArray(
+      fc.tuple(names, names, fc.boolean(), fc.constantFrom('\n', '\r\n', '\r', '\n\n')),
+      {
+        minLength: 1,
+        maxLength: 30,
+        selector: ([speaker, utterance]) => `${speaker} ${utterance}`.normalize(),
+      },
+    );
+    fc.assert(
+      fc.property(trials, fc.constantFrom(' ', '\t', ',', ';'), (rows, gap) => {
+        const text = rows.map(
+          ([s, u, same, end], i) => [s, u, i / 4, same ? 'target' : 'nontarget'].join(gap) + end,
+        );
+        const expected = rows.map(([s, u, same], i) => [s.normalize(), u.normalize(), i / 4, Number(same)]);
+        expect(rowsOf(readScores(file(text.join(''))))).toEqual(expected);
+      }),
+      { seed: 1 },
+    );
+    expect(() => readTrialList(file('a x\r\nb y\r\na y\r\nb x y\r\n'))).toThrow(
+      'line 4: The line has 3 columns',
+    );
+    expect(() => readTrialList(file('a x\nb y\na y\nb\nx\n'))).toThrow('line 4: The line has 1 column');
+  });
+
   it('with no labels', () => {
     expect(rowsOf(readTrialList(file('enroll,test\na,x y')))).toEqual([['a', 'x y']]);
   });
