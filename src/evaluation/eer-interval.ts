@@ -14,6 +14,7 @@ export interface EerInterval {
 const RESAMPLES = 1000;
 const TAIL = 0.025;
 const DEVIATIONS = 1.96;
+const ROUNDING = 1e-12;
 
 /** Trials reduced to what a resample needs. `step` is the stretch of the error curve that holds the score. */
 interface Sample {
@@ -121,7 +122,8 @@ export function eerInterval(trials: ScoredTrials, curve: ErrorCurve, seed: numbe
       falseAccept -= lessFalse;
     }
   }
-  const sorted = Float64Array.from(rates).sort();
+  // The running sums leave rounding error, which would show where a rate is 0.
+  const sorted = Float64Array.from(rates, (value) => (value < ROUNDING ? 0 : value)).sort();
   const skipped = Math.floor(TAIL * sorted.length);
   const least = narrowestInterval(rate, curve);
   return {

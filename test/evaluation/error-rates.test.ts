@@ -119,6 +119,13 @@ describe('trials from a matrix', () => {
 });
 
 describe('the interval', () => {
+  it('ends at 0, not at rounding error beside it', () => {
+    for (let speakers = 6; speakers < 14; speakers++) {
+      const { low } = evaluateTrials(plantedTrials({ speakers, each: 3, separation: 4 })).eerInterval!;
+      expect(low === 0 || low > 1e-9).toBe(true);
+    }
+  });
+
   it('covers the true rate about 95% of the time when speakers differ', () => {
     const truth = 0.158655; // The normal tail beyond 1.
     let covered = 0;
