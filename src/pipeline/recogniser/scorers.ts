@@ -1,5 +1,5 @@
 // The ways of comparing speakers with recordings, behind one interface.
-import { rowOf, toFrames, type Frames, type Matrix } from '../../core/matrix.js';
+import { rowOf, toFrames, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
 import { applyTransform, withLength, type VectorTransform } from '../../models/backend/transform.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
 import { gmmLikelihoodRatios } from '../../models/gmm/likelihood-ratio.js';
@@ -14,6 +14,7 @@ import { prepareJfa, type Isv, type Jfa, type PreparedJfa } from '../../models/j
 import { enrollOffsets, testVectors } from '../../models/jfa/linear-scoring.js';
 import type { BaumWelchStatistics } from '../../models/statistics/statistics.js';
 import { multiply } from '../../numeric/multiply.js';
+import { addScaled, sum } from '../../numeric/vectors.js';
 
 /** With `Ready` true, the models are prepared for use. */
 export type Scorer<Ready = false> =
@@ -86,6 +87,24 @@ export function speakerVectors(
     Array.from({ length: end - starts[s] }, (_, i) => starts[s] + i),
   );
   return toFrames(enrollOffsets(scorer.model, statistics, { speakers }).offsets);
+}
+
+/**
+ * speakers × recordings: ½ Σ_c (N_c / frames) · offset_cᵀ Σ_c⁻¹ offset_c, the term of the log-likelihood ratio that
+ * linear scoring drops. Without it, or a cohort to stand in for it, speakers with long offsets win.
+ */
+export function quadraticTerms(ubm: Gmm, offsets: Frames, { zeroth }: BaumWelchStatistics): Matrix {
+  const { rows: components, cols: dimensions, data: variances } = ubm.variances;
+  const lengths = zeroMatrix(offsets.rows, components);
+  for (let cell = 0; cell < offsets.data.length; cell++)
+    lengths.data[Math.floor(cell / dimensions)] +=
+      offsets.data[cell] ** 2 / variances[cell % offsets.cols] / 2;
+  const shares = zeroMatrix(zeroth.rows, components);
+  for (let row = 0; row < zeroth.rows; row++) {
+    const counts = rowOf(zeroth, row);
+    addScaled(rowOf(shares, row), counts, 1 / (sum(counts) || 1));
+  }
+  return multiply(lengths, shares, { transposeB: true });
 }
 
 /** speakers × probes. */

@@ -6,9 +6,20 @@ import type { Gmm } from '../../models/gmm/gmm.js';
 import { preparedOnce } from '../../models/prepared-once.js';
 import { computeStatistics, type BaumWelchStatistics } from '../../models/statistics/statistics.js';
 import { prepareUbm, type PreparedUbm } from '../../models/statistics/ubm.js';
-import { transpose } from '../../numeric/vectors.js';
+import { addScaled, transpose } from '../../numeric/vectors.js';
 import type { Cohort, Stream } from './recogniser.js';
-import { compare, prepareScorer, probesOf, speakerVectors, type Observed, type Scorer } from './scorers.js';
+import {
+  compare,
+  prepareScorer,
+  probesOf,
+  quadraticTerms,
+  speakerVectors,
+  type Observed,
+  type Scorer,
+} from './scorers.js';
+
+/** Much of an offset's length is noise, and the whole term would favour speakers with short ones instead. */
+const QUADRATIC_WEIGHT = 0.5;
 
 /** Plain data, to share between threads. */
 export interface PreparedStream {
@@ -57,6 +68,8 @@ export function scoreInStream(
     const { vectors, means, deviations } = enrolled[system];
     const probes = probesOf(scorer, observed);
     const scores = toFloat64(compare(ubm, vectors, probes));
+    if (!cohort && scorer.method === 'linear')
+      addScaled(scores.data, quadraticTerms(ubm, vectors, observed.statistics).data, -QUADRATIC_WEIGHT);
     if (!cohort || !means || !deviations) return scores;
     const utterances = cohortStats(transpose(toFloat64(compare(ubm, cohort.speakers, probes))));
     return normaliseScores(scores, { speakers: { means, deviations }, utterances });
