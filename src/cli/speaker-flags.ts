@@ -16,12 +16,14 @@ export interface SpeakerFlags {
   readonly speakers: string;
 }
 
+export const SPEAKERS_FILE = 'speakers.safetensors';
+
 export function modelFlag(): Option {
   return new Option('--model <path>', "a run's folder or its model.safetensors (default: the starter model)");
 }
 
 export function speakersFlag(): Option {
-  return new Option('--speakers <file>', 'the file of enrolled speakers').default('speakers.safetensors');
+  return new Option('--speakers <file>', 'the file of enrolled speakers').default(SPEAKERS_FILE);
 }
 
 export function falseAcceptFlag(): Option {

@@ -1,10 +1,11 @@
 import { SonorantError } from '../core/errors.js';
 import { throwIfCancelled, yieldToEvents } from '../core/executor.js';
+import { checkRoom } from '../core/room.js';
 import { reportProgress, type WorkOptions } from '../core/work.js';
 import { utteranceAt, type Corpus, type Utterance } from '../corpus/corpus.js';
 import { readUtterance } from '../corpus/utterance-audio.js';
-import { enroll, type Recording, type Speaker } from './recogniser/enroll.js';
-import { listen } from './recogniser/listen.js';
+import { sum } from '../numeric/vectors.js';
+import { enrollSummaries, summarise, type Speaker, type Summary } from './recogniser/enroll.js';
 import type { Recogniser } from './recogniser/recogniser.js';
 import { settleSkipped, type Skipped } from './scoring/extract-streams.js';
 import { speakersOf } from './training/training-set.js';
@@ -40,7 +41,18 @@ function utterancesBySpeaker(
   return bySpeaker;
 }
 
-/** `speakers` with those of the corpora added or updated. Bad files are listed together. */
+/** Every recording's float32 sums are kept, and one speaker's at a time are worked on in float64. */
+function checkFits({ streams }: Recogniser, counts: readonly number[], work: WorkOptions): void {
+  const values = streams.map(({ ubm }) => ubm.means.data.length);
+  const most = counts.reduce((largest, count) => Math.max(largest, count), 0);
+  const memory = 4 * sum(values) * sum(counts) + 16 * Math.max(...values) * most;
+  checkRoom('Enrolling', { memory, smaller: 'Enrol from fewer recordings of each speaker' }, work);
+}
+
+/**
+ * `speakers` with those of the corpora added or updated. Bad files are listed together. One recording's audio is
+ * in memory at a time.
+ */
 export async function enrollCorpora(
   recogniser: Recogniser,
   speakers: readonly Speaker[],
@@ -48,19 +60,21 @@ export async function enrollCorpora(
   options: Options,
 ): Promise<Speaker[]> {
   const bySpeaker = utterancesBySpeaker(corpora, options.speaker);
+  const counts = Array.from(bySpeaker.values(), ({ length }) => length);
+  const total = sum(counts);
+  checkFits(recogniser, counts, options);
   const enrolled = new Map(speakers.map((speaker) => [speaker.name.normalize(), speaker]));
   const skipped: Skipped[] = [];
   let done = 0;
   let used = 0;
   for (const [name, utterances] of bySpeaker) {
-    const recordings: Recording[] = [];
+    const summaries: Summary[] = [];
     for (const utterance of utterances) {
       await yieldToEvents();
       throwIfCancelled(options.signal);
       try {
         const audio = await readUtterance(utterance, { channel: 'mix', sampleRate: recogniser.sampleRate });
-        listen(recogniser, audio, utterance.where);
-        recordings.push({ ...audio, name: utterance.where });
+        summaries.push(summarise(recogniser, audio, utterance.where));
       } catch (error) {
         if (!(error instanceof SonorantError)) throw error;
         skipped.push({
@@ -69,11 +83,11 @@ export async function enrollCorpora(
           problem: `${error.problem} ${error.remedy}`,
         });
       }
+      if (total > 1) reportProgress(options, 'Enrolling', ++done, total);
     }
     const before = options.replace ? undefined : enrolled.get(name);
-    if (recordings.length > 0) enrolled.set(name, enroll(recogniser, before ?? name, recordings));
-    used += recordings.length;
-    if (bySpeaker.size > 1) reportProgress(options, 'Enrolling', ++done, bySpeaker.size);
+    if (summaries.length > 0) enrolled.set(name, enrollSummaries(recogniser, before ?? name, summaries));
+    used += summaries.length;
   }
   settleSkipped([{ skipped }], { ...options, skipBad: options.skipBad && used > 0 });
   return [...enrolled.values()];

@@ -1,12 +1,10 @@
-import { SonorantError } from '../core/errors.js';
 import { rowOf } from '../core/matrix.js';
 import { indexRange } from '../core/random.js';
-import { findColumn, textAt } from '../core/table.js';
-import { counted, formatCount } from '../core/text.js';
+import { findColumn, textColumn, withColumn } from '../core/table.js';
+import { counted } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
-import type { Corpus } from '../corpus/corpus.js';
-import { enrollmentRows, utteranceRows } from '../evaluation/match-corpus.js';
-import { allPairs, pickScores, targetsOf, type TrialPairs, type Trials } from '../evaluation/trials.js';
+import { cellAt, type Corpus } from '../corpus/corpus.js';
+import { pickScores, type TrialPairs } from '../evaluation/trials.js';
 import {
   scoreSides,
   type Backend,
@@ -19,9 +17,14 @@ import { joinGroups } from '../models/groups.js';
 import { multiply } from '../numeric/multiply.js';
 import { dot } from '../numeric/vectors.js';
 import type { Store } from '../store/store.js';
-
-/** @inline */
-type MaybeLabelled = TrialPairs & Partial<Pick<Trials, 'isTarget' | 'utteranceSpeakers'>>;
+import {
+  enrolmentOf,
+  testsOf,
+  usableTrials,
+  warnOfSelfTrials,
+  type Enrolment,
+  type MaybeLabelled,
+} from './scoring/protocol.js';
 
 export interface ScoreStoresOptions
   extends Pick<ScoreVectorsOptions, 'normaliseLength'>, Pick<WorkOptions, 'onEvent'> {
@@ -29,71 +32,33 @@ export interface ScoreStoresOptions
   readonly backend?: Backend;
   /** The comparisons to make, such as `readTrialList` gives. By default every speaker against every test item. */
   readonly trials?: MaybeLabelled;
+  /** Leaves out listed trials that have no vector on one side, instead of failing. */
+  readonly skipBad?: boolean;
 }
 
-/** `isTarget` is there if the list gave it, or without a list if both stores have a `speaker` column. */
+/** `isTarget` is there if the list gave it, or if both stores have a `speaker` column. */
 export type StoreScores = MaybeLabelled & { readonly scores: Float64Array };
 
-interface Protocol {
-  readonly trials: MaybeLabelled;
-  readonly speakers: readonly Uint32Array[];
-  readonly tests: Uint32Array;
-}
-
-const MOST_PAIRS = 2 ** 28;
+const MOST_CELLS = 2 ** 28;
 /** A whole matrix by one product is quicker than dot products until it is this many times the list. */
 const MOST_WASTE = 16;
 
 const asCorpus = ({ path, table }: Store): Corpus => ({ source: path, kind: 'csv', root: '', table });
 
-function withVectors(store: Store, work: WorkOptions): Uint32Array {
-  const items = indexRange(store.length).filter((item) => hasVector(store, item));
-  if (items.length < store.length)
-    warn(work, `${store.path}: left out ${counted(store.length - items.length, 'item')} with no vector.`);
-  return items;
-}
-
-function everyPair(enrollment: Store, test: Store, work: WorkOptions): Protocol {
-  const [enrolled, tests] = [enrollment, test].map((store) => withVectors(store, work));
-  const [claimed, truth] = [enrollment, test].map(({ table }) => findColumn(table, 'speaker'));
-  const bySpeaker = new Map<string, number[]>();
-  for (const item of enrolled) {
-    const name = (claimed && textAt(claimed, item)) || enrollment.idAt(item);
-    const items = bySpeaker.get(name) ?? [];
-    bySpeaker.set(name, items);
-    items.push(item);
-  }
-  if (bySpeaker.size * tests.length > MOST_PAIRS) {
-    throw new SonorantError('limit', {
-      problem: `Every speaker against every item makes over ${formatCount(MOST_PAIRS)} trials.`,
-      remedy: 'Give a trial list.',
-    });
-  }
-  const pairs = allPairs({
-    speakers: [...bySpeaker.keys()],
-    utterances: Array.from(tests, (item) => test.idAt(item)),
+/** An item that names no speaker stands for one. */
+function everySpeaker(store: Store): Enrolment {
+  const { table } = store;
+  const names = Array.from({ length: store.length }, (_, i) => cellAt(table, 'speaker', i) || store.idAt(i));
+  const enrolment = enrolmentOf({
+    ...asCorpus(store),
+    table: withColumn(table, textColumn('speaker', names)),
   });
-  const utteranceSpeakers = claimed && truth && Array.from(tests, (item) => textAt(truth, item));
-  const labels = utteranceSpeakers && { utteranceSpeakers, isTarget: targetsOf(pairs, utteranceSpeakers) };
-  return {
-    trials: { ...pairs, ...labels },
-    speakers: [...bySpeaker.values()].map((items) => Uint32Array.from(items)),
-    tests,
-  };
-}
-
-function listed(enrollment: Store, test: Store, trials: MaybeLabelled, work: WorkOptions): Protocol {
-  const usable = new Set(withVectors(enrollment, work));
-  // A speaker with no vector at all keeps its items, so that reading them says which is at fault.
-  const speakers = enrollmentRows(asCorpus(enrollment), trials.speakers).map((items) =>
-    items.some((item) => usable.has(item)) ? items.filter((item) => usable.has(item)) : items,
-  );
-  return { trials, speakers, tests: utteranceRows(asCorpus(test), trials.utterances) };
+  return findColumn(table, 'speaker') ? enrolment : { ...enrolment, people: undefined };
 }
 
 function scoresOf({ left, right }: ScoreSides, trials: TrialPairs): Float64Array {
   const { speakerIndex, utteranceIndex } = trials;
-  if (left.rows * right.rows <= Math.min(MOST_WASTE * speakerIndex.length, MOST_PAIRS))
+  if (left.rows * right.rows <= Math.min(MOST_WASTE * speakerIndex.length, MOST_CELLS))
     return pickScores(multiply(left, right, { transposeB: true }), trials);
   return Float64Array.from(speakerIndex, (speaker, i) =>
     dot(rowOf(left, speaker), rowOf(right, utteranceIndex[i])),
@@ -105,14 +70,32 @@ function scoresOf({ left, right }: ScoreSides, trials: TrialPairs): Float64Array
  * the items with that name in the `speaker` column, or else one item, by id or path.
  */
 export function scoreStores(enrollment: Store, test: Store, options: ScoreStoresOptions = {}): StoreScores {
-  const { backend = NO_TRANSFORM, normaliseLength } = options;
-  const { trials, speakers, tests } = options.trials
-    ? listed(enrollment, test, options.trials, options)
-    : everyPair(enrollment, test, options);
-  const { rows, starts } = joinGroups(speakers);
+  const { backend = NO_TRANSFORM, normaliseLength, trials: list } = options;
+  const enrolment = list ? enrolmentOf(asCorpus(enrollment), list) : everySpeaker(enrollment);
+  const tests = testsOf(enrolment, asCorpus(test), list);
+  if (enrollment.path === test.path)
+    warnOfSelfTrials(enrolment, tests, { enroll: enrolment.sourceRows, test: tests.sourceRows }, options);
+
+  // An item with no vector that a listed trial needs is kept, so that reading it says which is at fault.
+  const mayDrop = !list || options.skipBad;
+  const speakers = enrolment.rows.map((rows) => {
+    const items = rows.map((row) => enrolment.sourceRows[row]);
+    const usable = items.filter((item) => hasVector(enrollment, item));
+    return usable.length > 0 || mayDrop ? usable : items;
+  });
+  const missing = enrolment.sourceRows.filter((item) => !hasVector(enrollment, item)).length;
+  if (missing > 0) warn(options, `${enrollment.path}: left out ${counted(missing, 'item')} with no vector.`);
+  const usable = {
+    speakers: [...speakers.keys()].filter((s) => speakers[s].length > 0),
+    utterances: [...tests.sourceRows.keys()].filter((u) => !mayDrop || hasVector(test, tests.sourceRows[u])),
+  };
+  const trials = usableTrials(tests.trials, usable, options);
+
+  const { rows, starts } = joinGroups(usable.speakers.map((s) => speakers[s]));
   const positions = indexRange(rows.length);
-  const sides = scoreSides(backend, readVectors(enrollment, rows), readVectors(test, tests), {
-    speakers: speakers.map((_, s) => positions.subarray(starts[s], starts[s + 1])),
+  const tested = usable.utterances.map((u) => tests.sourceRows[u]);
+  const sides = scoreSides(backend, readVectors(enrollment, rows), readVectors(test, tested), {
+    speakers: usable.speakers.map((_, s) => positions.subarray(starts[s], starts[s + 1])),
     normaliseLength,
   });
   return { ...trials, scores: scoresOf(sides, trials) };

@@ -1,9 +1,19 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import {
+  inlineExecutor,
+  loadModel,
+  readCorpus,
+  runExperiment,
+  saveModel,
+  threadExecutor,
+} from '../../dist/node/index.js';
 import { encodeWav } from '../../src/audio/encode-wav.js';
 import { keyedRandom, shuffleInPlace } from '../../src/core/random.js';
+import { lockFolder } from '../../src/node/lock.js';
+import { createOutput } from '../../src/node/output-ledger.js';
 import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
 import { sonorant, sonorantJson } from '../support/cli.js';
 import { describeWith, shared } from '../support/needs.js';
@@ -24,7 +34,9 @@ const fails = (...args) => {
 };
 const QUICK = ['--model', 'gmm', '--no-augment', '--threads', '1'];
 const recordingsOf = (speaker) =>
-  readdirSync(join(cwd, 'recordings', speaker)).map((name) => join('recordings', speaker, name));
+  readdirSync(join(cwd, 'recordings', speaker))
+    .filter((name) => name.endsWith('.wav'))
+    .map((name) => join('recordings', speaker, name));
 
 function copySpeakers(folder, count) {
   for (const speaker of readdirSync(join(cwd, 'recordings')).slice(0, count))
@@ -64,20 +76,33 @@ describe('run with no corpus', () => {
 });
 
 describe('run', () => {
-  it.each([['gmm'], ['gmm', '--scoring', 'llr'], ['ivector'], ['isv'], ['jfa'], ['fusion']])(
-    'gives the same bytes on 1, 2 and 5 threads with %s %s',
-    (...model) => {
-      const outputs = ['1', '2', '5'].map((threads) => {
-        const out = `threads-${model.join('')}-${threads}`;
-        expect(
-          json('run', 'corpus.csv', '--out', out, '--threads', threads, '--model', ...model).eer,
-        ).toBeLessThan(0.35);
-        return Buffer.concat(
-          ['model.safetensors', 'scores.txt', 'metrics.json'].map((name) => read(out, name)),
+  // The pools and each one's features serve every model. Fusion covers augmentation.
+  const executors = [inlineExecutor, threadExecutor(2), threadExecutor(5)];
+  afterAll(() => Promise.all(executors.map((executor) => executor.close())));
+
+  it.each([
+    { model: 'gmm' },
+    { model: 'gmm', scoring: 'llr' },
+    { model: 'ivector' },
+    { model: 'isv' },
+    { model: 'jfa' },
+    { model: 'fusion', augment: true },
+  ])(
+    'gives the same bytes on 1, 2 and 5 threads with %j',
+    async (choices) => {
+      const corpus = await readCorpus(join(cwd, 'corpus.csv'));
+      const outputs = [];
+      for (const [i, executor] of executors.entries()) {
+        const out = join(cwd, `threads-${i}`);
+        const { metrics, files } = await runExperiment(corpus, { augment: false, ...choices, out, executor });
+        expect(metrics.eer).toBeLessThan(0.35);
+        outputs.push(
+          Buffer.concat([files.model, files.scores, files.metrics].map((path) => readFileSync(path))),
         );
-      });
+      }
       expect(outputs.map((bytes) => bytes.equals(outputs[0]))).toEqual([true, true, true]);
     },
+    300_000,
   );
 
   it('writes a split that repeats its scores, and takes a trial list', () => {
@@ -104,6 +129,29 @@ describe('run', () => {
     expect(lines('given', 'scores.txt')).toEqual(some);
   });
 
+  it('takes pairs of recordings, as score does, and warns of a list that tests what it enrols', () => {
+    const [a, b, c] = [...recordingsOf('speaker01').slice(0, 2), recordingsOf('speaker02')[0]];
+    writeFileSync(join(cwd, 'pairs'), `${a} ${b}\n${a} ${c}\n`);
+    const args = ['run', 'base/split/train.csv', '--test', 'corpus.csv', '--out', 'given', ...QUICK];
+    expect(json(...args, '--trials', 'pairs')).toMatchObject({ targetTrials: 1, impostorTrials: 1 });
+    json(
+      'score',
+      'corpus.csv',
+      '--trials',
+      'pairs',
+      '--model',
+      'given',
+      '--out',
+      'pairs.txt',
+      '--threads',
+      '1',
+    );
+    expect(lines('pairs.txt')).toEqual(lines('given', 'scores.txt'));
+
+    writeFileSync(join(cwd, 'leaky'), `speaker01 ${b} target\nspeaker01 ${c} nontarget\n`);
+    expect(sonorant([...args, '--trials', 'leaky'], { cwd }).stderr).toMatch(/In 1 trial, .*helped to enrol/);
+  });
+
   it('holds out utterances of a few speakers, and says that the figure is optimistic', () => {
     copySpeakers('few', 3);
     const { stdout } = sonorant(['run', 'few', '--out', 'few-out', '--threads', '1'], { cwd });
@@ -111,8 +159,19 @@ describe('run', () => {
     expect(JSON.parse(read('few-out', 'metrics.json')).heldOut).toBe('utterances');
   });
 
+  it('warns of segments of one file on both sides, and of a system no better than chance', () => {
+    // Each "speaker" is the same three files, so a held-out segment is most like the others' training.
+    const files = ['speaker01', 'speaker02', 'speaker03'].map((speaker) => recordingsOf(speaker)[0]);
+    const rows = ['a', 'b', 'c'].flatMap((speaker, s) =>
+      [...files, ...files].map((path, i) => `${path},${speaker},${(6 * s + i) / 100},0.9`),
+    );
+    writeFileSync(join(cwd, 'segments.csv'), ['path,speaker,start,end', ...rows].join('\n'));
+    const { stderr } = sonorant(['run', 'segments.csv', '--out', 'segments', ...QUICK], { cwd });
+    expect(stderr).toMatch(/cut from a file that also enrols[^]*no better than chance/);
+  });
+
   it('lists all bad files together, once each, and records them with --skip-bad', () => {
-    copySpeakers('bad', 12);
+    copySpeakers('bad', 10);
     const good = read(recordingsOf('speaker01')[0]);
     const bad = {
       'speaker01/empty.wav': '',
@@ -121,7 +180,7 @@ describe('run', () => {
       'speaker09/silent.wav': encodeWav({ sampleRate: 16_000, channels: [new Float32Array(16_000)] }),
     };
     for (const [path, contents] of Object.entries(bad)) writeFileSync(join(cwd, 'bad', path), contents);
-    const args = ['run', 'bad', '--out', 'bad-out', '--model', 'gmm', '--threads', '1'];
+    const args = ['run', 'bad', '--out', 'bad-out', ...QUICK];
     const message = fails(...args);
     expect(message).toMatch(/4 recordings cannot be used[^]*--skip-bad/);
     for (const path of Object.keys(bad)) expect(message).toContain(path);
@@ -170,7 +229,7 @@ describe('enroll, verify, identify and score', () => {
     });
     expect(json('identify', clip, ...model, '--false-accept-rate', '10%').speaker).toBe(speaker);
 
-    json('score', 'base/split/test.csv', ...model, '--out', 'again.txt');
+    json('score', 'base/split/test.csv', ...model, '--out', 'again.txt', '--threads', '1');
     lines('again.txt').forEach((line, i) =>
       expect(Number(line.split('\t')[2])).toBeCloseTo(Number(trials[i][2]), 3),
     );
@@ -187,6 +246,16 @@ describe('enroll, verify, identify and score', () => {
     expect(json('info', 'base/model.safetensors')).toMatchObject({ kind: 'recogniser', sampleRate: 16_000 });
   });
 
+  it('lock one speakers file, and not its folder', () => {
+    const args = ['enroll', recordingsOf('speaker02')[0], '--speaker', 'ben', ...model, '--speakers'];
+    const [release, busy] = [lockFolder(cwd), createOutput(join(cwd, 'busy.safetensors'))];
+    expect(json(...args, 'free.safetensors').speakers).toBe(1);
+    expect(fails(...args, 'busy.safetensors')).toMatch(/busy\.safetensors: .* is writing here/);
+    busy.abort();
+    release();
+    expect(fails(...args, 'base/model.safetensors')).toMatch(/not a speakers file.*model file/);
+  });
+
   it('change nothing when a recording is bad, or the model is another', () => {
     const flags = ['--speaker', 'anna', '--speakers', 'anna.safetensors'];
     json('enroll', ...recordingsOf('speaker02'), ...flags, ...model);
@@ -198,7 +267,8 @@ describe('enroll, verify, identify and score', () => {
     expect(fails('enroll', recordingsOf('speaker03')[0], 'hush.wav', ...flags, ...model)).toMatch(
       /hush\.wav: It holds no speech/,
     );
-    json('run', 'recordings', '--out', 'other', ...QUICK, '--seed', '1');
+    const other = { ...loadModel(join(cwd, 'base', 'model.safetensors')), id: 'another' };
+    saveModel(join(cwd, 'other', 'model.safetensors'), other);
     expect(fails('enroll', recordingsOf('speaker03')[0], ...flags, '--model', 'other')).toMatch(
       /enrolled with another model/,
     );

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { pickRows, rowOf, rowRange } from '../../src/core/matrix.js';
 import { columnOf, textsOf } from '../../src/core/table.js';
+import { allPairs } from '../../src/evaluation/trials.js';
 import { scoreVectors } from '../../src/models/backend/score-vectors.js';
 import { readVectors } from '../../src/models/backend/vector-source.js';
 import { extractIvectors } from '../../src/models/ivector/ivector.js';
@@ -129,5 +130,24 @@ describe('scoring stores', () => {
       (row) => scoreVectors(backend, vectors, vectors, { speakers: [row ? [row] : [2, 3]] }).data[29 - row],
     );
     expectClose(scoreStores(store, store, { backend, trials }).scores, expected, 1e-10);
+  });
+
+  it('labels pairs by who speaks, warns of self-trials, and drops items with no vector only if told', async () => {
+    const speakers = ['jos\u00e9', 'jose\u0301', 'ben', 'ben'];
+    const items = speakers.map((speaker, u) => ({
+      id: `u${u}`,
+      arrays: { features: randomFrames(u < 3 ? 1 : 0, 2, u) },
+      columns: { speaker },
+    }));
+    const store = await writeStore(fresh(), items);
+    const trials = allPairs({ speakers: ['u0'], utterances: ['u0', 'u1', 'u2', 'u3'] });
+    expect(() => scoreStores(store, store, { trials })).toThrow(/"u3": This item has no vector/);
+    const { warnings, onEvent } = listening();
+    expect([...scoreStores(store, store, { trials, skipBad: true, onEvent }).isTarget]).toEqual([1, 1, 0]);
+    expect(warnings.join()).toMatch(/In 1 trial, such as "u0" against "u0".*Dropped 1 of 4/);
+    const hopeless = allPairs({ speakers: ['u3'], utterances: ['u0'] });
+    expect(() => scoreStores(store, store, { trials: hopeless, skipBad: true })).toThrow(
+      /Mend the enrolment/,
+    );
   });
 });

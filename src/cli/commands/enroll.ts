@@ -1,12 +1,13 @@
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../../core/errors.js';
+import { writeAll } from '../../core/files.js';
 import { files } from '../../core/platform.js';
 import { counted, formatDuration } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
 import { readCorpus } from '../../corpus/read-corpus.js';
 import { enrollCorpora } from '../../pipeline/enroll-corpora.js';
 import type { Speaker } from '../../pipeline/recogniser/enroll.js';
-import { loadSpeakers, saveSpeakers } from '../../pipeline/recogniser/speaker-file.js';
+import { createSpeakersOutput, loadSpeakers, speakerParts } from '../../pipeline/recogniser/speaker-file.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../corpus-flags.js';
 import { addExamples, jsonFlag } from '../flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../print.js';
@@ -65,15 +66,14 @@ export function define(command: Command): void {
     .addOption(jsonFlag());
   addCorpusFlags(command).action(async (paths: string[], flags: Flags) => {
     const [all, enrolled] = await withWork({ threads: 1 }, async (work) => {
-      // The file is read, changed and written back, so two at once could lose a speaker.
-      const release = files().lock(files().path.dirname(flags.speakers));
+      const output = createSpeakersOutput(flags.speakers);
       try {
         const result = await changed(paths, flags, work);
-        saveSpeakers(flags.speakers, result[0]);
+        writeAll(output, speakerParts(result[0]));
         for (const message of result[1].flatMap(({ warnings }) => warnings)) warn(work, message);
         return result;
       } finally {
-        release();
+        output.abort();
       }
     });
     const listed = enrolled.map(({ name, recordings, speechSeconds }) => ({

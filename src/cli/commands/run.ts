@@ -23,7 +23,7 @@ interface Flags extends RecogniserChoices, CorpusFlags, WorkFlags, JsonFlag {
   readonly falseAcceptRate: number;
 }
 
-const SAMPLE = { speakers: 60, utterances: 10, wordsPerUtterance: 2 };
+const SAMPLE = { speakers: 45, utterances: 8, wordsPerUtterance: 4 };
 
 async function writeSample(out: string, work: WorkOptions): Promise<string> {
   const folder = files().path.join(out, 'sample');

@@ -19,7 +19,14 @@ import { openStore } from '../../store/open-store.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../corpus-flags.js';
 import { addExamples, jsonFlag } from '../flags.js';
 import { printResult, type JsonFlag } from '../print.js';
-import { modelFlag, recogniserOf, speakersFlag, speakersOf, type SpeakerFlags } from '../speaker-flags.js';
+import {
+  modelFlag,
+  recogniserOf,
+  SPEAKERS_FILE,
+  speakersFlag,
+  speakersOf,
+  type SpeakerFlags,
+} from '../speaker-flags.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../work-flags.js';
 
 interface Flags extends SpeakerFlags, CorpusFlags, WorkFlags, JsonFlag {
@@ -41,7 +48,8 @@ function scoreVectors(path: string, flags: Flags, trials: TrialList | undefined,
     });
   }
   const backend = flags.model === undefined ? undefined : loadModel<Backend>(flags.model, ...BACKEND_KINDS);
-  const options = { backend, trials, normaliseLength: flags.normaliseLength, onEvent: work.onEvent };
+  const { normaliseLength, skipBad } = flags;
+  const options = { backend, trials, normaliseLength, skipBad, onEvent: work.onEvent };
   return { trials: scoreStores(openStore(flags.enroll ?? path), openStore(path), options), skipped: [] };
 }
 
@@ -52,12 +60,23 @@ async function scoreAudio(
   work: WorkOptions,
 ): Promise<Scored> {
   const read = (name: string): Promise<Corpus> => readCorpus(name, { ...corpusOptionsOf(flags), ...work });
+  if (flags.normaliseLength) {
+    throw new SonorantError('bad-option', {
+      where: path,
+      problem: '--normalise-length is for stores of vectors, and these are recordings.',
+      remedy: 'Leave it out.',
+    });
+  }
   const recogniser = recogniserOf(flags);
-  const enroll = flags.enroll === undefined ? speakersOf(flags, recogniser) : await read(flags.enroll);
+  const test = await read(path);
+  // As in run, a list with nobody enrolled names recordings of the test corpus on both sides.
+  const isPairs = trials && flags.speakers === SPEAKERS_FILE && !files().stat(SPEAKERS_FILE);
+  const enroll =
+    flags.enroll !== undefined ? await read(flags.enroll) : isPairs ? test : speakersOf(flags, recogniser);
   const cache = `${flags.out}.sonorant-cache`;
   const scored = await scoreCorpus(recogniser, {
     enroll,
-    test: await read(path),
+    test,
     trials,
     cache,
     skipBad: flags.skipBad,

@@ -54,39 +54,41 @@ function newSpeaker(recogniser: Recogniser, name: string): Speaker {
   throw new SonorantError('bad-option', { problem: "The speaker's name is empty.", remedy: 'Give a name.' });
 }
 
-/**
- * Enrols a new speaker by name, or adds recordings to one already enrolled, which gives what enrolling from all
- * of them at once would. Audio of any rate and channels is converted. A clip with almost no speech is refused.
- */
-export function enroll(
+function speakerFor(recogniser: Recogniser, speaker: string | Speaker): Speaker {
+  const found = typeof speaker === 'string' ? newSpeaker(recogniser, speaker) : speaker;
+  checkSpeaker(recogniser, found);
+  return found;
+}
+
+/** A recording reduced to what a speaker keeps of it, and what was doubtful about it. */
+export interface Summary {
+  readonly recording: EnrolledRecording;
+  readonly warnings: readonly string[];
+}
+
+export function summarise(recogniser: Recogniser, audio: Audio, where: string): Summary {
+  const { frames, speechSeconds, warnings } = listen(recogniser, audio, where);
+  const statistics = recogniser.streams.map(prepareStream).map((stream, i) => {
+    const { zeroth, first } = observe(stream, [frames[i]]).statistics;
+    return { zeroth: toFrames(zeroth), first: toFrames(first) };
+  });
+  const key = fingerprint([audio.sampleRate, audio.channels]);
+  return { recording: { fingerprint: key, speechSeconds, statistics }, warnings };
+}
+
+/** `enroll`, for a caller that holds one recording's audio at a time. */
+export function enrollSummaries(
   recogniser: Recogniser,
   speaker: string | Speaker,
-  recordings: readonly Recording[],
+  summaries: readonly Summary[],
 ): Speaker {
-  const before = typeof speaker === 'string' ? newSpeaker(recogniser, speaker) : speaker;
-  checkSpeaker(recogniser, before);
-  if (!(recordings?.length > 0)) {
-    throw new SonorantError('bad-option', {
-      problem: `There are no recordings of "${before.name}".`,
-      remedy: 'Give a list of at least one.',
-    });
-  }
+  const before = speakerFor(recogniser, speaker);
   const streams = recogniser.streams.map(prepareStream);
-  const kept = new Map(before.recordings.map((recording) => [recording.fingerprint, recording]));
-  const warnings: string[] = [];
-  recordings.forEach((audio, index) => {
-    const heard = listen(recogniser, audio, audio.name ?? `Recording ${index + 1}`);
-    warnings.push(...heard.warnings);
-    const statistics = streams.map((stream, i) => {
-      const { zeroth, first } = observe(stream, [heard.frames[i]]).statistics;
-      return { zeroth: toFrames(zeroth), first: toFrames(first) };
-    });
-    const key = fingerprint([audio.sampleRate, audio.channels]);
-    kept.set(key, { fingerprint: key, speechSeconds: heard.speechSeconds, statistics });
-  });
-
+  const given = [...before.recordings, ...summaries.map(({ recording }) => recording)];
+  const kept = new Map(given.map((recording) => [recording.fingerprint, recording]));
+  const warnings = summaries.flatMap((summary) => summary.warnings);
   const all = [...kept.values()];
-  const repeats = before.recordings.length + recordings.length - all.length;
+  const repeats = given.length - all.length;
   if (repeats > 0)
     warnings.push(`${counted(repeats, 'recording')} of "${before.name}" came twice, and counted once.`);
   const speechSeconds = all.reduce((total, recording) => total + recording.speechSeconds, 0);
@@ -102,4 +104,26 @@ export function enroll(
     return enrollInStream(stream, { zeroth, first, centred: true }, Uint32Array.of(0, all.length));
   });
   return { ...before, speechSeconds, warnings, recordings: all, enrolled };
+}
+
+/**
+ * Enrols a new speaker by name, or adds recordings to one already enrolled, which gives what enrolling from all
+ * of them at once would. Audio of any rate and channels is converted. A clip with almost no speech is refused.
+ */
+export function enroll(
+  recogniser: Recogniser,
+  speaker: string | Speaker,
+  recordings: readonly Recording[],
+): Speaker {
+  const before = speakerFor(recogniser, speaker);
+  if (!(recordings?.length > 0)) {
+    throw new SonorantError('bad-option', {
+      problem: `There are no recordings of "${before.name}".`,
+      remedy: 'Give a list of at least one.',
+    });
+  }
+  const summaries = recordings.map((audio, i) =>
+    summarise(recogniser, audio, audio?.name ?? `Recording ${i + 1}`),
+  );
+  return enrollSummaries(recogniser, before, summaries);
 }

@@ -1,6 +1,8 @@
 import { concatBytes } from '../../core/bytes.js';
 import { SonorantError } from '../../core/errors.js';
-import { openInput, saveRecord, type FileInput } from '../../models/model-file.js';
+import type { ByteSink } from '../../core/files.js';
+import { files } from '../../core/platform.js';
+import { createRecordOutput, openInput, saveRecord, type FileInput } from '../../models/model-file.js';
 import { decodeRecord, encodeRecord, type RecordFormat } from '../../store/record-file.js';
 import type { Speaker } from './enroll.js';
 
@@ -29,9 +31,25 @@ export function saveSpeakers(path: string, speakers: readonly Speaker[]): void {
   saveRecord(path, SPEAKERS_FORMAT, recordOf(speakers));
 }
 
+/** The file's contents, in parts that share the speakers' memory. */
+export function speakerParts(speakers: readonly Speaker[]): Uint8Array[] {
+  return encodeRecord(SPEAKERS_FORMAT, recordOf(speakers));
+}
+
 /** The bytes that `saveSpeakers` would write, for a browser or a database. */
 export function encodeSpeakers(speakers: readonly Speaker[]): Uint8Array {
-  return concatBytes(encodeRecord(SPEAKERS_FORMAT, recordOf(speakers)));
+  return concatBytes(speakerParts(speakers));
+}
+
+/** The file's one writer. Whoever reads, changes and writes it back opens this first, so as to lose no speaker. */
+export function createSpeakersOutput(path: string): ByteSink {
+  try {
+    return createRecordOutput(path, SPEAKERS_FORMAT);
+  } catch (error) {
+    // If it is another kind of file, this says which.
+    if (files().stat(path)?.size) loadSpeakers(path);
+    throw error;
+  }
 }
 
 export function loadSpeakers(input: FileInput): Speaker[] {

@@ -13,6 +13,8 @@ export interface Parts {
   readonly test: Corpus;
 }
 
+export const PART_NAMES = { train: 'Training', enroll: 'Enrolment', test: 'Test' } as const;
+
 type Rows = Record<keyof Parts, Uint32Array[]>;
 
 /** With fewer, holding some out would leave too few on both sides. */
@@ -58,7 +60,7 @@ function holdOutUtterances(speakers: Uint32Array[], where: string, work: WorkOpt
   }
   warn(
     work,
-    `With fewer than ${LEAST_SPEAKERS} speakers, utterances are held out rather than speakers. The model has heard every voice, so the figures are optimistic.`,
+    `With fewer than ${LEAST_SPEAKERS} speakers who have several recordings, utterances are held out rather than speakers. The model has heard every voice, so the figures are optimistic.`,
   );
   return { train, enroll: train.map((rows) => rows.subarray(0, MOST_TESTS_A_SPEAKER)), test };
 }

@@ -6,7 +6,7 @@ import { countTrials } from '../../evaluation/trials.js';
 import { enrolmentOf, testsOf, type Enrolment, type Tests } from '../scoring/protocol.js';
 import { speakersOf } from '../training/training-set.js';
 import { holdOut, type Parts } from './hold-out.js';
-import { warnOfOverlap } from './overlap.js';
+import { warnOfSharedAudio, warnOfSharedSpeakers } from './overlap.js';
 
 /** Who is enrolled and tested. With none of these, part of the corpus is held out. */
 export interface Protocol {
@@ -44,11 +44,12 @@ export async function planRun(
   const given = givenParts(corpus, protocol);
   const whole = given ?? holdOut(corpus, seed, work);
   const enrolment = enrolmentOf(whole.enroll, protocol.trials);
-  const tests = testsOf(enrolment.speakers, whole.test, protocol.trials);
+  const tests = testsOf(enrolment, whole.test, protocol.trials);
   const { isTarget } = tests.trials;
   if (isTarget) countTrials({ scores: new Float64Array(isTarget.length), isTarget });
-  else speakersOf(tests.corpus);
+  else for (const { corpus: unlabelled } of [tests, enrolment]) speakersOf(unlabelled);
   const parts = { train: whole.train, enroll: enrolment.corpus, test: tests.corpus };
-  if (given) await warnOfOverlap(parts, protocol.trials !== undefined, work);
+  if (given) warnOfSharedSpeakers(parts, work);
+  await warnOfSharedAudio({ parts, enrolment, tests }, work);
   return { parts, enrolment, tests };
 }

@@ -7,12 +7,31 @@ import type { ScoredTrials } from '../../evaluation/trials.js';
 import { frameTiming } from '../../features/framing.js';
 import { sum } from '../../numeric/vectors.js';
 import type { CorpusPart, RunReport } from '../../report/run-report.js';
+import type { CorpusAudit } from '../audit-corpus.js';
+import { summariseAudit } from '../audit-summary.js';
 import type { Recogniser } from '../recogniser/recogniser.js';
 import type { StreamStores } from '../scoring/extract-streams.js';
 import { storeScorer } from '../scoring/store-scorer.js';
+import { PART_NAMES, type Parts } from './hold-out.js';
 
 const MAP_SPEAKERS = 40;
 const MAP_UTTERANCES_A_SPEAKER = 12;
+
+export function byPart<Value>(valueOf: (name: keyof Parts) => Value): Record<keyof Parts, Value> {
+  return { train: valueOf('train'), enroll: valueOf('enroll'), test: valueOf('test') };
+}
+
+/** One line for a finding that all parts share, and otherwise a line for each part. */
+export function auditRows(audits: Record<keyof Parts, CorpusAudit>): [string, string][] {
+  const findings = byPart((name) => new Map(summariseAudit(audits[name])));
+  const names = Object.keys(PART_NAMES) as (keyof Parts)[];
+  const headings = new Set(names.flatMap((name) => [...findings[name].keys()]));
+  return [...headings].map((heading) => {
+    const texts = names.map((name) => findings[name].get(heading) ?? 'none');
+    const listed = names.map((name, i) => `${PART_NAMES[name]}: ${texts[i]}.`).join(' ');
+    return [heading, new Set(texts).size === 1 ? texts[0] : listed];
+  });
+}
 
 /** The size of the usable recordings. */
 export function measurePart(

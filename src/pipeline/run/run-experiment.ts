@@ -1,4 +1,3 @@
-import { files } from '../../core/platform.js';
 import { VERSION } from '../../core/version.js';
 import { warn, workOf, type WorkEvent, type WorkOptions } from '../../core/work.js';
 import type { Corpus } from '../../corpus/corpus.js';
@@ -9,35 +8,24 @@ import type { ScoredTrials } from '../../evaluation/trials.js';
 import { kernelVariant } from '../../numeric/kernels.js';
 import type { CorpusPart, RunReport } from '../../report/run-report.js';
 import { claimCacheFolder } from '../../store/cache-folder.js';
-import type { CorpusAudit } from '../audit-corpus.js';
-import { summariseAudit } from '../audit-summary.js';
-import { cachedAudit } from '../cached-audit.js';
 import { DEFAULT_FALSE_ACCEPT_RATE, type DecisionOptions } from '../recogniser/decide.js';
 import type { Recogniser } from '../recogniser/recogniser.js';
-import {
-  closeStreams,
-  extractStreams,
-  settleSkipped,
-  type Skipped,
-  type StreamStores,
-} from '../scoring/extract-streams.js';
+import { closeStreams, type Skipped, type StreamStores } from '../scoring/extract-streams.js';
 import { scoreExtracted } from '../scoring/score-corpus.js';
 import { stageTimer, type StageTime } from '../stage-timer.js';
-import { checkRecogniserRoom } from '../training/recogniser-room.js';
 import type { Sizes } from '../training/sizes.js';
 import {
   checkChoices,
-  recipesFor,
   trainOnFeatures,
   type RecogniserChoices,
   type TrainedRecogniser,
 } from '../training/train-recogniser.js';
-import { extractTrainingSet } from '../training/training-set.js';
 import type { Parts } from './hold-out.js';
 import { checkOutputs, runFiles, writeOutputs, type RunFiles } from './outputs.js';
 import { sharedSpeakers } from './overlap.js';
 import { planRun, type Protocol } from './plan-run.js';
-import { measurePart, speakerMap } from './report-facts.js';
+import { auditRows, byPart, measurePart, speakerMap } from './report-facts.js';
+import { prepareData } from './run-data.js';
 
 export interface ExperimentOptions extends Protocol, RecogniserChoices, DecisionOptions, WorkOptions {
   /** The folder for the results. */
@@ -69,22 +57,13 @@ export interface Experiment {
   readonly files: RunFiles;
 }
 
-const PART_NAMES = { train: 'Training', enroll: 'Enrolment', test: 'Test' } as const;
-
-function byPart<Value>(valueOf: (name: keyof Parts) => Value): Record<keyof Parts, Value> {
-  return { train: valueOf('train'), enroll: valueOf('enroll'), test: valueOf('test') };
-}
-
-/** One line for a finding that all parts share, and otherwise a line for each part. */
-function auditRows(audits: Record<keyof Parts, CorpusAudit>): [string, string][] {
-  const findings = byPart((name) => new Map(summariseAudit(audits[name])));
-  const names = Object.keys(PART_NAMES) as (keyof Parts)[];
-  const headings = new Set(names.flatMap((name) => [...findings[name].keys()]));
-  return [...headings].map((heading) => {
-    const texts = names.map((name) => findings[name].get(heading) ?? 'none');
-    const listed = names.map((name, i) => `${PART_NAMES[name]}: ${texts[i]}.`).join(' ');
-    return [heading, new Set(texts).size === 1 ? texts[0] : listed];
-  });
+/** Calibration turns scores upside down if, on its folds, strangers outscored true speakers. */
+function warnOfChance({ calibrations }: Recogniser, work: WorkOptions): void {
+  if (calibrations.every(({ weights }) => weights.some((weight) => weight > 0))) return;
+  warn(
+    work,
+    'Among the training speakers this system did no better than chance, so its scores mean nothing. Check the speaker labels, add speech, or use the starter model.',
+  );
 }
 
 async function runClaimed(
@@ -109,25 +88,15 @@ async function runClaimed(
   const timer = stageTimer();
 
   const { parts, enrolment, tests } = await planRun(corpus, options, seed, work);
-  const audits = await timer.time('Audit', async () => ({
-    train: await cachedAudit(parts.train, settings),
-    enroll: await cachedAudit(parts.enroll, settings),
-    test: await cachedAudit(parts.test, settings),
-  }));
-  const recipes = recipesFor(parts.train, audits.train, options);
-  checkRecogniserRoom(audits.train, recipes, settings);
-  const set = await timer.time('Features', () => extractTrainingSet(parts.train, recipes, settings));
-  opened.push(set);
-  for (const name of ['enroll', 'test'] as const) {
-    const [prefix, stage] = [files().path.join(paths.cache, name), `${PART_NAMES[name]} features`];
-    opened.push(
-      await timer.time('Features', () => extractStreams(parts[name], recipes, prefix, { ...work, stage })),
-    );
-  }
-  const features = { train: set, enroll: opened[1], test: opened[2] };
-  const skipped = settleSkipped(opened, settings);
+  const { audits, recipes, features, skipped } = await prepareData(parts, settings, { work, timer, opened });
 
-  const { recogniser, sizes, curves, crossValidation } = await trainOnFeatures(set, recipes, settings, timer);
+  const { recogniser, sizes, curves, crossValidation } = await trainOnFeatures(
+    features.train,
+    recipes,
+    settings,
+    timer,
+  );
+  warnOfChance(recogniser, work);
   const scored = await timer.time('Scoring', () =>
     scoreExtracted(
       recogniser,

@@ -1,46 +1,69 @@
+// Who is enrolled from which rows, and tested on which: the same for recordings and for stored vectors.
 import { SonorantError } from '../../core/errors.js';
 import { indexRange } from '../../core/random.js';
 import { columnOf, findColumn, rowsByCategory, textsOf } from '../../core/table.js';
 import { counted, formatCount, listSome } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
-import { selectUtterances, type Corpus } from '../../corpus/corpus.js';
+import { cellAt, selectUtterances, type Corpus } from '../../corpus/corpus.js';
 import { enrollmentRows, utteranceRows } from '../../evaluation/match-corpus.js';
-import type { TrialList } from '../../evaluation/read-trials.js';
-import { allPairs, targetsOf, type TrialPairs, type Trials } from '../../evaluation/trials.js';
+import { allPairs, trialName, type TrialPairs, type Trials } from '../../evaluation/trials.js';
 import { speakersOf } from '../training/training-set.js';
 
-/** Trials, with their answers where the corpus or the list gives them. */
+/**
+ * Trials, with their answers where the corpus or the list gives them.
+ * @inline
+ */
 export type MaybeLabelled = TrialPairs & Partial<Trials>;
 
-/** The recordings that enrol some speakers, and no others. */
-export interface Enrolment {
+/** Some rows of a corpus. */
+interface Selection {
   readonly corpus: Corpus;
+  /** Where each was in the whole. */
+  readonly sourceRows: Uint32Array;
+}
+
+/** The enrolled side of some trials. */
+export interface Claims {
   readonly speakers: readonly string[];
+  /** Who each truly is, if known. That differs from its name where a recording stands for a speaker. */
+  readonly people?: readonly string[];
+}
+
+/** The recordings that enrol some speakers, and no others. */
+export interface Enrolment extends Selection, Claims {
   /** For each speaker. */
   readonly rows: readonly Uint32Array[];
 }
 
 /** Trials, and their utterances as a corpus in the same order. */
-export interface Tests {
-  readonly corpus: Corpus;
+export interface Tests extends Selection {
   readonly trials: MaybeLabelled;
 }
 
 const MOST_TRIALS = 50_000_000;
 
+const everyRow = (corpus: Corpus): Selection => ({ corpus, sourceRows: indexRange(corpus.table.length) });
+
+function someRows(corpus: Corpus, sourceRows: Uint32Array): Selection {
+  return { corpus: selectUtterances(corpus, sourceRows), sourceRows };
+}
+
 /** Every speaker of a corpus, or those that a trial list names. */
-export function enrolmentOf(corpus: Corpus, list?: TrialList): Enrolment {
+export function enrolmentOf(corpus: Corpus, list?: TrialPairs): Enrolment {
   if (!list) {
     const speakers = speakersOf(corpus);
-    return { corpus, speakers: speakers.names, rows: rowsByCategory(speakers) };
+    const { names } = speakers;
+    return { ...everyRow(corpus), speakers: names, people: names, rows: rowsByCategory(speakers) };
   }
   const rows = enrollmentRows(corpus, list.speakers);
   const used = Uint32Array.from(new Set(rows.flatMap((own) => Array.from(own)))).sort();
   const position = new Uint32Array(corpus.table.length);
   used.forEach((row, at) => (position[row] = at));
+  const people = rows.map((own) => cellAt(corpus.table, 'speaker', own[0]));
   return {
-    corpus: selectUtterances(corpus, used),
+    ...someRows(corpus, used),
     speakers: list.speakers,
+    people: people.includes('') ? undefined : people,
     rows: rows.map((own) => own.map((row) => position[row])),
   };
 }
@@ -55,17 +78,53 @@ function everyPair(speakers: readonly string[], corpus: Corpus): TrialPairs {
   });
 }
 
+/** 1 for each trial whose two sides are one person, whichever way the accents of the name are stored. */
+function samePerson(pairs: TrialPairs, people: readonly string[], speaking: readonly string[]): Uint8Array {
+  const numbers = new Map(people.map((name, number) => [name.normalize(), number]));
+  const [claimed, truth] = [people, speaking].map((names) =>
+    Int32Array.from(names, (name) => numbers.get(name.normalize()) ?? -1),
+  );
+  const { speakerIndex, utteranceIndex } = pairs;
+  const isTarget = new Uint8Array(speakerIndex.length);
+  for (let i = 0; i < isTarget.length; i++)
+    isTarget[i] = Number(claimed[speakerIndex[i]] === truth[utteranceIndex[i]]);
+  return isTarget;
+}
+
 /** The trials of a list, or else every speaker against every recording. */
-export function testsOf(speakers: readonly string[], whole: Corpus, list?: TrialList): Tests {
-  const corpus = list ? selectUtterances(whole, utteranceRows(whole, list.utterances)) : whole;
-  const pairs: MaybeLabelled = list ?? everyPair(speakers, corpus);
-  const column = findColumn(corpus.table, 'speaker');
+export function testsOf({ speakers, people }: Claims, whole: Corpus, list?: MaybeLabelled): Tests {
+  const selection = list ? someRows(whole, utteranceRows(whole, list.utterances)) : everyRow(whole);
+  const pairs: MaybeLabelled = list ?? everyPair(speakers, whole);
+  const column = findColumn(selection.corpus.table, 'speaker');
   const utteranceSpeakers = column && textsOf(column);
-  if (!utteranceSpeakers || utteranceSpeakers.includes('')) return { corpus, trials: pairs };
-  return {
-    corpus,
-    trials: { ...pairs, utteranceSpeakers, isTarget: pairs.isTarget ?? targetsOf(pairs, utteranceSpeakers) },
-  };
+  if (!utteranceSpeakers || utteranceSpeakers.includes('')) return { ...selection, trials: pairs };
+  const isTarget = pairs.isTarget ?? (people && samePerson(pairs, people, utteranceSpeakers));
+  return { ...selection, trials: { ...pairs, utteranceSpeakers, isTarget } };
+}
+
+/**
+ * Warns of trials whose test recording helped to enrol the speaker, as when a Kaldi list is given one corpus for
+ * both sides. The keys identify the recording in each row of the two corpora.
+ */
+export function warnOfSelfTrials<Key>(
+  { rows }: Enrolment,
+  { trials }: Tests,
+  keys: Readonly<Record<'enroll' | 'test', ArrayLike<Key>>>,
+  work: WorkOptions,
+): void {
+  const own = rows.map((some) => new Set(Array.from(some, (row) => keys.enroll[row])));
+  const { speakerIndex, utteranceIndex } = trials;
+  let count = 0;
+  let example = '';
+  for (let i = 0; i < speakerIndex.length; i++) {
+    if (own[speakerIndex[i]].has(keys.test[utteranceIndex[i]]) && count++ === 0)
+      example = trialName(trials, i);
+  }
+  if (count === 0) return;
+  warn(
+    work,
+    `In ${counted(count, 'trial')}, such as ${example}, the test recording helped to enrol the speaker, so the figures are optimistic. Give --enroll other recordings.`,
+  );
 }
 
 /** The trials whose speaker and utterance are both usable, with the other names gone too. */
@@ -87,6 +146,12 @@ export function usableTrials(
   const kept = indexRange(speakerIndex.length).filter(
     (trial) => speakerNumbers[speakerIndex[trial]] >= 0 && utteranceNumbers[utteranceIndex[trial]] >= 0,
   );
+  if (kept.length === 0) {
+    throw new SonorantError('bad-data', {
+      problem: 'Every trial needs a recording that cannot be used.',
+      remedy: `Mend the ${usable.speakers.length === 0 ? 'enrolment' : 'test'} recordings.`,
+    });
+  }
   const lost = speakers.filter((_, s) => speakerNumbers[s] < 0);
   const unenrolled = lost.length > 0 ? ` Nothing was left to enrol ${listSome(lost)}.` : '';
   warn(

@@ -1,8 +1,10 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
+import { columnOf, textsOf } from '../../core/table.js';
 import { listSome } from '../../core/text.js';
 import { reportProgress, workOf, type WorkEvent, type WorkOptions } from '../../core/work.js';
 import type { Corpus } from '../../corpus/corpus.js';
+import { nameAsRead } from '../../evaluation/match-corpus.js';
 import type { TrialList } from '../../evaluation/read-trials.js';
 import { claimCacheFolder } from '../../store/cache-folder.js';
 import { checkSpeaker, type Speaker } from '../recogniser/enroll.js';
@@ -21,6 +23,7 @@ import {
   enrolmentOf,
   testsOf,
   usableTrials,
+  warnOfSelfTrials,
   type Enrolment,
   type MaybeLabelled,
   type Tests,
@@ -96,7 +99,9 @@ export async function scoreExtracted(
 
 function speakersFor(recogniser: Recogniser, speakers: readonly Speaker[], list?: TrialList): Speaker[] {
   for (const speaker of speakers) checkSpeaker(recogniser, speaker);
-  const byName = new Map(speakers.map((speaker) => [speaker.name, speaker]));
+  const byName = new Map(
+    speakers.map((speaker) => [list ? nameAsRead(speaker.name) : speaker.name, speaker]),
+  );
   const names = list?.speakers ?? [...byName.keys()];
   const unknown = names.filter((name) => !byName.has(name));
   if (names.length > 0 && unknown.length === 0) return names.map((name) => byName.get(name) as Speaker);
@@ -104,7 +109,8 @@ function speakersFor(recogniser: Recogniser, speakers: readonly Speaker[], list?
     where: list?.source,
     problem:
       names.length === 0 ? 'Nobody is enrolled.' : `These speakers are not enrolled: ${listSome(unknown)}.`,
-    remedy: 'Enrol them first, or give a corpus to enrol from.',
+    remedy:
+      'Enrol them first, or name a corpus to enrol from with --enroll. For a list of pairs of recordings, that is the test corpus.',
   });
 }
 
@@ -116,11 +122,12 @@ export async function scoreCorpus(
   const { enroll, trials: list, cache } = options;
   const work = workOf(options);
   const given = 'table' in enroll ? enrolmentOf(enroll, list) : speakersFor(recogniser, enroll, list);
-  const tests = testsOf(
-    'corpus' in given ? given.speakers : given.map(({ name }) => name),
-    options.test,
-    list,
-  );
+  const names = 'corpus' in given ? [] : given.map(({ name }) => name);
+  const tests = testsOf('corpus' in given ? given : { speakers: names, people: names }, options.test, list);
+  if ('corpus' in given && given.corpus.source === options.test.source) {
+    const [enrolled, tested] = [given, tests].map(({ corpus }) => textsOf(columnOf(corpus.table, 'id')));
+    warnOfSelfTrials(given, tests, { enroll: enrolled, test: tested }, work);
+  }
   const opened: StreamStores[] = [];
   async function extract(corpus: Corpus, name: string, stage: string): Promise<StreamStores> {
     opened.push(
