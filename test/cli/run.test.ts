@@ -265,7 +265,7 @@ describe('enroll, verify, identify and score', () => {
       encodeWav({ sampleRate: 16_000, channels: [new Float32Array(16_000)] }),
     );
     expect(fails('enroll', recordingsOf('speaker03')[0], 'hush.wav', ...flags, ...model)).toMatch(
-      /hush\.wav: It holds no speech/,
+      /hush\.wav: It holds no speech[^]*Nothing was changed/,
     );
     const other = { ...loadModel(join(cwd, 'base', 'model.safetensors')), id: 'another' };
     saveModel(join(cwd, 'other', 'model.safetensors'), other);

@@ -75,7 +75,7 @@ const MOST_LISTED = 20;
 /** The bad files of all these corpora: refused in one error, or with `skipBad` reported and returned. */
 export function settleSkipped(
   parts: readonly Pick<StreamStores, 'skipped'>[],
-  options: WorkOptions & { readonly skipBad?: boolean },
+  options: WorkOptions & { readonly skipBad?: boolean; readonly cache?: string },
 ): Skipped[] {
   const byPlace = new Map(
     parts.flatMap(({ skipped }) => skipped.map((item) => [`${item.where} ${item.id}`, item] as const)),
@@ -89,7 +89,7 @@ export function settleSkipped(
   if (!options.skipBad) {
     throw new SonorantError('bad-data', {
       problem: `${recordings} cannot be used:${lines.join('')}\n`,
-      remedy: `Mend or remove ${skipped.length > 1 ? 'them' : 'it'}, or pass --skip-bad. Finished work is kept.`,
+      remedy: `Mend or remove ${skipped.length > 1 ? 'them' : 'it'}, or pass --skip-bad. ${options.cache === undefined ? 'Nothing was changed.' : 'Finished work is kept.'}`,
     });
   }
   warn(options, `Skipped ${recordings}:${lines.join('')}`);
