@@ -1,8 +1,8 @@
-// Installs the tools that tests and benchmarks compare with, from conda-forge. Needs micromamba.
+// Installs the tools that tests and benchmarks compare with, and the current Node, from conda-forge.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { peersFolder } from './peers-folder.js';
+import { currentNodeFolder, peersFolder } from './peers-folder.js';
 
 const packages = [
   'kaldi=*=cpu*',
@@ -17,16 +17,20 @@ const packages = [
   'safetensors',
   'pyarrow',
 ];
-const stamp = join(peersFolder, 'sonorant-packages.txt');
-const wanted = packages.join('\n');
 
-if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
+function install(folder, names) {
+  const stamp = join(folder, 'sonorant-packages.txt');
+  const wanted = names.join('\n');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
   rmSync(stamp, { force: true });
-  const verb = existsSync(join(peersFolder, 'conda-meta')) ? 'install' : 'create';
-  const args = [verb, '--yes', '--quiet', '--prefix', peersFolder, '--channel', 'conda-forge', ...packages];
+  const verb = existsSync(join(folder, 'conda-meta')) ? 'install' : 'create';
+  const args = [verb, '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge', ...names];
   const { status, error } = spawnSync('micromamba', args, { stdio: 'inherit' });
   if (error) console.error('micromamba was not found. Install it, put it on PATH and run this again.');
   if (status !== 0) process.exit(1);
   writeFileSync(stamp, wanted);
 }
+
+install(currentNodeFolder, ['nodejs']);
+install(peersFolder, packages);
 console.log(`The peers are in ${peersFolder}.`);

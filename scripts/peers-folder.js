@@ -11,3 +11,6 @@ export function peerEnvironment(extra = {}) {
   delete environment.OPENBLAS_L2_SIZE;
   return environment;
 }
+
+/** conda-forge's current Node. It has an environment of its own, so that it is on no peer's PATH. */
+export const currentNodeFolder = `${peersFolder}-node`;
