@@ -10,7 +10,7 @@ const options = { executor: threadExecutor(Number(threads)), iterations: Number(
 async function iterate(): Promise<Float64Array> {
   if (kind === 'kmeans')
     return (await trainKMeans(frames, { ...options, start: { centres: start.means } })).model.centres.data;
-  const plain = { varianceFloor: 0, leastFrames: 0, prune: Number(prune) };
+  const plain = { varianceFloor: 0, minFrames: 0, prune: Number(prune) };
   return (await trainGmm(frames, { ...options, ...plain, start })).model.means.data;
 }
 

@@ -13,7 +13,7 @@ export type { AudioInput };
 
 export interface OpenAudioOptions {
   /** The rate of a `.npy` waveform, which states none. Files that state their rate ignore it. */
-  readonly npySampleRate?: number;
+  readonly npyRate?: number;
 }
 
 export interface ReadAudioOptions {
@@ -119,5 +119,5 @@ export function readerOf(recording: Recording, maxOverrun?: number): AudioReader
  * `ByteSource` that it is given, and closes it.
  */
 export async function openAudio(input: AudioInput, options: OpenAudioOptions = {}): Promise<AudioReader> {
-  return readerOf(await openRecording(input, options.npySampleRate));
+  return readerOf(await openRecording(input, options.npyRate));
 }

@@ -14,7 +14,7 @@ import { ID3_HEADER_BYTES, id3Size } from './formats/tags.js';
 import { openWav } from './formats/wav.js';
 
 /** Gives undefined for a codec that it leaves to ffmpeg. */
-type Opener = (source: AudioSource, npySampleRate?: number) => Decoder | undefined | Promise<Decoder>;
+type Opener = (source: AudioSource, npyRate?: number) => Decoder | undefined | Promise<Decoder>;
 
 const SIGNATURES: readonly (readonly [RegExp, Opener])[] = [
   [/^(RIFF|RIFX|RF64|BW64)....WAVE/s, openWav],
@@ -62,10 +62,10 @@ function refuseText(source: ByteSource): void {
   });
 }
 
-export async function openDecoder(whole: AudioSource, npySampleRate?: number): Promise<Decoder> {
+export async function openDecoder(whole: AudioSource, npyRate?: number): Promise<Decoder> {
   const source = untagged(whole);
   const head = tagAt(peek(source, 0, 12), 0, 12);
-  const decoder = await SIGNATURES.find(([signature]) => signature.test(head))?.[1](source, npySampleRate);
+  const decoder = await SIGNATURES.find(([signature]) => signature.test(head))?.[1](source, npyRate);
   if (decoder) return decoder;
   refuseText(source);
   return openWithFfmpeg(whole);

@@ -45,12 +45,12 @@ function park(key: string, recording: Recording, close: () => void): void {
 /** `keyOnRelease` gives the key to park the recording under, if it is worth keeping. */
 async function openSource(
   source: AudioSource,
-  npySampleRate?: number,
+  npyRate?: number,
   keyOnRelease?: (recording: Recording) => string | undefined,
 ): Promise<Recording> {
   let decoder: Decoder;
   try {
-    decoder = await openDecoder(source, npySampleRate);
+    decoder = await openDecoder(source, npyRate);
   } catch (error) {
     source.close();
     throw error;
@@ -78,25 +78,23 @@ async function openSource(
 export async function openFetchedRecording(
   key: string,
   fetchBytes: () => Promise<ByteSource>,
-  npySampleRate?: number,
+  npyRate?: number,
 ): Promise<Recording> {
-  return unpark(key)?.recording ?? openSource(await fetchBytes(), npySampleRate, () => key);
+  return unpark(key)?.recording ?? openSource(await fetchBytes(), npyRate, () => key);
 }
 
-export async function openRecording(input: AudioInput, npySampleRate?: number): Promise<Recording> {
+export async function openRecording(input: AudioInput, npyRate?: number): Promise<Recording> {
   if (typeof input === 'string') {
     const info = files().stat(input);
     // A pipe has no size, and cannot be opened a second time.
-    if (!info?.size) return openSource(files().open(input), npySampleRate);
+    if (!info?.size) return openSource(files().open(input), npyRate);
     const path = files().path.resolve(input);
-    const key = JSON.stringify([input, path, info, npySampleRate]);
+    const key = JSON.stringify([input, path, info, npyRate]);
     const keyOnRelease = ({ ranges }: Recording): string | undefined => (ranges.isMidway() ? key : undefined);
-    return (
-      unpark(key)?.recording ?? openSource({ ...files().open(input), path }, npySampleRate, keyOnRelease)
-    );
+    return unpark(key)?.recording ?? openSource({ ...files().open(input), path }, npyRate, keyOnRelease);
   }
-  if (input instanceof Uint8Array) return openSource(memorySource(input, 'audio in memory'), npySampleRate);
-  if (typeof input?.read === 'function') return openSource(input, npySampleRate);
+  if (input instanceof Uint8Array) return openSource(memorySource(input, 'audio in memory'), npyRate);
+  if (typeof input?.read === 'function') return openSource(input, npyRate);
   throw new SonorantError('bad-option', {
     problem: 'The audio is neither a path nor bytes.',
     remedy: 'Give a path or a Uint8Array; wrap an ArrayBuffer in `new Uint8Array()`.',

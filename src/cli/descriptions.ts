@@ -50,7 +50,7 @@ export function describeInstallation(): Description {
 }
 
 export async function describeAudio(path: string, { npyRate }: CorpusOptions): Promise<Description> {
-  const reader = await openAudio(path, { npySampleRate: npyRate });
+  const reader = await openAudio(path, { npyRate });
   const facts = await measureAudio(reader).finally(() => reader.close());
   const rows = [
     ['Format', facts.format],

@@ -8,7 +8,7 @@ import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from './corpus-flag
 export interface KeyFlags extends CorpusFlags {
   readonly trials?: string;
   readonly test?: string;
-  readonly allowMissing?: boolean;
+  readonly skipMissing?: boolean;
 }
 
 /** Adds the flags that say which scores are of target trials. */
@@ -16,7 +16,7 @@ export function addKeyFlags(command: Command): Command {
   command
     .addOption(new Option('--trials <file>', 'the key, as a Kaldi or VoxCeleb trial list').conflicts('test'))
     .option('--test <corpus>', 'the key, as the test utterances with their speakers')
-    .option('--allow-missing', 'go on when trials of the list have no score');
+    .option('--skip-missing', 'go on when trials of the list have no score');
   return addCorpusFlags(command);
 }
 

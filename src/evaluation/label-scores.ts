@@ -10,7 +10,7 @@ import { keepTrials, trialName, type ScoredTrials } from './trials.js';
 
 export interface LabelOptions extends ReadTrialsOptions {
   /** Evaluate even if trials of the list have no score. By default that is an error. */
-  readonly allowMissing?: boolean;
+  readonly skipMissing?: boolean;
 }
 
 /** Scores joined to their key. */
@@ -116,8 +116,8 @@ export function labelScores(
     const problem = isCorpus
       ? `Not every speaker is scored against every utterance of ${key.source}: there is no score for ${counted(missing, 'pair')}.`
       : `There is no score for ${formatCount(missing)} of the ${formatCount(key.speakerIndex.length)} trials in ${key.source}, such as ${missingExample}.`;
-    if (!isCorpus && !options.allowMissing) {
-      const remedy = 'Score them, or pass --allow-missing to evaluate the rest.';
+    if (!isCorpus && !options.skipMissing) {
+      const remedy = 'Score them, or pass --skip-missing to evaluate the rest.';
       throw new SonorantError('mismatch', { where, problem, remedy });
     }
     warn(options, `${where}: ${problem}`);

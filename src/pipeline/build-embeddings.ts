@@ -184,7 +184,7 @@ export async function buildEmbeddings(
       stage,
       table,
       arrays: [{ name: 'features', dtype, rowShape: [cols] }],
-      provenance: { embeddings, source: store?.provenance },
+      provenance: { kind: 'embeddings', embeddings, source: store?.provenance },
       recipe: embeddings,
       keyOf: (i) => (store ? storeItemKey(store, rows[i]) : `${matrixKey} ${rows[i]}`),
       costOf: (i) => plan.costOf(rows[i]),

@@ -144,7 +144,7 @@ export async function buildStatistics(
         { name: 'zeroth', dtype, rowShape: [components] },
         ...supervectors.map((name) => ({ name, dtype, rowShape: [components * dimensions] })),
       ],
-      provenance: { statistics: facts, source: store?.provenance },
+      provenance: { kind: 'statistics', statistics: facts, source: store?.provenance },
       recipe: facts,
       size: {
         bytesOf: () => itemBytes,

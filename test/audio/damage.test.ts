@@ -103,8 +103,8 @@ describe('damage', () => {
 
   it('gives only our errors in .npy waveforms', async () => {
     const file = bytes(...encodeNpy({ shape: [2, 50], data: noise(100) }));
-    expect(
-      (await fuzz(file, (mutated) => readAudio(mutated, { npySampleRate: 8000 }))).refused,
-    ).toBeGreaterThan(50);
+    expect((await fuzz(file, (mutated) => readAudio(mutated, { npyRate: 8000 }))).refused).toBeGreaterThan(
+      50,
+    );
   });
 });

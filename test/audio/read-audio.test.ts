@@ -130,7 +130,7 @@ describe('readAudio', () => {
 
   it('reads .npy waveforms with time on either axis', async () => {
     const npy = (shape, data) => bytes(...encodeNpy({ shape, data }));
-    const read = async (...array) => (await readAudio(npy(...array), { npySampleRate: 100 })).channels;
+    const read = async (...array) => (await readAudio(npy(...array), { npyRate: 100 })).channels;
     const expected = [Float32Array.of(1, 2, 3), Float32Array.of(4, 5, 6)];
     expect(await read([2, 3], Float64Array.of(1, 2, 3, 4, 5, 6))).toEqual(expected);
     expect(await read([3, 2], Float32Array.of(1, 4, 2, 5, 3, 6))).toEqual(expected);

@@ -53,9 +53,9 @@ describe('eval', () => {
     const args = ['eval', 'scores.txt', '--trials', 'trials.txt'];
     expect(sonorant(args, { cwd })).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('--allow-missing'),
+      stderr: expect.stringContaining('--skip-missing'),
     });
-    const { stdout, stderr } = sonorant([...args, '--allow-missing'], { cwd });
+    const { stdout, stderr } = sonorant([...args, '--skip-missing'], { cwd });
     expect(stdout).toMatch(/1 target, 1 impostor\nEER +0\.00%/);
     expect(stderr).toMatch(/no score for 1 of the 3 trials.*\n.*left out 4 scores/);
   });

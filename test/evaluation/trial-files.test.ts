@@ -179,7 +179,7 @@ describe('keys', () => {
       'no score for 1 of the 3 trials in file, such as "b" against "y"',
     );
     const { warnings, onEvent } = listening();
-    const trials = labelScores(scores, key, { allowMissing: true, onEvent });
+    const trials = labelScores(scores, key, { skipMissing: true, onEvent });
     expect(rowsOf(trials)).toEqual([
       ['a', 'x', 1, 1],
       ['b', 'x', 3, 0],

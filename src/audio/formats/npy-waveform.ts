@@ -36,10 +36,10 @@ export function openNpyWaveform(source: ByteSource, sampleRate: number | undefin
     throw new SonorantError('bad-option', {
       where,
       problem: 'A .npy waveform does not state its sample rate.',
-      remedy: 'Give it with --npy-rate, or to readAudio as npySampleRate.',
+      remedy: 'Give it with --npy-rate, or in code as npyRate.',
     });
   }
-  checkInteger('npySampleRate', sampleRate, 1, HIGHEST_SAMPLE_RATE);
+  checkInteger('npyRate', sampleRate, 1, HIGHEST_SAMPLE_RATE);
   const isTimeFirst = shape.length === 1 || rows >= cols;
   return pcmDecoder(source, {
     format: 'npy',

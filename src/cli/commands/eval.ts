@@ -63,7 +63,7 @@ export function define(command: Command): void {
     const { onEvent } = progressDisplay();
     const key = await readKey(flags, { onEvent });
     const scores = readScores(path, { onEvent });
-    const trials = labelScores(scores, key, { allowMissing: flags.allowMissing, onEvent });
+    const trials = labelScores(scores, key, { skipMissing: flags.skipMissing, onEvent });
     const evaluation = evaluateTrials(trials, flags);
     if (flags.det !== undefined) {
       const rows = evaluation.det.map((point) => [point.threshold, point.missRate, point.falseAcceptRate]);

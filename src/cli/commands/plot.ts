@@ -64,8 +64,8 @@ function defineSpectrogram(command: Command): void {
     .option('--start <seconds>', 'where to begin', realNumber)
     .option('--end <seconds>', 'where to stop', realNumber)
     .option('--channel <n>', 'one channel, from 0 (default: their mean)', wholeNumber())
-    .option('--no-speech', 'leave out the speech mask');
-  drawWith<{ start?: number; end?: number; channel?: number; speech: boolean }>(
+    .option('--no-detect-speech', 'leave out the speech mask');
+  drawWith<{ start?: number; end?: number; channel?: number; detectSpeech: boolean }>(
     command,
     async ([path], flags) => {
       const audio = await readAudio(path, {
@@ -76,7 +76,7 @@ function defineSpectrogram(command: Command): void {
       return plotSpectrogram(audio, {
         title: files().path.basename(path),
         ...flags,
-        detectSpeech: flags.speech,
+        detectSpeech: flags.detectSpeech,
       });
     },
   );
@@ -148,7 +148,7 @@ function defineDet(command: Command): void {
     const names = flags.names?.split(',') ?? [];
     const curves = paths.map((path, i) => {
       const trials = labelScores(readScores(path, { onEvent }), key, {
-        allowMissing: flags.allowMissing,
+        skipMissing: flags.skipMissing,
         onEvent,
       });
       return { name: names[i] ?? path, ...evaluateTrials(trials) };

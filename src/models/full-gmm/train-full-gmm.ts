@@ -34,12 +34,12 @@ export interface FullGmmOptions extends EmOptions {
   /** The least variance in any direction, with each dimension scaled to the data's variance. 0.001 by default. */
   readonly varianceFloor?: number;
   /** A component with fewer frames than this keeps its mean and covariance. The dimensions plus 1 by default. */
-  readonly leastFrames?: number;
+  readonly minFrames?: number;
   /** Drops posteriors under this fraction of their frame's largest. 0 by default. */
   readonly prune?: number;
 }
 
-type Settings = Required<Pick<FullGmmOptions, 'varianceFloor' | 'leastFrames' | 'prune'>>;
+type Settings = Required<Pick<FullGmmOptions, 'varianceFloor' | 'minFrames' | 'prune'>>;
 
 const DIAGONAL_ITERATIONS = 10;
 const SHARD_OPERATIONS = 2e10;
@@ -109,7 +109,7 @@ function updated(gmm: FullGmm, sums: Float64Array, settings: Settings, context: 
   const floors = dimensionScales({ counts, means, variances }).map((scale) => fraction * scale);
   const covariances = zeroMatrix(rows, cols * cols);
   counts.forEach((count, c) => {
-    if (count > 0 && count >= settings.leastFrames)
+    if (count > 0 && count >= settings.minFrames)
       return rowOf(covariances, c).set(floored(estimates[c], floors, context).data);
     rowOf(means, c).set(rowOf(gmm.means, c));
     rowOf(covariances, c).set(rowOf(gmm.covariances, c));
@@ -140,7 +140,7 @@ export async function trainFullGmm(source: FrameSource, options: FullGmmOptions)
   const components = componentsWanted(options.components, options.start?.means.rows);
   const settings: Settings = {
     varianceFloor: checkNumber('varianceFloor', options.varianceFloor ?? DEFAULT_VARIANCE_FLOOR, 0),
-    leastFrames: checkNumber('leastFrames', options.leastFrames ?? dimensions + 1, 0),
+    minFrames: checkNumber('minFrames', options.minFrames ?? dimensions + 1, 0),
     prune: options.prune ?? 0,
   };
   checkTrainingRoom('Full GMM', components * termCount(dimensions), 'Lower --components', options);

@@ -35,12 +35,12 @@ export interface GmmOptions extends EmOptions {
   /** The least variance, as a fraction of the data's in that dimension. 0.001 by default. */
   readonly varianceFloor?: number;
   /** A component with fewer frames than this is starved, and takes half of the heaviest. 2 by default. */
-  readonly leastFrames?: number;
+  readonly minFrames?: number;
   /** Drops posteriors under this fraction of their frame's largest, for speed. 0 by default. */
   readonly prune?: number;
 }
 
-type Settings = Required<Pick<GmmOptions, 'update' | 'varianceFloor' | 'leastFrames' | 'prune'>>;
+type Settings = Required<Pick<GmmOptions, 'update' | 'varianceFloor' | 'minFrames' | 'prune'>>;
 
 const KMEANS_ITERATIONS = 10;
 const ITERATIONS_A_SPLIT = 4;
@@ -55,15 +55,15 @@ function gmmFrom({ counts, means, variances }: Moments): Gmm {
 /** Splits the heaviest component into each starved one, or else leaves that as it was in `before`. */
 function feedStarved(moments: Moments, before: Gmm, settings: Settings, context: UpdateContext): void {
   const { counts } = moments;
-  const mayMove = settings.update.length === GMM_PARAMETERS.length && settings.leastFrames > 0;
+  const mayMove = settings.update.length === GMM_PARAMETERS.length && settings.minFrames > 0;
   const scales = dimensionScales(moments);
   // Only a component that has some width can be cut in two.
   const splittable = (c: number): boolean =>
     rowOf(moments.variances, c).some((variance, d) => variance > settings.varianceFloor * scales[d]);
   for (let c = 0; c < counts.length; c++) {
-    if (counts[c] > 0 && counts[c] >= settings.leastFrames) continue;
+    if (counts[c] > 0 && counts[c] >= settings.minFrames) continue;
     const heaviest = indexOfLargest(counts.map((count, other) => (splittable(other) ? count : 0)));
-    if (mayMove && splittable(heaviest) && counts[heaviest] >= 8 * settings.leastFrames) {
+    if (mayMove && splittable(heaviest) && counts[heaviest] >= 8 * settings.minFrames) {
       splitComponent(moments, heaviest, c, scales);
       context.report('starved components replaced', 1);
       context.restructured();
@@ -173,7 +173,7 @@ export async function trainGmm(source: FrameSource, options: GmmOptions): Promis
   const settings: Settings = {
     update: parametersToUpdate(options.update ?? GMM_PARAMETERS),
     varianceFloor: checkNumber('varianceFloor', options.varianceFloor ?? DEFAULT_VARIANCE_FLOOR, 0),
-    leastFrames: checkNumber('leastFrames', options.leastFrames ?? 2, 0),
+    minFrames: checkNumber('minFrames', options.minFrames ?? 2, 0),
     prune: options.prune ?? 0,
   };
   const given = options.start;
