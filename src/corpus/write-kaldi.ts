@@ -12,7 +12,7 @@ import { computeColumn, withFile } from './listing.js';
 import { writeTogether } from './output-set.js';
 import { fileNames } from './settle-ids.js';
 
-export interface KaldiOptions extends Pick<WorkOptions, 'onEvent'> {
+export interface WriteKaldiOptions extends Pick<WorkOptions, 'onEvent'> {
   /** Lists every file by its path, for tools that read more than Kaldi's 16-bit WAV. */
   readonly plainPaths?: boolean;
 }
@@ -45,7 +45,7 @@ function refuse(where: string, problem: string, remedy: string): never {
   throw new SonorantError('bad-data', { where, problem, remedy });
 }
 
-function scpEntry(corpus: Corpus, row: number, { plainPaths }: KaldiOptions): string {
+function scpEntry(corpus: Corpus, row: number, { plainPaths }: WriteKaldiOptions): string {
   const cell = cellAt(corpus.table, 'path', row);
   const { path, where, embeddedRow, timeAxis } = utteranceAt(corpus, row);
   if (embeddedRow !== undefined || timeAxis)
@@ -57,7 +57,7 @@ function scpEntry(corpus: Corpus, row: number, { plainPaths }: KaldiOptions): st
 /** Keys with no spaces. Kaldi needs utterances to sort in the order of their speakers. */
 function keysOf(
   corpus: Corpus,
-  work: KaldiOptions,
+  work: WriteKaldiOptions,
 ): { ids: TextColumn; speakers: TextColumn; order: Uint32Array } {
   const { table } = corpus;
   const key = (name: string, row: number): string => cellAt(table, name, row).replace(/[\s\p{Cc}]/gu, '_');
@@ -115,7 +115,7 @@ function recordingsOf({ table }: Corpus, sameFile: Uint32Array): TextColumn {
  * Writes a Kaldi data directory: `wav.scp`, `utt2spk` and `spk2utt`, with `segments`, `text` and a
  * `utt2NAME` for each other column where there are any. Files other than 16-bit WAV go through ffmpeg.
  */
-export function writeKaldiDirectory(folder: string, corpus: Corpus, options: KaldiOptions = {}): void {
+export function writeKaldiDirectory(folder: string, corpus: Corpus, options: WriteKaldiOptions = {}): void {
   const { table } = corpus;
   const { ids, speakers, order } = keysOf(corpus, options);
   const cell = (name: string, row: number): string => cellAt(table, name, row).replace(/[\r\n]+/g, ' ');

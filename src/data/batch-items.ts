@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { planBatches, type PlanOptions } from './batch-plan.js';
+import { planBatches, type BatchPlanOptions } from './batch-plan.js';
 import { collatorOf, type Collated, type CollateOptions } from './collate.js';
 import { andThen, getMany, type Batched } from './dataset.js';
 import { emptyItemError, hasTime, timeAxisOf, type Items } from './items.js';
@@ -13,7 +13,7 @@ export interface Batch extends Collated {
   readonly count: number;
 }
 
-export type BatchOptions = PlanOptions & CollateOptions;
+export type BatchOptions = BatchPlanOptions & CollateOptions;
 
 function refuseEmptyItems(items: Items): void {
   if (!hasTime(items.arrays)) return;

@@ -19,7 +19,7 @@ import { locate, runningTotals } from './time-axis.js';
 export const LAST_BATCH_CHOICES = ['keep', 'drop', 'fill'] as const;
 const MOST_ITEMS = 2 ** 24;
 
-export type PlanOptions = BatchOrder & {
+export type BatchPlanOptions = BatchOrder & {
   /** A batch that falls short is kept (the default), dropped, or filled from the epoch's start and masked. */
   readonly last?: (typeof LAST_BATCH_CHOICES)[number];
   readonly seed?: number;
@@ -50,7 +50,7 @@ const OPTIONS_OF: Record<(typeof BATCH_ORDERS)[number], readonly string[]> = {
   weighted: ['size', 'weights', 'column', 'batchesPerEpoch'],
 };
 
-function refuseStrayOptions(order: keyof typeof OPTIONS_OF, options: PlanOptions): void {
+function refuseStrayOptions(order: keyof typeof OPTIONS_OF, options: BatchPlanOptions): void {
   for (const [name, value] of Object.entries(options)) {
     const takers = BATCH_ORDERS.filter((other) => OPTIONS_OF[other].includes(name));
     if (value === undefined || takers.length === 0 || takers.includes(order)) continue;
@@ -107,7 +107,7 @@ function cutFiner(stretches: readonly Stretch[], extra: number): Stretch[] {
  * Plans an epoch. For several `shards`, its last batches are cut finer until their number divides evenly, so
  * that no item is lost or repeated. Batches that must stay whole are not.
  */
-export function planBatches(items: ItemFacts, options: PlanOptions, shards = 1): BatchPlan {
+export function planBatches(items: ItemFacts, options: BatchPlanOptions, shards = 1): BatchPlan {
   const order = checkChoice('order', options.order ?? 'shuffled', BATCH_ORDERS);
   const last = checkChoice('last', options.last ?? 'keep', LAST_BATCH_CHOICES);
   const seed = checkInteger('seed', options.seed ?? 0);

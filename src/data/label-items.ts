@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkChoice } from '../core/options.js';
 import type { Tensor } from '../core/tensor.js';
-import { alignRows, type AlignOptions } from '../corpus/alignments/align-rows.js';
+import { alignRows, type AlignRowsOptions } from '../corpus/alignments/align-rows.js';
 import { tierOf, type Alignment } from '../corpus/alignments/alignment.js';
 import { frameLabels } from '../corpus/alignments/frame-labels.js';
 import { andThen } from './dataset.js';
@@ -35,7 +35,7 @@ export interface LabelItemsOptions {
   readonly name?: string;
 }
 
-export interface FrameLabelOptions extends LabelItemsOptions, AlignOptions, FrameRateOptions {
+export interface FrameLabelOptions extends LabelItemsOptions, AlignRowsOptions, FrameRateOptions {
   /** The label of frames in no interval. By default the empty text. */
   readonly gap?: string;
 }

@@ -4,7 +4,7 @@ import { keyedRandom, shuffleInPlace } from '../core/random.js';
 import { dtypeOf } from '../core/tensor.js';
 import { counted } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
-import { LAST_BATCH_CHOICES, type PlanOptions } from './batch-plan.js';
+import { LAST_BATCH_CHOICES, type BatchPlanOptions } from './batch-plan.js';
 import { collatorOf, type Collated, type CollateOptions } from './collate.js';
 import { TIME, type ArraySpecs, type Item } from './items.js';
 
@@ -20,7 +20,7 @@ export interface ShuffleStreamOptions {
 }
 
 export interface BatchStreamOptions
-  extends CollateOptions, Pick<PlanOptions, 'last'>, Pick<WorkOptions, 'onEvent'> {
+  extends CollateOptions, Pick<BatchPlanOptions, 'last'>, Pick<WorkOptions, 'onEvent'> {
   readonly size: number;
   /** By default those of the first item, with the first axis of each array as time, or the last of a `waveform`. */
   readonly arrays?: ArraySpecs;

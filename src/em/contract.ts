@@ -2,19 +2,19 @@ import type { Address } from '../core/executor.js';
 import type { WorkOptions } from '../core/work.js';
 
 /** Sufficient statistics: named sums, so that merging two is addition. */
-export type Statistics = Readonly<Record<string, Float64Array>>;
+export type EmStatistics = Readonly<Record<string, Float64Array>>;
 
 /** What one block of data adds to an iteration, besides its statistics. */
-export interface Contribution {
+export interface EmContribution {
   /** The block's part of the objective, such as its log-likelihood. Higher is better. */
   readonly objective: number;
   /** How many frames or items that covers. The history holds the objective divided by their total. */
   readonly count: number;
   /** Named arrays for `wide.accumulate`, such as a row for each utterance. They are kept past the call. */
-  readonly posteriors?: Statistics;
+  readonly posteriors?: EmStatistics;
 }
 
-export interface UpdateContext {
+export interface EmUpdateContext {
   /** Counts something that the update had to do, such as `'variances floored'`, for the history and a warning. */
   report(adjustment: string, count: number): void;
   /** Says that this update was no pure EM step, so the next objective may fall, and cannot mean convergence. */
@@ -37,10 +37,10 @@ export interface WidePart {
  */
 export interface WideSteps<Prepared> {
   /** The large statistics. They exist once, and reach `update` beside the others. */
-  zeros(prepared: Prepared): Statistics;
+  zeros(prepared: Prepared): EmStatistics;
   parts(prepared: Prepared): readonly WidePart[];
   /** Adds the posteriors of many blocks, each name's end to end, to the part's `statistics`, in place. */
-  accumulate(description: unknown, posteriors: Statistics, statistics: Statistics): void;
+  accumulate(description: unknown, posteriors: EmStatistics, statistics: EmStatistics): void;
   /** The most shards to have under way at once, so that memory does not follow the thread count. */
   readonly mostShards?: number;
 }
@@ -56,11 +56,11 @@ export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
   readonly approximate?: boolean;
   /** Derives what the E-step needs, once an iteration. */
   prepare(model: Model, work: WorkOptions): Prepared | Promise<Prepared>;
-  zeros(prepared: Prepared): Statistics;
+  zeros(prepared: Prepared): EmStatistics;
   /** The E-step: adds one block to `statistics`, in place. The block is valid only during the call. */
-  accumulate(prepared: Prepared, block: Block, statistics: Statistics): Contribution;
+  accumulate(prepared: Prepared, block: Block, statistics: EmStatistics): EmContribution;
   /** The M-step: a new model. */
-  update(model: Model, statistics: Statistics, context: UpdateContext): Model | Promise<Model>;
+  update(model: Model, statistics: EmStatistics, context: EmUpdateContext): Model | Promise<Model>;
   /** Runs once, after the last iteration. */
   finish?(model: Model): Model | Promise<Model>;
   readonly wide?: WideSteps<Prepared>;

@@ -2,7 +2,7 @@ import { addressOf, loadAddress } from '../core/address.js';
 import { defineTask, inlineExecutor, yieldToEvents, type Address, type Task } from '../core/executor.js';
 import { executorOf, runInOrder, type WorkOptions } from '../core/work.js';
 import { addVector } from '../numeric/scaled-rows.js';
-import type { EmData, EmSteps, ShardReader, Statistics } from './contract.js';
+import type { EmData, EmSteps, ShardReader, EmStatistics } from './contract.js';
 import { limitedTo, type Round } from './wide.js';
 
 type AnySteps = EmSteps<unknown, unknown, unknown>;
@@ -12,7 +12,7 @@ export interface Expectation {
   shards: number;
   objective: number;
   count: number;
-  readonly statistics: Statistics;
+  readonly statistics: EmStatistics;
 }
 
 interface ShardInput {
@@ -24,7 +24,7 @@ interface ShardInput {
   readonly check: boolean;
 }
 
-type ShardOutput = Omit<Expectation, 'shards'> & { readonly posteriors: Statistics[] };
+type ShardOutput = Omit<Expectation, 'shards'> & { readonly posteriors: EmStatistics[] };
 
 export const accumulateShard: Task<ShardInput, ShardOutput> = defineTask(
   import.meta.url,

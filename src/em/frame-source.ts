@@ -17,13 +17,13 @@ import { viewRows } from '../store/open-store.js';
 import type { Store } from '../store/store.js';
 
 /** Some of a store's items, by position. */
-export interface StoreItems {
+export interface StoreSubset {
   readonly store: Store;
   readonly items: ArrayLike<number>;
 }
 
 /** The rows of a matrix, or the frames of a store. Where a store has a `speech` array, only the frames it marks. */
-export type FrameSource = Matrix<FloatArray> | Store | StoreItems;
+export type FrameSource = Matrix<FloatArray> | Store | StoreSubset;
 
 export function isMatrixSource(source: FrameSource): source is Matrix<FloatArray> {
   if (typeof source === 'object' && source !== null && !Array.isArray(source)) {
@@ -37,7 +37,7 @@ export function isMatrixSource(source: FrameSource): source is Matrix<FloatArray
   });
 }
 
-export function itemsOf(source: Store | StoreItems): StoreItems {
+export function itemsOf(source: Store | StoreSubset): StoreSubset {
   return 'store' in source ? source : { store: source, items: indexRange(source.length) };
 }
 
@@ -116,7 +116,7 @@ function sortedSample(count: number, size: number, seed: number): Float64Array {
 }
 
 /** The speech frames among the given rows, which count through all the items. */
-function framesAt({ store, items }: StoreItems, positions: Float64Array): Frames {
+function framesAt({ store, items }: StoreSubset, positions: Float64Array): Frames {
   const stretches: Stretch[] = [];
   let i = 0;
   let first = 0;

@@ -3,7 +3,7 @@ import { loadAddress } from '../core/address.js';
 import { defineTask, type Address, type Executor, type Task } from '../core/executor.js';
 import { sharedZeros } from '../core/shared-zeros.js';
 import { executorOf, runInOrder, type WorkOptions } from '../core/work.js';
-import type { Statistics, WidePart, WideSteps } from './contract.js';
+import type { EmStatistics, WidePart, WideSteps } from './contract.js';
 
 /** Posteriors wait until they fill this much, then go into the wide statistics together. */
 const ROUND_BYTES = 128 << 20;
@@ -11,12 +11,12 @@ const ROUND_BYTES = 128 << 20;
 interface PartInput {
   readonly steps: Address;
   readonly description: unknown;
-  readonly posteriors: Statistics;
-  readonly statistics: Statistics;
+  readonly posteriors: EmStatistics;
+  readonly statistics: EmStatistics;
 }
 
 // It stays in this process, where a task runs once, so `statistics` may be the totals themselves.
-export const accumulatePart: Task<PartInput, Statistics> = defineTask(
+export const accumulatePart: Task<PartInput, EmStatistics> = defineTask(
   import.meta.url,
   'accumulatePart',
   async ({ steps, description, posteriors, statistics }) => {
@@ -40,11 +40,11 @@ export function limitedTo(most: number | undefined, work: WorkOptions): WorkOpti
 }
 
 export interface Round {
-  add(posteriors: Statistics, executor: Executor): void;
+  add(posteriors: EmStatistics, executor: Executor): void;
   isEmpty(): boolean;
   isFull(): boolean;
   /** Empties the round into the totals. */
-  sumInto(totals: Statistics, steps: Address, parts: readonly WidePart[], work: WorkOptions): Promise<void>;
+  sumInto(totals: EmStatistics, steps: Address, parts: readonly WidePart[], work: WorkOptions): Promise<void>;
 }
 
 /** One round serves a whole training, because an idle thread would keep every buffer that it was ever shown. */
@@ -52,7 +52,7 @@ export function createRound(): Round {
   const buffers = new Map<string, { values: Float64Array; used: number }>();
   let bytes = 0;
 
-  function add(posteriors: Statistics, executor: Executor): void {
+  function add(posteriors: EmStatistics, executor: Executor): void {
     const added = Object.values(posteriors).reduce((total, { byteLength }) => total + byteLength, 0);
     for (const [name, values] of Object.entries(posteriors)) {
       const buffer = buffers.get(name) ?? { values: new Float64Array(0), used: 0 };

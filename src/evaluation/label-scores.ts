@@ -8,7 +8,7 @@ import { indexPairs } from './pair-index.js';
 import type { ReadTrialsOptions, ScoreList, TrialList } from './read-trials.js';
 import { keepTrials, trialName, type ScoredTrials } from './trials.js';
 
-export interface LabelOptions extends ReadTrialsOptions {
+export interface LabelScoresOptions extends ReadTrialsOptions {
   /** Evaluate even if trials of the list have no score. By default that is an error. */
   readonly skipMissing?: boolean;
 }
@@ -89,7 +89,7 @@ function matchCorpus(scores: ScoreList, key: Corpus): Match {
 export function labelScores(
   scores: ScoreList,
   key?: TrialList | Corpus,
-  options: LabelOptions = {},
+  options: LabelScoresOptions = {},
 ): LabelledTrials {
   const where = scores.source;
   if (!key) {

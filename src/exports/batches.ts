@@ -1,7 +1,7 @@
 export { arrayItems, type ArrayItemsOptions, type ItemValues } from '../data/array-items.js';
 export { batchItems, type Batch, type BatchOptions } from '../data/batch-items.js';
 export type { BatchOrder } from '../data/batch-orders.js';
-export type { PlanOptions } from '../data/batch-plan.js';
+export type { BatchPlanOptions } from '../data/batch-plan.js';
 export { cacheDataset, type CacheOptions } from '../data/cache.js';
 export type { Collated, CollateOptions } from '../data/collate.js';
 export { contextItems, stackContext, type ContextOptions } from '../data/context.js';

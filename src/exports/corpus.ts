@@ -4,17 +4,17 @@ export { readCorpus } from '../corpus/read-corpus.js';
 export { openUtterance, readUtterance } from '../corpus/utterance-audio.js';
 export { readUtteranceFeatures } from '../corpus/utterance-features.js';
 export { writeKaldiDirectory } from '../corpus/write-kaldi.js';
-export type { KaldiOptions } from '../corpus/write-kaldi.js';
+export type { WriteKaldiOptions } from '../corpus/write-kaldi.js';
 export { writeManifest } from '../corpus/write-manifest.js';
 
 export { alignRows } from '../corpus/alignments/align-rows.js';
-export type { AlignOptions } from '../corpus/alignments/align-rows.js';
+export type { AlignRowsOptions } from '../corpus/alignments/align-rows.js';
 export type { Alignment, Interval, Tier } from '../corpus/alignments/alignment.js';
 export { frameLabels, frameRange } from '../corpus/alignments/frame-labels.js';
 export type { FrameTiming } from '../corpus/alignments/frame-labels.js';
 export { readAlignments } from '../corpus/alignments/read-alignments.js';
 export { segmentCorpus } from '../corpus/alignments/segment-corpus.js';
-export type { SegmentOptions } from '../corpus/alignments/segment-corpus.js';
+export type { SegmentCorpusOptions } from '../corpus/alignments/segment-corpus.js';
 
 export {
   decodeLabels,

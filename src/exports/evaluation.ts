@@ -8,7 +8,7 @@ export type { CostOptions, DetectionCost } from '../evaluation/costs.js';
 export type { EerInterval } from '../evaluation/eer-interval.js';
 export { equalErrorRate, type OperatingPoint } from '../evaluation/error-curve.js';
 export { evaluateTrials, type EvaluateOptions, type Evaluation } from '../evaluation/evaluate.js';
-export { labelScores, type LabelledTrials, type LabelOptions } from '../evaluation/label-scores.js';
+export { labelScores, type LabelledTrials, type LabelScoresOptions } from '../evaluation/label-scores.js';
 export {
   readScores,
   readTrialList,

@@ -27,7 +27,7 @@ export {
   type BuildStatisticsOptions,
   type BuiltStatistics,
 } from '../pipeline/build-statistics.js';
-export type { FrameRange, StatisticsUnit } from '../pipeline/statistics-items.js';
+export type { StatisticsRange, StatisticsUnit } from '../pipeline/statistics-items.js';
 export {
   buildEmbeddings,
   type BuildEmbeddingsOptions,

@@ -1,18 +1,18 @@
 export type {
-  Contribution,
+  EmContribution,
   EmData,
   EmIteration,
   EmOptions,
   EmResult,
   EmSteps,
   ShardReader,
-  Statistics,
-  UpdateContext,
+  EmStatistics,
+  EmUpdateContext,
   WidePart,
   WideSteps,
 } from '../em/contract.js';
 export { frameData } from '../em/frame-data.js';
-export type { FrameSource, StoreItems } from '../em/frame-source.js';
+export type { FrameSource, StoreSubset } from '../em/frame-source.js';
 export { trainEm } from '../em/train.js';
 export { adaptGmm, type AdaptOptions } from '../models/gmm/adapt-gmm.js';
 export { gmmLogLikelihoods, type Gmm } from '../models/gmm/gmm.js';
@@ -44,7 +44,7 @@ export {
   type TrainRecogniserOptions,
 } from '../pipeline/training/train-recogniser.js';
 export type { RunFiles } from '../pipeline/run/outputs.js';
-export type { Skipped } from '../pipeline/scoring/extract-streams.js';
+export type { Skipped as SkippedRecording } from '../pipeline/scoring/extract-streams.js';
 export type { StageTime } from '../pipeline/stage-timer.js';
-export type { Sizes } from '../pipeline/training/sizes.js';
-export type { Curve } from '../pipeline/training/train-stream.js';
+export type { Sizes as RecogniserSizes } from '../pipeline/training/sizes.js';
+export type { Curve as TrainingCurve } from '../pipeline/training/train-stream.js';

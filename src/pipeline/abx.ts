@@ -13,9 +13,9 @@ import {
   type AbxAveraging,
   type AbxContrast,
 } from '../evaluation/abx-score.js';
-import { checkPairCount, forEachCostRow, type CostBlock, type CostOptions } from './token-costs.js';
+import { checkPairCount, forEachCostRow, type CostBlock, type TokenCostOptions } from './token-costs.js';
 
-export interface AbxOptions extends AbxSubsampling, CostOptions {
+export interface AbxOptions extends AbxSubsampling, TokenCostOptions {
   /** The column that A and X share and B differs in, such as the word or phone. Default `label`. */
   readonly on?: string;
   /** A column that A and B share and X differs in, such as the speaker. */
@@ -23,7 +23,7 @@ export interface AbxOptions extends AbxSubsampling, CostOptions {
   /** Columns that all three share. Without `across`, `speaker` or else the last is averaged as the speaker. */
   readonly within?: string | readonly string[];
   /** Default `angular`. */
-  readonly distance?: CostOptions['distance'];
+  readonly distance?: TokenCostOptions['distance'];
   /** Default `fastabx`. */
   readonly averaging?: AbxAveraging;
   /** Called with the error of each ordered pair of categories. */

@@ -2,7 +2,7 @@ import { SonorantError } from '../core/errors.js';
 import { plainName, readCsv } from '../corpus/csv-reader.js';
 import { parseDecimal } from '../corpus/settle-times.js';
 import { withFile } from './model-data.js';
-import type { FrameRange } from './statistics-items.js';
+import type { StatisticsRange } from './statistics-items.js';
 
 const OURS = ['start', 'end', 'item', 'id'];
 
@@ -18,7 +18,7 @@ function rowNumber(cell: string, where: string): number {
 }
 
 /** Reads a CSV with `start` and `end` in rows, `item` for a store, and perhaps `id`. Other columns are kept. */
-export function readRanges(path: string): FrameRange[] {
+export function readRanges(path: string): StatisticsRange[] {
   return withFile(path, (source) => {
     const { header, rows } = readCsv(source, { isColumn: (name) => OURS.includes(name) });
     const names = header.map(plainName);

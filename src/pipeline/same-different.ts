@@ -7,9 +7,15 @@ import { pairsAmong } from '../data/pairs/same-word-pairs.js';
 import { groupTokens } from '../evaluation/abx-cells.js';
 import { precisionCounter } from '../evaluation/same-different.js';
 import { sum } from '../numeric/vectors.js';
-import { checkPairCount, forEachCostRow, pairsIn, type CostBlock, type CostOptions } from './token-costs.js';
+import {
+  checkPairCount,
+  forEachCostRow,
+  pairsIn,
+  type CostBlock,
+  type TokenCostOptions,
+} from './token-costs.js';
 
-export interface SameDifferentOptions extends CostOptions {
+export interface SameDifferentOptions extends TokenCostOptions {
   /** The column that pairs are the same or different in, such as the word. Default `label`. */
   readonly on?: string;
   /** Leaves out every pair that shares a value of this column, such as the speaker. */

@@ -6,7 +6,7 @@ import { counted } from '../core/text.js';
 import { isMatrixSource, itemsOf, type FrameSource } from '../em/frame-source.js';
 
 /** Rows `start` up to `end` of a matrix, or of one item of a store. */
-export interface FrameRange {
+export interface StatisticsRange {
   /** The store's item, by id. */
   readonly item?: string;
   readonly start: number;
@@ -20,7 +20,7 @@ export interface FrameRange {
 }
 
 /** A row of statistics for each item (a matrix is one), for each row of the input, or for each range. */
-export type StatisticsUnit = 'item' | 'row' | readonly FrameRange[];
+export type StatisticsUnit = 'item' | 'row' | readonly StatisticsRange[];
 
 /** Row i covers rows `starts[i]` up to `ends[i]` of item `items[i]`. */
 export interface StatisticsItems {
@@ -83,7 +83,7 @@ function eachRow({ table, items: given, rowCount, nameOf }: Input): StatisticsIt
   return { table: named, items, starts, ends: starts.map((start) => start + 1) };
 }
 
-function itemOfRange({ indexOf, rowCount }: Input, range: FrameRange, position: number): number {
+function itemOfRange({ indexOf, rowCount }: Input, range: StatisticsRange, position: number): number {
   const { start, end, where = `range ${position}` } = range;
   const item = indexOf(range.item);
   if (item < 0) {
@@ -102,7 +102,7 @@ function itemOfRange({ indexOf, rowCount }: Input, range: FrameRange, position: 
   });
 }
 
-function eachRange(input: Input, ranges: readonly FrameRange[]): StatisticsItems {
+function eachRange(input: Input, ranges: readonly StatisticsRange[]): StatisticsItems {
   const items = Uint32Array.from(ranges, (range, position) => itemOfRange(input, range, position));
   const ids = ranges.map(({ id, start, end }, i) => id || input.nameOf(items[i], `${start}-${end}`));
   const cells = ranges.map(({ columns = {} }) => new Map(Object.entries(columns)));

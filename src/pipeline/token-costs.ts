@@ -30,7 +30,7 @@ export interface CostBlock {
   readonly laterOnly?: boolean;
 }
 
-export interface CostOptions extends DtwOptions, TokenArrayOption, WorkOptions {}
+export interface TokenCostOptions extends DtwOptions, TokenArrayOption, WorkOptions {}
 
 interface CostJob {
   readonly handle: DatasetHandle<Items>;
@@ -131,7 +131,7 @@ export async function forEachCostRow<Block extends CostBlock>(
   tokens: Items,
   plan: CostPlan<Block>,
   take: (block: Block, position: number, costs: Float64Array) => void,
-  options: CostOptions,
+  options: TokenCostOptions,
 ): Promise<void> {
   const array = tokenArray(tokens, options);
   const settings = dtwSettings(options);

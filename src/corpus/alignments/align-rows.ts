@@ -6,7 +6,7 @@ import { cellAt, countAt } from '../corpus.js';
 import { stemOf, withoutExtension } from '../path-pattern.js';
 import { tierOf, type Alignment, type Interval } from './alignment.js';
 
-export interface AlignOptions extends Pick<WorkOptions, 'onEvent'> {
+export interface AlignRowsOptions extends Pick<WorkOptions, 'onEvent'> {
   /** A tier's name, or its number from 1. Needed where there are several. */
   readonly tier?: string | number;
   /** Gives a row that has no alignment no intervals, with a warning, where otherwise it is an error. */
@@ -66,7 +66,7 @@ function within(intervals: readonly Interval[], start: number, end: number): Int
 export function alignRows(
   table: Table,
   alignments: readonly Alignment[],
-  options: AlignOptions = {},
+  options: AlignRowsOptions = {},
 ): (readonly Interval[])[] {
   const byName = listBy(alignments, ({ name }) => [name]);
   const byTail = listBy(alignments, ({ name }) => tailsOf(name));

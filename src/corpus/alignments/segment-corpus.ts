@@ -5,10 +5,10 @@ import { warn } from '../../core/work.js';
 import { cellAt, selectUtterances, type Corpus } from '../corpus.js';
 import { computeColumn } from '../listing.js';
 import { formatSeconds } from '../settle-times.js';
-import { alignRows, type AlignOptions } from './align-rows.js';
+import { alignRows, type AlignRowsOptions } from './align-rows.js';
 import type { Alignment } from './alignment.js';
 
-export interface SegmentOptions extends AlignOptions {
+export interface SegmentCorpusOptions extends AlignRowsOptions {
   /** Labels to leave out, such as `sil`. Unlabelled intervals always are. */
   readonly skipLabels?: readonly string[];
 }
@@ -23,7 +23,7 @@ const WHOLE_ONLY = /^(text|raw_text|duration)$/i;
 export function segmentCorpus(
   corpus: Corpus,
   alignments: readonly Alignment[],
-  options: SegmentOptions = {},
+  options: SegmentCorpusOptions = {},
 ): Corpus {
   const skipped = new Set(['', ...(options.skipLabels ?? [])]);
   const labelled = alignRows(corpus.table, alignments, options).flatMap((intervals, row) =>

@@ -6,7 +6,7 @@ import { warn, type WorkOptions } from '../../core/work.js';
 import { alignRows } from '../../corpus/alignments/align-rows.js';
 import { frameRange } from '../../corpus/alignments/frame-labels.js';
 import { hasAlignmentName, readAlignments } from '../../corpus/alignments/read-alignments.js';
-import type { SegmentOptions } from '../../corpus/alignments/segment-corpus.js';
+import type { SegmentCorpusOptions } from '../../corpus/alignments/segment-corpus.js';
 import { lazily } from '../dataset.js';
 import { timingOf, type FrameRateOptions } from '../item-timing.js';
 import type { Items } from '../items.js';
@@ -16,7 +16,7 @@ import { spanLocator, type LocatedSpan } from './locate-spans.js';
 import { parseTokenFile, type TokenFile } from './token-file.js';
 
 export interface ReadTokensOptions
-  extends Pick<SegmentOptions, 'tier' | 'skipLabels'>, FrameRateOptions, WorkOptions {
+  extends Pick<SegmentCorpusOptions, 'tier' | 'skipLabels'>, FrameRateOptions, WorkOptions {
   /** Leaves out tokens whose recording is not among the items, and items that have no alignment. */
   readonly skipMissing?: boolean;
 }

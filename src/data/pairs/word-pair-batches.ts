@@ -3,7 +3,7 @@ import { checkChoice, checkInteger } from '../../core/options.js';
 import type { Tensor } from '../../core/tensor.js';
 import { storeAt } from '../../store/store-reference.js';
 import type { Batch } from '../batch-items.js';
-import { planBatches, type PlanOptions } from '../batch-plan.js';
+import { planBatches, type BatchPlanOptions } from '../batch-plan.js';
 import { collatorOf } from '../collate.js';
 import type { Batched } from '../dataset.js';
 import { TIME, type ArraySpecs, type Item } from '../items.js';
@@ -25,7 +25,7 @@ export interface WordPairBatchOptions extends DifferentWordSampling, WordInputOp
   /** Default `shuffled`. */
   readonly order?: 'shuffled' | 'sequential' | 'blocks';
   /** A short last batch is kept (the default), dropped, or filled and masked. */
-  readonly last?: PlanOptions['last'];
+  readonly last?: BatchPlanOptions['last'];
   /** How different words get equal lengths: `cut` to the shorter (the default), `stretch` to the longer, or `align` by DTW. */
   readonly differentWarp?: (typeof DIFFERENT_WARPS)[number];
   /** A frame's context is its neighbours in the token (`before-warping`, the default) or along the path. */

@@ -4,7 +4,7 @@ import type { Frames } from '../../core/matrix.js';
 import { checkInteger } from '../../core/options.js';
 import type { Tensor } from '../../core/tensor.js';
 import { batchItems, type Batch } from '../batch-items.js';
-import type { PlanOptions } from '../batch-plan.js';
+import type { BatchPlanOptions } from '../batch-plan.js';
 import type { CollateOptions } from '../collate.js';
 import { andThen, type Batched } from '../dataset.js';
 import { specOf, type Items } from '../items.js';
@@ -13,7 +13,7 @@ import { scaleItems } from '../scaler.js';
 import { charactersOf } from './tts-items.js';
 import type { TtsSetup } from './tts-setup.js';
 
-export type TtsBatchOptions = PlanOptions &
+export type TtsBatchOptions = BatchPlanOptions &
   Pick<CollateOptions, 'dtype' | 'pad' | 'minLength'> & {
     /** Frames that a decoder step predicts. The time axis is padded to a multiple of it. 1 by default. */
     readonly reduction?: number;

@@ -12,14 +12,14 @@ import {
 import { indexRange } from '../../core/random.js';
 import { counted } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
-import { dimensionsOf, isMatrixSource, itemsOf, type StoreItems } from '../../em/frame-source.js';
+import { dimensionsOf, isMatrixSource, itemsOf, type StoreSubset } from '../../em/frame-source.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import type { LabelledItems } from '../speaker-labels.js';
 import { isStatisticsStore } from '../statistics/statistics-store.js';
 
 /** A vector in each row of a matrix, or in each item of a store. */
-export type VectorSource = Matrix<FloatArray> | Store | StoreItems;
+export type VectorSource = Matrix<FloatArray> | Store | StoreSubset;
 
 export interface OpenVectors extends LabelledItems {
   /** Plain data, for `pickVectors`. */

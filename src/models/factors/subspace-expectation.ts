@@ -2,7 +2,7 @@
 import type { Address } from '../../core/executor.js';
 import { fresh } from '../../core/fresh.js';
 import { rowOf, type Matrix } from '../../core/matrix.js';
-import type { EmSteps, Statistics, WidePart, WideSteps } from '../../em/contract.js';
+import type { EmSteps, EmStatistics, WidePart, WideSteps } from '../../em/contract.js';
 import { packedLength } from '../../numeric/cholesky.js';
 import { callKernel } from '../../numeric/kernels.js';
 import { addVector } from '../../numeric/scaled-rows.js';
@@ -83,7 +83,7 @@ function addCrossProduct(target: Float64Array, a: Matrix, start: number, end: nu
   );
 }
 
-function addPosteriors(range: ComponentRange, posteriors: Statistics, sums: Statistics): void {
+function addPosteriors(range: ComponentRange, posteriors: EmStatistics, sums: EmStatistics): void {
   const { components, dimensions, start, end } = range;
   const rows = posteriors.zeroth.length / components;
   const zeroth = { rows, cols: components, data: posteriors.zeroth };

@@ -6,7 +6,7 @@ import { checkNumber } from '../../core/options.js';
 import { sharedZeros } from '../../core/shared-zeros.js';
 import { mapArrays } from '../../core/tensor.js';
 import { executorOf } from '../../core/work.js';
-import type { EmOptions, EmResult, EmSteps, Statistics, UpdateContext } from '../../em/contract.js';
+import type { EmOptions, EmResult, EmSteps, EmStatistics, EmUpdateContext } from '../../em/contract.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { limitedTo } from '../../em/wide.js';
 import { groupCount, type Groups } from '../groups.js';
@@ -55,7 +55,7 @@ export interface SubspacePlan<Fixed> {
   readonly settings?: unknown;
   readonly fixed: (state: SubspaceState) => Fixed;
   /** Re-estimates Σ, given the second-order sums that the new loadings explain. */
-  readonly updateNoise?: (sums: Statistics, explained: Float64Array, context: UpdateContext) => Ubm;
+  readonly updateNoise?: (sums: EmStatistics, explained: Float64Array, context: EmUpdateContext) => Ubm;
 }
 
 export const FACTOR_ITERATIONS = 10;
@@ -96,9 +96,9 @@ export function trainSubspace<Fixed>(
   );
   const allocate = (length: number): Float64Array => sharedZeros(length, executorOf(options));
   const subspace = emptySubspace(means, sizes.rank, allocate);
-  let totals: Statistics | undefined;
+  let totals: EmStatistics | undefined;
 
-  function wideZeros(): Statistics {
+  function wideZeros(): EmStatistics {
     if (totals) for (const values of Object.values(totals)) values.fill(0);
     return (totals ??= { moments: allocate(lengths.moments), cross: allocate(lengths.cross) });
   }

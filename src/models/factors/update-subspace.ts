@@ -2,7 +2,7 @@
 import { defineTask, type Task } from '../../core/executor.js';
 import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
 import { runInOrder, type WorkOptions } from '../../core/work.js';
-import type { Statistics, UpdateContext } from '../../em/contract.js';
+import type { EmStatistics, EmUpdateContext } from '../../em/contract.js';
 import { cholesky, packedLength, unpackSymmetric } from '../../numeric/cholesky.js';
 import { multiply } from '../../numeric/multiply.js';
 import { dot } from '../../numeric/vectors.js';
@@ -55,9 +55,9 @@ export function divergenceRotation(secondMoments: Matrix, count: number): Matrix
 /** Overwrites `loadings`. Returns diag(loadings · crossᵀ): the part of the second-order sums that they explain. */
 export async function updateLoadings(
   loadings: Matrix,
-  sums: Statistics,
+  sums: EmStatistics,
   settings: SubspaceSizes & { readonly minimumDivergence: boolean },
-  context: UpdateContext,
+  context: EmUpdateContext,
   work: WorkOptions,
 ): Promise<Float64Array> {
   const { dimensions, rank, minimumDivergence } = settings;

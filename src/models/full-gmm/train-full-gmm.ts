@@ -1,6 +1,6 @@
 import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
 import { checkNumber } from '../../core/options.js';
-import type { EmOptions, EmResult, EmSteps, UpdateContext } from '../../em/contract.js';
+import type { EmOptions, EmResult, EmSteps, EmUpdateContext } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, type FrameSource } from '../../em/frame-source.js';
 import { checkTrainingRoom } from '../../em/room.js';
@@ -60,7 +60,7 @@ export const fullGmmExpectation: Omit<EmSteps<FullGmm, PreparedFullGmm, Frames>,
 };
 
 /** The likeliest covariance that is at least diag(`floors`) in every direction. */
-function floored(covariance: Matrix, floors: Float64Array, context: UpdateContext): Matrix {
+function floored(covariance: Matrix, floors: Float64Array, context: EmUpdateContext): Matrix {
   if (
     cholesky(
       plusDiagonal(
@@ -90,7 +90,7 @@ function floored(covariance: Matrix, floors: Float64Array, context: UpdateContex
   return symmetrised(rescaled(raised, floors.map(Math.sqrt)));
 }
 
-function updated(gmm: FullGmm, sums: Float64Array, settings: Settings, context: UpdateContext): FullGmm {
+function updated(gmm: FullGmm, sums: Float64Array, settings: Settings, context: EmUpdateContext): FullGmm {
   const { rows, cols } = gmm.means;
   const terms = { rows, cols: termCount(cols), data: sums };
   const origin = mixtureMean(gmm);

@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkNumber } from '../../core/options.js';
-import type { EmOptions, EmResult, UpdateContext } from '../../em/contract.js';
+import type { EmOptions, EmResult, EmUpdateContext } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, type FrameSource } from '../../em/frame-source.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
@@ -39,7 +39,7 @@ interface Settings {
 }
 
 // Reynolds, Quatieri and Dunn (2000), equations 11 to 14.
-function adapted(data: Moments, settings: Settings, context: UpdateContext): Gmm {
+function adapted(data: Moments, settings: Settings, context: EmUpdateContext): Gmm {
   const { prior, relevance, alpha, update } = settings;
   const { cols } = prior.means;
   const frames = sum(data.counts);

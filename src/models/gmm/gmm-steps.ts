@@ -1,6 +1,6 @@
 import type { Frames } from '../../core/matrix.js';
 import { checkChoice } from '../../core/options.js';
-import type { EmSteps, UpdateContext } from '../../em/contract.js';
+import type { EmSteps, EmUpdateContext } from '../../em/contract.js';
 import { pooledMoments, zeroSums, type Moments } from '../moments.js';
 import { evaluateFrames, type Gmm, type PreparedGmm } from './gmm.js';
 
@@ -41,7 +41,7 @@ export function floorVariances(
   { means, variances }: Pick<Moments, 'means' | 'variances'>,
   scales: Float64Array,
   fraction: number,
-  context?: Pick<UpdateContext, 'report'>,
+  context?: Pick<EmUpdateContext, 'report'>,
 ): void {
   let floored = 0;
   for (let at = 0; at < variances.data.length; at++) {

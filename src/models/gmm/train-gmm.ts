@@ -1,6 +1,6 @@
 import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
 import { checkChoice, checkNumber } from '../../core/options.js';
-import type { EmOptions, EmResult, EmSteps, UpdateContext } from '../../em/contract.js';
+import type { EmOptions, EmResult, EmSteps, EmUpdateContext } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, sampleFrames, type FrameSource } from '../../em/frame-source.js';
 import { checkTrainingRoom } from '../../em/room.js';
@@ -53,7 +53,7 @@ function gmmFrom({ counts, means, variances }: Moments): Gmm {
 }
 
 /** Splits the heaviest component into each starved one, or else leaves that as it was in `before`. */
-function feedStarved(moments: Moments, before: Gmm, settings: Settings, context: UpdateContext): void {
+function feedStarved(moments: Moments, before: Gmm, settings: Settings, context: EmUpdateContext): void {
   const { counts } = moments;
   const mayMove = settings.update.length === GMM_PARAMETERS.length && settings.minFrames > 0;
   const scales = dimensionScales(moments);

@@ -1,7 +1,7 @@
 // The E-step that both kinds of PLDA share. It needs only each speaker's mean, and the scatter about those.
 import { fingerprint } from '../../core/fingerprint.js';
 import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
-import type { EmData, EmOptions, EmSteps, ShardReader, Statistics } from '../../em/contract.js';
+import type { EmData, EmOptions, EmSteps, ShardReader, EmStatistics } from '../../em/contract.js';
 import { inverseOf } from '../../numeric/cholesky.js';
 import { plus, scaled, symmetrised } from '../../numeric/combine.js';
 import { multiply } from '../../numeric/multiply.js';
@@ -153,7 +153,7 @@ export interface PldaSums {
   readonly residual: Matrix;
 }
 
-export function pldaSums(model: Plda | SubspacePlda, sums: Statistics, { total }: PldaData): PldaSums {
+export function pldaSums(model: Plda | SubspacePlda, sums: EmStatistics, { total }: PldaData): PldaSums {
   const { loadings } = diagonalised(model);
   const square = zeroMatrix(loadings.cols, loadings.cols);
   const [prior, moments] = [sums.prior, sums.moments].map((data) => ({ ...square, data }));

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { identityMatrix, rowOf, rowRange, type Matrix } from '../../core/matrix.js';
 import { counted } from '../../core/text.js';
-import type { EmResult, UpdateContext } from '../../em/contract.js';
+import type { EmResult, EmUpdateContext } from '../../em/contract.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { cholesky, inverseOf } from '../../numeric/cholesky.js';
 import {
@@ -107,7 +107,7 @@ function updated(
   sums: PldaSums,
   data: PldaData,
   minimumDivergence: boolean,
-  context: UpdateContext,
+  context: EmUpdateContext,
 ): Subspaces {
   const weighted = scaledRows(
     model.channelLoadings,

@@ -6,7 +6,7 @@ import { indexRange } from '../../core/random.js';
 import { counted } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
 import type { EmData, ShardReader } from '../../em/contract.js';
-import { itemsOf, type StoreItems } from '../../em/frame-source.js';
+import { itemsOf, type StoreSubset } from '../../em/frame-source.js';
 import { addVector } from '../../numeric/scaled-rows.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
@@ -24,7 +24,7 @@ import {
 import type { UbmIdentity } from './ubm.js';
 
 /** Statistics in memory, a store of them, or some of its items. */
-export type StatisticsSource = BaumWelchStatistics | Store | StoreItems;
+export type StatisticsSource = BaumWelchStatistics | Store | StoreSubset;
 
 /** A source that has been checked against its background model. */
 export interface OpenStatistics extends LabelledItems {
