@@ -1,10 +1,10 @@
 import { SonorantError } from '../core/errors.js';
-import { readAll, writeAll } from '../core/files.js';
+import { writeAll } from '../core/files.js';
+import { encodeJson, isRecord, loadJson, type JsonFormat } from '../core/json-file.js';
 import { checkChoice } from '../core/options.js';
 import { files } from '../core/platform.js';
 import type { Tensor } from '../core/tensor.js';
-import { decodeTextFile } from '../core/text-file.js';
-import { compareText, encodeUtf8, listSome } from '../core/text.js';
+import { compareText, listSome } from '../core/text.js';
 
 /** The classes of a task: label `labels[i]` has the code i. One vocabulary serves every split. */
 export interface LabelVocabulary {
@@ -14,8 +14,7 @@ export interface LabelVocabulary {
 export const LABEL_ENCODINGS = ['int32', 'int64', 'one-hot'] as const;
 export type LabelEncoding = (typeof LABEL_ENCODINGS)[number];
 
-const FORMAT = 'sonorant-labels';
-const VERSION = 1;
+const FORMAT: JsonFormat = { name: 'sonorant-labels', version: 1 };
 const codesByVocabulary = new WeakMap<readonly string[], Map<string, number>>();
 
 /** The distinct labels, sorted: by value if all are whole numbers, so that `10` follows `9`. */
@@ -82,7 +81,7 @@ export function decodeLabels({ labels }: LabelVocabulary, { shape, data }: Tenso
 }
 
 export function encodeLabelVocabulary({ labels }: LabelVocabulary): Uint8Array {
-  return encodeUtf8(`${JSON.stringify({ format: FORMAT, version: VERSION, labels }, null, 2)}\n`);
+  return encodeJson(FORMAT, { labels });
 }
 
 /** Saves a vocabulary as JSON. */
@@ -90,29 +89,13 @@ export function saveLabelVocabulary(path: string, vocabulary: LabelVocabulary): 
   writeAll(files().createOutput(path), [encodeLabelVocabulary(vocabulary)]);
 }
 
-function parseObject(text: string): Partial<Record<string, unknown>> {
-  try {
-    const value: unknown = JSON.parse(text);
-    return Array.isArray(value)
-      ? { format: FORMAT, version: VERSION, labels: value }
-      : { ...(value as object) };
-  } catch {
-    return {};
-  }
-}
-
 /** Loads what `saveLabelVocabulary` or `sonorant split` wrote, or a plain JSON list of labels. */
 export function loadLabelVocabulary(path: string): LabelVocabulary {
-  const { format, version, labels } = parseObject(decodeTextFile(readAll(files().open(path)), path));
-  if (format === FORMAT && typeof version === 'number' && version > VERSION) {
-    const problem = `This label vocabulary has version ${version}, and ${VERSION} is the latest known here.`;
-    throw new SonorantError('unsupported', { where: path, problem, remedy: 'Update Sonorant.' });
-  }
-  const listed = format === FORMAT && Array.isArray(labels) && new Set(labels).size === labels.length;
+  const remedy =
+    'Give the labels.json of `sonorant split`, or a JSON list of distinct labels in quotation marks.';
+  const saved = loadJson(path, FORMAT, remedy);
+  const labels = isRecord(saved) && saved.format === FORMAT.name ? saved.labels : saved;
+  const listed = Array.isArray(labels) && new Set(labels).size === labels.length;
   if (listed && labels.every((label) => typeof label === 'string')) return { labels };
-  throw new SonorantError('bad-file', {
-    where: path,
-    problem: 'This is not a label vocabulary.',
-    remedy: 'Give the labels.json of `sonorant split`, or a JSON list of distinct labels in quotation marks.',
-  });
+  throw new SonorantError('bad-file', { where: path, problem: 'This is not a label vocabulary.', remedy });
 }

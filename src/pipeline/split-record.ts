@@ -1,17 +1,17 @@
 // split.json says what made a folder of splits, and what each of its files held.
-import { SonorantError } from '../core/errors.js';
 import { readAll } from '../core/files.js';
 import { checksumOf } from '../core/fingerprint.js';
+import { refuseLaterVersion } from '../core/format-version.js';
+import { encodeJson, type JsonFormat } from '../core/json-file.js';
 import { files } from '../core/platform.js';
-import { decodeUtf8, encodeUtf8 } from '../core/text.js';
+import { decodeUtf8 } from '../core/text.js';
 import { fieldsOf } from '../corpus/formats/json-records.js';
 import { withFile } from '../corpus/listing.js';
 import type { SplitSettings } from '../data/splits/split-settings.js';
 import type { SplitCorpusResult } from './split-corpus.js';
 
 export const SPLIT_RECORD = 'split.json';
-const FORMAT = 'sonorant-split';
-const VERSION = 1;
+const FORMAT: JsonFormat = { name: 'sonorant-split', version: 1 };
 const OWN_NAME = /^((fold-\d+\/)?(train|dev|test)\.csv|labels\.json)$/;
 
 export interface SplitRecord {
@@ -24,7 +24,7 @@ export interface SplitRecord {
 }
 
 export function encodeSplitRecord(record: SplitRecord): Uint8Array {
-  return encodeUtf8(`${JSON.stringify({ format: FORMAT, version: VERSION, ...record }, null, 2)}\n`);
+  return encodeJson(FORMAT, record);
 }
 
 /** Undefined if the folder has none. */
@@ -39,11 +39,8 @@ export function readSplitRecord(folder: string): SplitRecord | undefined {
     return undefined;
   }
   const { format, version, settings, checksums, result } = fieldsOf(parsed);
-  if (format !== FORMAT) return undefined;
-  if (version !== VERSION) {
-    const problem = `These splits have version ${String(version)}, and ${VERSION} is the latest known here.`;
-    throw new SonorantError('unsupported', { where: path, problem, remedy: 'Update Sonorant.' });
-  }
+  if (format !== FORMAT.name) return undefined;
+  refuseLaterVersion(path, version, FORMAT.version);
   const complete =
     settings &&
     checksums &&

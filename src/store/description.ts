@@ -2,6 +2,7 @@
 import { SonorantError } from '../core/errors.js';
 import { readAll } from '../core/files.js';
 import { fingerprint } from '../core/fingerprint.js';
+import { refuseLaterVersion } from '../core/format-version.js';
 import { encodeNpyHeader } from '../core/npy.js';
 import { files } from '../core/platform.js';
 import { bytesPerRow, isShape } from '../core/ranged-array.js';
@@ -126,12 +127,6 @@ export function readDescription(path: string): StoreDescription {
   } catch {
     // Bad JSON, or a field of the wrong kind: reported below.
   }
-  if (typeof version === 'number' && version > STORE_VERSION) {
-    throw new SonorantError('unsupported', {
-      where: path,
-      problem: `The store has format version ${version}, and this Sonorant reads up to ${STORE_VERSION}.`,
-      remedy: 'Upgrade Sonorant.',
-    });
-  }
+  refuseLaterVersion(path, version, STORE_VERSION);
   throw new SonorantError('bad-file', { where, problem: 'The file is damaged.', remedy: REBUILD_REMEDY });
 }

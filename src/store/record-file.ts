@@ -3,6 +3,7 @@
 import { SonorantError } from '../core/errors.js';
 import type { ByteSource } from '../core/files.js';
 import { fingerprint } from '../core/fingerprint.js';
+import { refuseLaterVersion } from '../core/format-version.js';
 import type { Matrix } from '../core/matrix.js';
 import { rowCountOf } from '../core/ranged-array.js';
 import { dtypeOf, isTypedArray, type Tensor, type TypedArray } from '../core/tensor.js';
@@ -86,26 +87,23 @@ export function recordFormatOf(source: ByteSource): string | undefined {
 
 /** Reads a whole record, which shares no memory with the source, and closes the source. */
 export function decodeRecord<Value>(format: RecordFormat, source: ByteSource): Value {
-  function refuse(code: 'bad-file' | 'unsupported', problem: string, remedy: string): never {
-    throw new SonorantError(code, { where: source.name, problem, remedy });
+  function refuse(problem: string, remedy: string): never {
+    throw new SonorantError('bad-file', { where: source.name, problem, remedy });
   }
   try {
     const file = isSafetensors(source) ? openSafetensors(source) : undefined;
     const found = file?.metadata.format;
     if (!file || found !== format.name) {
       const other = found?.startsWith('sonorant-') ? `: it is a Sonorant ${found.slice(9)} file` : '';
-      refuse('bad-file', `This is not ${format.noun} that Sonorant wrote${other}.`, 'Check the path.');
+      refuse(`This is not ${format.noun} that Sonorant wrote${other}.`, 'Check the path.');
     }
     const { version, record, checksum } = file.metadata;
-    if (Number(version) > format.version) {
-      const problem = `It has format version ${version}, and this Sonorant reads up to ${format.version}.`;
-      refuse('unsupported', problem, 'Upgrade Sonorant.');
-    }
+    refuseLaterVersion(source.name, version, format.version);
     const arrays = Object.fromEntries(
       [...file.tensors].map(([name, tensor]) => [name, tensor.read(0, rowCountOf(tensor)).slice()]),
     );
     if (fingerprint([record, arrays]) !== checksum) {
-      refuse('bad-file', 'The contents do not match their checksum.', 'The file is damaged: replace it.');
+      refuse('The contents do not match their checksum.', 'The file is damaged: replace it.');
     }
     return JSON.parse(record, (_, value: unknown) => {
       const { $array, $matrix, $scales, $dtype = 'float64', $number } = (value ?? {}) as Marker;

@@ -48,7 +48,7 @@ it('refuses what belongs to another vocabulary, and files that are none', () => 
   const path = join(scratchFolder(), 'labels.json');
   for (const text of ['', 'null', '["a", "a"]', '[1]']) {
     writeFileSync(path, text);
-    expect(() => loadLabelVocabulary(path)).toThrow(/not a label vocabulary/);
+    expect(() => loadLabelVocabulary(path)).toThrow(text ? /not a label vocabulary/ : /not JSON/);
   }
   writeFileSync(path, '{"format": "sonorant-labels", "version": 2}');
   expect(() => loadLabelVocabulary(path)).toThrow(/version 2/);

@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/errors.js';
 import type { ByteSource } from '../../core/files.js';
+import { isRecord } from '../../core/json-file.js';
 import { decodeTextFile, numberedLines } from '../../core/text-file.js';
 import { badManifest } from '../listing.js';
 
@@ -13,7 +14,7 @@ export interface JsonRecords {
 
 /** The fields of an object. Anything else has none. */
 export function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+  return isRecord(value) ? value : {};
 }
 
 /** A value as a cell. Hugging Face's `{ path }` gives its path, and other nested values their JSON. */

@@ -1,6 +1,7 @@
 // Aligned same-word pairs on disk: a store with an item for each pair, holding its path and its cost.
 import { SonorantError } from '../../core/errors.js';
 import { createSha256, fingerprint, hexDigest } from '../../core/fingerprint.js';
+import { refuseLaterVersion } from '../../core/format-version.js';
 import { indexRange } from '../../core/random.js';
 import { categoriesOf, columnOf, textAt, textColumn, type Categories, type Table } from '../../core/table.js';
 import { bytesOf } from '../../core/tensor.js';
@@ -88,14 +89,12 @@ export function wordPairTable(tokens: Items, { first, second, words, speakers }:
 
 export function provenanceOf(store: Store): WordPairProvenance {
   const { kind, version } = store.provenance;
+  if (kind === WORD_PAIRS_KIND) refuseLaterVersion(store.path, version, WORD_PAIRS_VERSION);
   if (kind === WORD_PAIRS_KIND && version === WORD_PAIRS_VERSION)
     return store.provenance as unknown as WordPairProvenance;
   throw new SonorantError('bad-file', {
     where: store.path,
-    problem:
-      kind === WORD_PAIRS_KIND
-        ? `These word pairs have version ${String(version)}, and this Sonorant reads version ${WORD_PAIRS_VERSION}.`
-        : 'This store does not hold word pairs.',
+    problem: 'This store does not hold word pairs.',
     remedy: 'Make them with alignWordPairs or `sonorant pairs`.',
   });
 }

@@ -1,8 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
+import { isRecord, loadJson, saveJson, type JsonFormat } from '../../core/json-file.js';
 import { UNICODE_FORMS, type CharacterVocabulary } from './characters.js';
-import { isRecord, loadJson, saveJson } from './json-files.js';
 
-const FORMAT = 'sonorant-characters';
+const FORMAT: JsonFormat = { name: 'sonorant-characters', version: 1 };
 const MOST_CODES = 0x110000;
 const REMEDY =
   'Give a JSON list of characters, or an object from codes to characters or from characters to codes.';
@@ -64,7 +64,7 @@ export function saveCharacterVocabulary(path: string, vocabulary: CharacterVocab
  */
 export function loadCharacterVocabulary(path: string): CharacterVocabulary {
   const value = loadJson(path, FORMAT, REMEDY);
-  return isRecord(value) && value.format === FORMAT
+  return isRecord(value) && value.format === FORMAT.name
     ? checkCharacters(value, path)
     : foreignVocabulary(value, path);
 }

@@ -1,5 +1,6 @@
 import type { Audio } from '../../audio/audio.js';
 import { SonorantError } from '../../core/errors.js';
+import { isRecord, loadJson, saveJson, type JsonFormat } from '../../core/json-file.js';
 import type { Frames } from '../../core/matrix.js';
 import { workOf, type WorkOptions } from '../../core/work.js';
 import { griffinLim, type GriffinLimOptions } from '../../features/griffin-lim.js';
@@ -11,7 +12,6 @@ import type { LabelVocabulary } from '../label-vocabulary.js';
 import { checkScaler, unscaleFrames, type Scaler } from '../scaler.js';
 import { checkCharacters } from './character-file.js';
 import type { CharacterVocabulary } from './characters.js';
-import { isRecord, loadJson, saveJson } from './json-files.js';
 import { charactersOf } from './tts-items.js';
 
 /** All that turns text and spectra into a model's numbers and back. Keep it with the model. */
@@ -34,7 +34,7 @@ export interface FitTtsSetupOptions extends WorkOptions {
   readonly seed?: number;
 }
 
-const FORMAT = 'sonorant-tts-setup';
+const FORMAT: JsonFormat = { name: 'sonorant-tts-setup', version: 1 };
 const REMEDY = 'Give a file that saveTtsSetup wrote.';
 
 /** Measures both spectra per bin over the true frames, and records the items' vocabularies. Pass the training items. */
@@ -64,7 +64,7 @@ export function loadTtsSetup(path: string): TtsSetup {
     : {}) as unknown as TtsSetup;
   const hasNames =
     Array.isArray(speakers?.labels) && speakers.labels.every((label) => typeof label === 'string');
-  if (!isRecord(saved) || saved.format !== FORMAT || (speakers && !hasNames)) {
+  if (!isRecord(saved) || saved.format !== FORMAT.name || (speakers && !hasNames)) {
     throw new SonorantError('bad-file', {
       where: path,
       problem: 'This is not a text-to-speech setup.',
