@@ -1,8 +1,8 @@
 // What `info` says about a model or a speakers file.
 import type { Matrix } from '../core/matrix.js';
+import { withFile } from '../core/platform.js';
 import { isTypedArray } from '../core/tensor.js';
 import { counted, formatDuration } from '../core/text.js';
-import { withFile } from '../corpus/listing.js';
 import { loadModel, type AnyModel } from '../models/model-file.js';
 import { kilohertz } from '../pipeline/recogniser/listen.js';
 import type { Recogniser } from '../pipeline/recogniser/recogniser.js';

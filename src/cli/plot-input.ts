@@ -3,15 +3,15 @@ import { readAudio } from '../audio/read-audio.js';
 import { SonorantError } from '../core/errors.js';
 import type { Matrix } from '../core/matrix.js';
 import { openNpy } from '../core/npy.js';
-import { files } from '../core/platform.js';
+import { files, withFile } from '../core/platform.js';
 import { readNumbers } from '../core/ranged-array.js';
 import type { NumberArray } from '../core/tensor.js';
 import { counted } from '../core/text.js';
-import { isNpy } from '../corpus/corpus.js';
+import { hasNpyName } from '../corpus/corpus.js';
+import { storeFeatureSettings, storeTiming } from '../data/store-timing.js';
 import { computeFeatures } from '../features/compute-features.js';
 import { frameTiming, type FeatureTiming } from '../features/framing.js';
 import { featureSettings, type FeaturePreset } from '../features/presets.js';
-import { storeFeatureSettings, storeTiming } from '../pipeline/extract-features.js';
 import { isStore } from '../store/description.js';
 import { openStore } from '../store/open-store.js';
 
@@ -30,8 +30,7 @@ export interface PlotInput {
 
 /** A .npy file of one or two axes, not counting those of length 1. */
 export function readNpyMatrix(path: string, transpose = false): Matrix<NumberArray> {
-  const source = files().open(path);
-  try {
+  return withFile(path, (source) => {
     const array = openNpy(source);
     const axes = array.shape.length > 2 ? array.shape.filter((size) => size !== 1) : array.shape;
     if (axes.length > 2) {
@@ -49,9 +48,7 @@ export function readNpyMatrix(path: string, transpose = false): Matrix<NumberArr
       cols: rows,
       data: data.map((_, i) => data[(i % rows) * cols + Math.floor(i / rows)]),
     };
-  } finally {
-    source.close();
-  }
+  });
 }
 
 /** The item of this id. A store of one item needs none. */
@@ -87,7 +84,7 @@ export async function readFileMatrix(path: string, { preset, transpose }: Matrix
       problem: 'This is a store.',
       remedy: 'Give it with --store, and name items by id.',
     });
-  if (isNpy(path)) return { name, matrix: readNpyMatrix(path, transpose) };
+  if (hasNpyName(path)) return { name, matrix: readNpyMatrix(path, transpose) };
   const audio = await readAudio(path, { channel: 'mix' });
   const settings = featureSettings(preset);
   const { features, speech } = computeFeatures(audio, settings);

@@ -1,6 +1,7 @@
 // Each model that `sonorant train` knows: its flags, and the library call that they become.
 import { Option } from 'commander';
 import { SonorantError } from '../core/errors.js';
+import { splitNames } from '../core/text.js';
 import type { EmOptions, EmResult } from '../em/contract.js';
 import { isMatrixSource } from '../em/frame-source.js';
 import { fitTransform, TRANSFORM_NAMES, type TransformName } from '../models/backend/fit-transform.js';
@@ -60,7 +61,6 @@ export const DATA_KINDS = {
   vectors: 'a store of embeddings, or a .npy matrix with a vector in each row',
 };
 
-const list = (text: string): string[] => text.split(',').map((name) => name.trim());
 const count = (flag: string, help: string, least = 1): Option =>
   new Option(`${flag} <n>`, help).argParser(wholeNumber(least));
 const real = (flag: string, help: string): Option => new Option(`${flag} <x>`, help).argParser(realNumber);
@@ -75,7 +75,7 @@ const floor = (): Option =>
   real('--variance-floor', "least variance, as a fraction of the data's (default: 0.001)");
 const update = (usual: string): Option =>
   new Option('--update <list>', `what changes, of weights,means,variances (default: ${usual})`).argParser(
-    list,
+    splitNames,
   );
 const divergence = (): Option =>
   new Option('--no-minimum-divergence', "leave the factors' prior unfitted: plain EM");
@@ -234,7 +234,7 @@ export const TRAINERS: Readonly<Record<string, Trainer>> = {
     data: 'vectors',
     flags: () => [
       new Option('--steps <list>', `in order, from ${TRANSFORM_NAMES.join(',')}`)
-        .argParser(list)
+        .argParser(splitNames)
         .makeOptionMandatory(),
       ...speakers(),
       count('--dimensions', 'how many LDA keeps (default: all that separate speakers)'),

@@ -1,7 +1,7 @@
 import { SonorantError } from './errors.js';
 import type { Address, Executor } from './executor.js';
 import { inlineExecutor } from './executor.js';
-import type { Files } from './files.js';
+import type { ByteSource, Files } from './files.js';
 
 export interface Hasher {
   update(bytes: Uint8Array): unknown;
@@ -58,4 +58,14 @@ export function platform(): Platform {
 
 export function files(): Files {
   return current.files ?? needsNode('Reading or writing a path');
+}
+
+/** Opens a file for one job, and closes it. */
+export function withFile<Result>(path: string, job: (source: ByteSource) => Result): Result {
+  const source = files().open(path);
+  try {
+    return job(source);
+  } finally {
+    source.close();
+  }
 }

@@ -1,5 +1,6 @@
 import { SonorantError } from './errors.js';
 import { checkInteger } from './options.js';
+import { indexTexts } from './text-index.js';
 import { compareText, decodeUtf8, formatBytes, listSome } from './text.js';
 
 /** Texts end to end as UTF-8; text i is `bytes[offsets[i]..offsets[i + 1]]`. Ten million cost no objects. */
@@ -59,19 +60,22 @@ export function recordAt(table: Table, row: number): Record<string, string> {
   return Object.fromEntries(table.columns.map((column) => [column.name, textAt(column, row)]));
 }
 
+const knownCategories = new WeakMap<TextColumn, Categories>();
+
+/** Decodes each distinct text once, and each column once, since a first batch waits for it. */
 export function categoriesOf(column: TextColumn): Categories {
-  const firstSeen = new Map<string, number>();
-  const codes = new Int32Array(column.offsets.length - 1);
-  for (let row = 0; row < codes.length; row++) {
-    const text = textAt(column, row);
-    let code = firstSeen.get(text);
-    if (code === undefined) firstSeen.set(text, (code = firstSeen.size));
-    codes[row] = code;
-  }
-  const sorted = [...firstSeen].sort(([a], [b]) => compareText(a, b));
-  const rank = new Int32Array(sorted.length);
-  sorted.forEach(([, code], position) => (rank[code] = position));
-  return { names: sorted.map(([name]) => name), codes: codes.map((code) => rank[code]) };
+  const known = knownCategories.get(column);
+  if (known) return known;
+  const { firstRows } = indexTexts(column);
+  const distinct: [name: string, row: number][] = [];
+  firstRows.forEach((first, row) => first === row && distinct.push([textAt(column, row), row]));
+  distinct.sort(([a], [b]) => compareText(a, b));
+  const codes = new Int32Array(firstRows.length);
+  distinct.forEach(([, row], code) => (codes[row] = code));
+  for (let row = 0; row < codes.length; row++) codes[row] = codes[firstRows[row]];
+  const categories = { names: distinct.map(([name]) => name), codes };
+  knownCategories.set(column, categories);
+  return categories;
 }
 
 /** The rows of each category, in order. All are views of one array. */

@@ -1,5 +1,4 @@
 // Look-ups in a text column that make no strings, so that ten million distinct texts stay off the heap.
-import type { TextColumn } from './table.js';
 import { encodeUtf8 } from './text.js';
 
 export interface TextIndex {
@@ -10,7 +9,7 @@ export interface TextIndex {
 }
 
 /** An open-addressed hash table of row numbers. */
-export function indexTexts({ bytes, offsets }: TextColumn): TextIndex {
+export function indexTexts({ bytes, offsets }: { bytes: Uint8Array; offsets: Uint32Array }): TextIndex {
   const length = offsets.length - 1;
   const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * length + 2))).fill(-1);
   const mask = slots.length - 1;

@@ -69,7 +69,7 @@ export function isCommand(path: string): boolean {
   return path.endsWith('|');
 }
 
-export function isNpy(path: string): boolean {
+export function hasNpyName(path: string): boolean {
   return /\.npy$/i.test(path);
 }
 
@@ -110,8 +110,8 @@ export function utteranceAt(corpus: Corpus, row: number): Utterance {
     channel: countAt(table, 'channel', row),
     command: runs ? path.slice(0, -1).trim() : undefined,
     embeddedRow: countAt(table, 'parquet_row', row),
-    timeAxis: isNpy(path) ? corpus.timeAxis : undefined,
-    npyRate: isNpy(path) ? corpus.npyRate : undefined,
+    timeAxis: hasNpyName(path) ? corpus.timeAxis : undefined,
+    npyRate: hasNpyName(path) ? corpus.npyRate : undefined,
     maxOverrun: corpus.maxOverrun,
   };
 }

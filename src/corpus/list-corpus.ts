@@ -1,18 +1,18 @@
 import { hasAudioName } from '../audio/extensions.js';
 import { SonorantError } from '../core/errors.js';
 import type { ByteSource } from '../core/files.js';
-import { files } from '../core/platform.js';
+import { files, withFile } from '../core/platform.js';
 import { numberedLines } from '../core/text-file.js';
 import { decodeUtf8, listSome } from '../core/text.js';
 import { note } from '../core/work.js';
 import { isStore } from '../store/description.js';
-import { isNpy, type CorpusOptions } from './corpus.js';
+import { hasNpyName, type CorpusOptions } from './corpus.js';
 import { listCsv } from './formats/csv-manifest.js';
 import { listAudioFile, listFiles, listFolder } from './formats/folder.js';
 import { listJson } from './formats/json-manifest.js';
 import { listKaldi } from './formats/kaldi.js';
 import { isLjSpeech, listLjSpeech } from './formats/ljspeech.js';
-import { withFile, type Listing } from './listing.js';
+import { type Listing } from './listing.js';
 
 const MANIFEST_NAME = /\.(csv|tsv|txt|jsonl?|ndjson|scp|parquet|xlsx?|ods)(\.gz)?$/i;
 const PARQUET_NAME = /\.parquet$/i;
@@ -29,7 +29,7 @@ const FOLDER_MANIFESTS = [
 
 /** Whether a file lists utterances, as opposed to being one. */
 export function isManifest(source: ByteSource): boolean {
-  if (hasAudioName(source.name) || isNpy(source.name)) return false;
+  if (hasAudioName(source.name) || hasNpyName(source.name)) return false;
   if (MANIFEST_NAME.test(source.name)) return true;
   const head = source.read(0, Math.min(source.size, 2048));
   const isText =

@@ -1,5 +1,4 @@
 import { SonorantError } from '../core/errors.js';
-import type { ByteSource } from '../core/files.js';
 import { files } from '../core/platform.js';
 import { columnBuilder, textColumn, type ColumnBuilder, type Table, type TextColumn } from '../core/table.js';
 import { formatCount } from '../core/text.js';
@@ -76,14 +75,4 @@ export function badManifest(where: string, problem: string, remedy: string): Son
 export function recipeBases(manifest: string): string[] {
   const folder = files().path.dirname(manifest);
   return [folder, '.', ...['..', '../..', '../../..'].map((up) => files().path.join(folder, up))];
-}
-
-/** Opens a file for the length of a job. */
-export function withFile<Result>(path: string, job: (source: ByteSource) => Result): Result {
-  const source = files().open(path);
-  try {
-    return job(source);
-  } finally {
-    source.close();
-  }
 }

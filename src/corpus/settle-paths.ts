@@ -3,7 +3,7 @@ import { files } from '../core/platform.js';
 import { findColumn, textAt, type TextColumn } from '../core/table.js';
 import { counted, listSome } from '../core/text.js';
 import { note } from '../core/work.js';
-import { isCommand, isNpy, whereIs, type CorpusOptions } from './corpus.js';
+import { isCommand, hasNpyName, whereIs, type CorpusOptions } from './corpus.js';
 import { badManifest, computeColumn, type Listing } from './listing.js';
 
 /** How many paths are tried, to learn where a manifest's files are. */
@@ -70,7 +70,7 @@ function checkPath(path: string, where: () => string, options: CorpusOptions): v
       remedy: 'If you trust every command in this corpus, pass --allow-commands.',
     });
   }
-  if (isNpy(path) && !options.timeAxis && !options.npyRate) {
+  if (hasNpyName(path) && !options.timeAxis && !options.npyRate) {
     throw new SonorantError('bad-option', {
       where: where(),
       problem: 'A .npy file does not say what it holds.',

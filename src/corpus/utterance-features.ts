@@ -1,10 +1,10 @@
 import { SonorantError } from '../core/errors.js';
 import { openNpy } from '../core/npy.js';
 import { checkInteger } from '../core/options.js';
+import { withFile } from '../core/platform.js';
 import { readNumbers, type RangedArray } from '../core/ranged-array.js';
 import { elementCount, type NumberArray, type Tensor } from '../core/tensor.js';
 import type { Utterance } from './corpus.js';
-import { withFile } from './listing.js';
 import { locatedAtUtterance } from './utterance-audio.js';
 
 /** Runs a job on an utterance's array, given its shape with time first. */

@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { files } from '../core/platform.js';
+import { files, withFile } from '../core/platform.js';
 import { columnOf, findColumn, textAt, type TextColumn } from '../core/table.js';
 import { indexTexts } from '../core/text-index.js';
 import { encodeLines } from '../core/text-lines.js';
@@ -8,7 +8,7 @@ import { note, warn, type WorkOptions } from '../core/work.js';
 import { indexRange } from '../core/random.js';
 import { cellAt, countAt, isCommand, utteranceAt, whereIs, type Corpus } from './corpus.js';
 import { conversionPipe } from './formats/kaldi-pipe.js';
-import { computeColumn, withFile } from './listing.js';
+import { computeColumn } from './listing.js';
 import { writeTogether } from './output-set.js';
 import { fileNames } from './settle-ids.js';
 

@@ -15,9 +15,8 @@ export type { FeatureBlock } from '../features/shaper.js';
 export { inverseStft, stft, type InverseStftOptions } from '../features/stft.js';
 export {
   extractFeatures,
-  storeFeatureSettings,
-  storeTiming,
   type ExtractedFeatures,
   type ExtractFeaturesOptions,
 } from '../pipeline/extract-features.js';
 export type { AugmentedCopies } from '../pipeline/extraction/augmented-copies.js';
+export { storeFeatureSettings, storeTiming } from '../data/store-timing.js';

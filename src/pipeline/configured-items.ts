@@ -1,6 +1,7 @@
 // The items that `sonorant batches` batches: each setting is one step of the library.
 import { SonorantError } from '../core/errors.js';
 import { indexRange } from '../core/random.js';
+import { categoriesOf } from '../core/table.js';
 import { counted } from '../core/text.js';
 import { warn, workOf, type WorkOptions } from '../core/work.js';
 import { readAlignments } from '../corpus/alignments/read-alignments.js';
@@ -11,7 +12,6 @@ import { contextItems } from '../data/context.js';
 import { corpusItems } from '../data/corpus-items.js';
 import { cropItems } from '../data/crop.js';
 import { fitScaler } from '../data/fit-scaler.js';
-import { classesIn } from '../data/item-classes.js';
 import { mainArray, specOf, type Items } from '../data/items.js';
 import { frameLabelItems, labelItems } from '../data/label-items.js';
 import { fitLabelVocabulary, labelCode, loadLabelVocabulary } from '../data/label-vocabulary.js';
@@ -120,7 +120,7 @@ async function withLabels(
   labels.forEach((column, i) => {
     const vocabulary = vocabularies
       ? loadLabelVocabulary(vocabularies[i])
-      : fitLabelVocabulary(classesIn(namedColumn(whole.table(), column)).names.filter(Boolean));
+      : fitLabelVocabulary(categoriesOf(namedColumn(whole.table(), column)).names.filter(Boolean));
     items = labelItems(items, column, { vocabulary, encoding });
   });
   if (alignments === undefined) return items;

@@ -1,8 +1,6 @@
-import { SonorantError } from '../core/errors.js';
 import { checkChoice } from '../core/options.js';
 import type { WorkOptions } from '../core/work.js';
-import { cellAt, type Corpus } from '../corpus/corpus.js';
-import { frameTiming, type FeatureTiming } from '../features/framing.js';
+import { type Corpus } from '../corpus/corpus.js';
 import { planFeatures } from '../features/plan.js';
 import { FEATURE_PRESETS, featureSettings, type FeaturePreset } from '../features/presets.js';
 import { refuseSettings } from '../features/setting-rules.js';
@@ -15,7 +13,7 @@ import { planExtraction, type Extraction } from './extraction/extraction-plan.js
 import { extractionSize } from './extraction/extraction-size.js';
 import { withGroupMoments } from './extraction/group-moments.js';
 import { storePrecomputed } from './extraction/precomputed.js';
-import { RATE_COLUMN, warnOfTallies } from './extraction/tallies.js';
+import { warnOfTallies } from './extraction/tallies.js';
 
 export interface ExtractFeaturesOptions extends WorkOptions {
   /** Required for audio. Leave it out for a corpus of precomputed features. */
@@ -96,25 +94,4 @@ export async function extractFeatures(
 ): Promise<ExtractedFeatures> {
   const { tallies, ...built } = await build(corpus, out, options);
   return { ...built, frames: tallies.frames, speechFrames: tallies.speechFrames };
-}
-
-/** The settings that made a store, or undefined if its features came from elsewhere. */
-export function storeFeatureSettings({ provenance }: Store): FeatureSettings | undefined {
-  return provenance.kind === 'features' ? featureSettings(provenance.settings as FeatureSettings) : undefined;
-}
-
-/** When the frames of one item fall, by default the first. Items differ only if their sample rates do. */
-export function storeTiming(store: Store, index = 0): FeatureTiming {
-  const settings = storeFeatureSettings(store);
-  if (settings && !settings.speechOnly)
-    return frameTiming(settings, Number(cellAt(store.table, RATE_COLUMN, index)));
-  throw new SonorantError('bad-data', {
-    where: store.path,
-    problem: settings
-      ? 'The store keeps only speech frames, so they have no times.'
-      : 'The store does not say when its frames fall.',
-    remedy: settings
-      ? 'Extract it without --speech-only.'
-      : 'Extract it with `sonorant features`, or state the frame shift.',
-  });
 }

@@ -2,7 +2,7 @@ import { SonorantError } from '../core/errors.js';
 import { checkChoice } from '../core/options.js';
 import { files } from '../core/platform.js';
 import { rowBlocks, type RangedArray } from '../core/ranged-array.js';
-import { columnOf, recordAt, textsOf, type Table } from '../core/table.js';
+import { columnOf, columnTexts, recordAt, type Table } from '../core/table.js';
 import { ARRAY_OF, type Dtype } from '../core/tensor.js';
 import { counted, formatCount, listSome } from '../core/text.js';
 import { note, warn, workOf, type WorkOptions } from '../core/work.js';
@@ -104,7 +104,7 @@ async function stackedIds(
     options,
     `Each row of ${path} is an item, with its id ${origin ? `from ${origin}, in order` : 'the row number'}.`,
   );
-  return beside ? readIds(beside) : manifest && textsOf(columnOf(manifest, 'id'));
+  return beside ? readIds(beside) : manifest && columnTexts(manifest, 'id');
 }
 
 async function* samplesOf(

@@ -1,4 +1,4 @@
-import { files } from '../core/platform.js';
+import { files, withFile } from '../core/platform.js';
 import { findColumn, type Table } from '../core/table.js';
 import { numberedLines } from '../core/text-file.js';
 import type { WorkOptions } from '../core/work.js';
@@ -11,8 +11,7 @@ import { readCorpus } from '../corpus/read-corpus.js';
 function readPlainTable(path: string): Table | undefined {
   const kaldiColumn = /^utt2(\w+)$/.exec(files().path.basename(path))?.[1];
   if (!kaldiColumn && !/\.(csv|tsv|txt)(\.gz)?$/i.test(path)) return undefined;
-  const source = files().open(path);
-  try {
+  return withFile(path, (source) => {
     const rows = rowCollector(path, 'row');
     if (kaldiColumn) {
       for (const { line, text } of numberedLines(source)) {
@@ -25,9 +24,7 @@ function readPlainTable(path: string): Table | undefined {
     }
     const { length, columns } = rows.finish().table;
     return withStandardNames({ length, columns: columns.filter(({ name }) => name !== '') });
-  } finally {
-    source.close();
-  }
+  });
 }
 
 /** The columns to attach to imported items: any table with ids, or else any corpus. */

@@ -4,7 +4,7 @@ import type { ByteSource } from '../core/files.js';
 import { fingerprint } from '../core/fingerprint.js';
 import type { FloatArray, Matrix } from '../core/matrix.js';
 import { isNpy, openNpy } from '../core/npy.js';
-import { files } from '../core/platform.js';
+import { files, withFile } from '../core/platform.js';
 import { readNumbers, rowBlocks } from '../core/ranged-array.js';
 import { numberedLines } from '../core/text-file.js';
 import { counted } from '../core/text.js';
@@ -19,15 +19,6 @@ export interface TrainedOn {
   readonly data: string;
   /** Of the feature settings, if the data was a store that records them. */
   readonly features?: string;
-}
-
-export function withFile<Result>(path: string, read: (source: ByteSource) => Result): Result {
-  const source = files().open(path);
-  try {
-    return read(source);
-  } finally {
-    source.close();
-  }
 }
 
 function readMatrix(source: ByteSource): Matrix<FloatArray> {

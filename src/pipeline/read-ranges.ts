@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
+import { withFile } from '../core/platform.js';
 import { plainName, readCsv } from '../corpus/csv-reader.js';
 import { parseDecimal } from '../corpus/settle-times.js';
-import { withFile } from './model-data.js';
 import type { StatisticsRange } from './statistics-items.js';
 
 const OURS = ['start', 'end', 'item', 'id'];

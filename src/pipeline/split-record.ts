@@ -3,10 +3,9 @@ import { readAll } from '../core/files.js';
 import { checksumOf } from '../core/fingerprint.js';
 import { refuseLaterVersion } from '../core/format-version.js';
 import { encodeJson, type JsonFormat } from '../core/json-file.js';
-import { files } from '../core/platform.js';
+import { files, withFile } from '../core/platform.js';
 import { decodeUtf8 } from '../core/text.js';
 import { fieldsOf } from '../corpus/formats/json-records.js';
-import { withFile } from '../corpus/listing.js';
 import type { SplitSettings } from '../data/splits/split-settings.js';
 import type { SplitCorpusResult } from './split-corpus.js';
 

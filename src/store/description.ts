@@ -4,7 +4,7 @@ import { readAll } from '../core/files.js';
 import { fingerprint } from '../core/fingerprint.js';
 import { refuseLaterVersion } from '../core/format-version.js';
 import { encodeNpyHeader } from '../core/npy.js';
-import { files } from '../core/platform.js';
+import { files, withFile } from '../core/platform.js';
 import { bytesPerRow, isShape } from '../core/ranged-array.js';
 import { decodeUtf8 } from '../core/text.js';
 import { DESCRIPTION_FILE, RECEIPTS_FOLDER } from './store-folder.js';
@@ -59,12 +59,9 @@ export function fingerprintOf({ length, provenance, arrays, columns, index, shar
 export function isStore(path: string): boolean {
   const description = files().path.join(path, DESCRIPTION_FILE);
   if (files().stat(description)?.kind !== 'file') return false;
-  const source = files().open(description);
-  try {
-    return OPENING.test(decodeUtf8(source.read(0, Math.min(source.size, OPENING_BYTES))));
-  } finally {
-    source.close();
-  }
+  return withFile(description, (source) =>
+    OPENING.test(decodeUtf8(source.read(0, Math.min(source.size, OPENING_BYTES)))),
+  );
 }
 
 /** Whether a build has ever begun in this folder. */

@@ -9,11 +9,12 @@ import { synthesiseSpeech } from '../../src/audio/synthesis/synthesise-speech.js
 import { encodeNpy } from '../../src/core/npy.js';
 import { columnOf, textsOf } from '../../src/core/table.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';
+import { storeFeatureSettings, storeTiming } from '../../src/data/store-timing.js';
 import { computeFeatures } from '../../src/features/compute-features.js';
 import { joinFrames } from '../../src/features/frame-blocks.js';
 import { FEATURE_PRESETS, featureSettings } from '../../src/features/presets.js';
 import { threadExecutor } from '../../src/node/thread-executor.js';
-import { extractFeatures, storeFeatureSettings, storeTiming } from '../../src/pipeline/extract-features.js';
+import { extractFeatures } from '../../src/pipeline/extract-features.js';
 import { isStore } from '../../src/store/description.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { mono, noise, spoken } from '../features/signals.js';

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { files } from '../../core/platform.js';
+import { files, withFile } from '../../core/platform.js';
 import { hasAlignmentName } from '../../corpus/alignments/read-alignments.js';
 import { isManifest } from '../../corpus/list-corpus.js';
-import { withFile } from '../../corpus/listing.js';
 import { isStore } from '../../store/description.js';
 import { recordFormatOf } from '../../store/record-file.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../corpus-flags.js';

@@ -6,7 +6,7 @@ import { readCorpus } from '../../corpus/read-corpus.js';
 import { writeKaldiDirectory } from '../../corpus/write-kaldi.js';
 import { writeManifest } from '../../corpus/write-manifest.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../corpus-flags.js';
-import { addExamples, jsonFlag } from '../flags.js';
+import { addExamples, jsonFlag, nameList } from '../flags.js';
 import { printResult, type JsonFlag } from '../print.js';
 import { progressDisplay } from '../progress.js';
 
@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .option('--plain-paths', 'in wav.scp, list FLAC and the like by path, not through ffmpeg')
     .option('--alignments <path>', 'write a row for each interval of these TextGrid, CTM or HTK files')
     .option('--tier <name>', 'the tier of the alignments, by name or number')
-    .option('--skip-labels <labels>', 'labels to leave out, such as sil,sp', (text) => text.split(','))
+    .option('--skip-labels <labels>', 'labels to leave out, such as sil,sp', nameList)
     .option('--skip-unaligned', 'leave out utterances that have no alignment')
     .addOption(jsonFlag());
   addCorpusFlags(command).action(async (path: string, flags: Flags) => {

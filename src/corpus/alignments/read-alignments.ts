@@ -1,11 +1,11 @@
 import { SonorantError } from '../../core/errors.js';
 import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
 import type { ByteSource } from '../../core/files.js';
-import { files } from '../../core/platform.js';
+import { files, withFile } from '../../core/platform.js';
 import { decodeTextFile, numberedLines } from '../../core/text-file.js';
 import type { WorkOptions } from '../../core/work.js';
 import { listFiles } from '../formats/folder.js';
-import { badManifest, withFile } from '../listing.js';
+import { badManifest } from '../listing.js';
 import { withoutExtension } from '../path-pattern.js';
 import type { Alignment } from './alignment.js';
 import { parseCtm } from './ctm.js';

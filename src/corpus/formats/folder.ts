@@ -6,7 +6,7 @@ import { tableFromColumns, textAt, textColumn, type TextColumn } from '../../cor
 import { indexTexts } from '../../core/text-index.js';
 import { counted, listSome } from '../../core/text.js';
 import { note } from '../../core/work.js';
-import { isNpy, type CorpusOptions } from '../corpus.js';
+import { hasNpyName, type CorpusOptions } from '../corpus.js';
 import { computeColumn, type Listing } from '../listing.js';
 import { stemOf, withoutExtension } from '../path-pattern.js';
 
@@ -64,7 +64,7 @@ function speakersOf(paths: readonly string[]): TextColumn {
 /** The recordings among `all` the files below a folder. Unless a pattern says otherwise, each subfolder is a speaker. */
 export function listFolder(folder: string, all: readonly string[], options: CorpusOptions): Listing {
   const arraysOnly = options.timeAxis ?? options.npyRate ?? !all.some(hasAudioName);
-  const wanted = arraysOnly && all.some(isNpy) ? isNpy : hasAudioName;
+  const wanted = arraysOnly && all.some(hasNpyName) ? hasNpyName : hasAudioName;
   const paths = all.filter(wanted);
   const others = all.filter((path) => !wanted(path));
   if (paths.length === 0) {

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import type { ByteSource } from '../../core/files.js';
-import { files } from '../../core/platform.js';
-import { badManifest, recipeBases, rowCollector, withFile, type Listing } from '../listing.js';
+import { files, withFile } from '../../core/platform.js';
+import { badManifest, recipeBases, rowCollector, type Listing } from '../listing.js';
 import { formatSeconds } from '../settle-times.js';
 import { cellOf, fieldsOf, jsonRecords, type Fields } from './json-records.js';
 

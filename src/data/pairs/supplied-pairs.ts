@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { files } from '../../core/platform.js';
+import { withFile } from '../../core/platform.js';
 import { categoriesOf, columnOf, textColumn, type Categories } from '../../core/table.js';
 import { indexTexts } from '../../core/text-index.js';
 import { plainName, readCsv } from '../../corpus/csv-reader.js';
@@ -23,8 +23,7 @@ const COLUMNS = [['first', 'id1'], ['second', 'id2'], ['path1'], ['path2']];
 
 /** Reads a CSV with the columns `first` and `second`, and optionally `path1` and `path2` as numbers between spaces. */
 export function readSuppliedPairs(path: string): SuppliedPair[] {
-  const source = files().open(path);
-  try {
+  return withFile(path, (source) => {
     const { header, rows } = readCsv(source, { isColumn: (name) => COLUMNS.flat().includes(name) });
     const [first, second, path1, path2] = COLUMNS.map((names) =>
       header.findIndex((name) => names.includes(plainName(name))),
@@ -45,9 +44,7 @@ export function readSuppliedPairs(path: string): SuppliedPair[] {
       path2: framesIn(cells[path2]),
       where: `${path}, row ${row}`,
     }));
-  } finally {
-    source.close();
-  }
+  });
 }
 
 function badPair(pair: SuppliedPair, problem: string, remedy: string): SonorantError {

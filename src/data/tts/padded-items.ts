@@ -2,7 +2,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { openNpy } from '../../core/npy.js';
 import { checkInteger } from '../../core/options.js';
-import { files } from '../../core/platform.js';
+import { files, withFile } from '../../core/platform.js';
 import { readNumbers, rowBlocks, type RangedArray } from '../../core/ranged-array.js';
 import { tableFromColumns } from '../../core/table.js';
 import type { Tensor } from '../../core/tensor.js';
@@ -36,12 +36,7 @@ const pathOf = (folder: string, field: Field): string => files().path.join(folde
 
 /** The files are the user's and may change, so they are never mapped, and not kept open. */
 function withField<Result>(folder: string, field: Field, use: (array: RangedArray) => Result): Result {
-  const source = files().open(pathOf(folder, field));
-  try {
-    return use(openNpy(source));
-  } finally {
-    source.close();
-  }
+  return withFile(pathOf(folder, field), (source) => use(openNpy(source)));
 }
 
 function refuse(where: string, problem: string): never {

@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
-import { files } from '../../core/platform.js';
+import { withFile } from '../../core/platform.js';
 import type { Tensor } from '../../core/tensor.js';
 import { numberedLines } from '../../core/text-file.js';
 import { counted, listSome } from '../../core/text.js';
@@ -36,8 +36,7 @@ const MOST_CODES_A_BATCH = 2 ** 28;
 
 /** A text file's lines, trimmed, without the blank ones. */
 export function readPrompts(path: string): string[] {
-  const source = files().open(path);
-  try {
+  return withFile(path, (source) => {
     const prompts = Array.from(numberedLines(source), ({ text }) => text);
     if (prompts.length > 0) return prompts;
     throw new SonorantError('bad-file', {
@@ -45,9 +44,7 @@ export function readPrompts(path: string): string[] {
       problem: 'It holds no prompt.',
       remedy: 'Write one on each line.',
     });
-  } finally {
-    source.close();
-  }
+  });
 }
 
 /** Prompts for inference: trimmed, encoded, padded, and batched in order with a short last batch. */

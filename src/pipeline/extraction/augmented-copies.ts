@@ -3,7 +3,7 @@ import type { AugmentSettings } from '../../audio/augment.js';
 import { SonorantError } from '../../core/errors.js';
 import { checksumOf, fingerprint } from '../../core/fingerprint.js';
 import { checkInteger } from '../../core/options.js';
-import { files } from '../../core/platform.js';
+import { files, withFile } from '../../core/platform.js';
 import { indexRange } from '../../core/random.js';
 import { columnBuilder, findColumn, selectRows, withColumn, type Table } from '../../core/table.js';
 import { cellAt, type Corpus } from '../../corpus/corpus.js';
@@ -29,12 +29,7 @@ export interface CopyPlan {
 }
 
 function checksumOfFile(path: string): string {
-  const source = files().open(path);
-  try {
-    return checksumOf(source);
-  } finally {
-    source.close();
-  }
+  return withFile(path, (source) => checksumOf(source));
 }
 
 function mapFolders(settings: AugmentSettings, replace: (folder: string) => string): AugmentSettings {

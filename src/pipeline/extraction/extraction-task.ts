@@ -6,6 +6,7 @@ import { keyedRandom } from '../../core/random.js';
 import { formatDuration } from '../../core/text.js';
 import type { Utterance } from '../../corpus/corpus.js';
 import { locatedAtUtterance, secondsCut } from '../../corpus/utterance-audio.js';
+import { RATE_COLUMN } from '../../data/store-timing.js';
 import { countSet } from '../../features/frame-blocks.js';
 import { frameCount } from '../../features/framing.js';
 import { addFrames, momentsToRow, zeroMoments, type Moments } from '../../features/normalise.js';
@@ -18,7 +19,7 @@ import type { StoreReference } from '../../store/store-reference.js';
 import { writeShard, type ShardJob } from '../../store/write-shard.js';
 import { audioLoader, type LongAudio } from './read-items.js';
 import { stretchMask, suppliedMask } from './speech-masks.js';
-import { RATE_COLUMN, tallyRate } from './tallies.js';
+import { tallyRate } from './tallies.js';
 
 /** Effects need a whole utterance in memory. */
 const MOST_AUGMENTED_SAMPLES = 1 << 25;

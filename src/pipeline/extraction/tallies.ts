@@ -5,9 +5,6 @@ import { planFeatures } from '../../features/plan.js';
 import type { FeatureSettings } from '../../features/settings.js';
 import type { ItemWriter } from '../../store/shard-writer.js';
 
-/** The column that holds each item's rate, where the settings name none. */
-export const RATE_COLUMN = 'sample_rate';
-
 const RATE_TALLY = 'items at ';
 
 export function tallyRate(writer: ItemWriter, sampleRate: number): void {

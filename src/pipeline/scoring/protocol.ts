@@ -1,7 +1,7 @@
 // Who is enrolled from which rows, and tested on which: the same for recordings and for stored vectors.
 import { SonorantError } from '../../core/errors.js';
 import { indexRange } from '../../core/random.js';
-import { columnOf, findColumn, rowsByCategory, textsOf } from '../../core/table.js';
+import { columnTexts, findColumn, rowsByCategory, textsOf } from '../../core/table.js';
 import { counted, formatCount, listSome } from '../../core/text.js';
 import { warn, type WorkOptions } from '../../core/work.js';
 import { cellAt, selectUtterances, type Corpus } from '../../corpus/corpus.js';
@@ -70,7 +70,7 @@ export function enrolmentOf(corpus: Corpus, list?: TrialPairs): Enrolment {
 
 function everyPair(speakers: readonly string[], corpus: Corpus): TrialPairs {
   const count = speakers.length * corpus.table.length;
-  if (count <= MOST_TRIALS) return allPairs({ speakers, utterances: textsOf(columnOf(corpus.table, 'id')) });
+  if (count <= MOST_TRIALS) return allPairs({ speakers, utterances: columnTexts(corpus.table, 'id') });
   throw new SonorantError('limit', {
     where: corpus.source,
     problem: `Every speaker against every recording makes ${formatCount(count)} trials, and the limit is ${formatCount(MOST_TRIALS)}.`,

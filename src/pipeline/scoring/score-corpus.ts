@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
-import { columnOf, textsOf } from '../../core/table.js';
+import { columnTexts } from '../../core/table.js';
 import { listSome } from '../../core/text.js';
 import { reportProgress, workOf, type WorkEvent, type WorkOptions } from '../../core/work.js';
 import type { Corpus } from '../../corpus/corpus.js';
@@ -125,7 +125,7 @@ export async function scoreCorpus(
   const names = 'corpus' in given ? [] : given.map(({ name }) => name);
   const tests = testsOf('corpus' in given ? given : { speakers: names, people: names }, options.test, list);
   if ('corpus' in given && given.corpus.source === options.test.source) {
-    const [enrolled, tested] = [given, tests].map(({ corpus }) => textsOf(columnOf(corpus.table, 'id')));
+    const [enrolled, tested] = [given, tests].map(({ corpus }) => columnTexts(corpus.table, 'id'));
     warnOfSelfTrials(given, tests, { enroll: enrolled, test: tested }, work);
   }
   const opened: StreamStores[] = [];

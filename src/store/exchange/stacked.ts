@@ -1,7 +1,7 @@
 // One array that holds an item in each row, such as items × dimensions of x-vectors, with its ids elsewhere.
 import { SonorantError } from '../../core/errors.js';
 import { isNpy } from '../../core/npy.js';
-import { files } from '../../core/platform.js';
+import { withFile } from '../../core/platform.js';
 import { rowBlocks, type RangedArray } from '../../core/ranged-array.js';
 import { elementCount } from '../../core/tensor.js';
 import { numberedLines } from '../../core/text-file.js';
@@ -15,13 +15,10 @@ export const idsFileOf = (path: string): string => `${path.replace(/\.npy$/i, ''
 
 /** A text file with an id on each line, or a .npy file of strings or integers. */
 export function readIds(path: string): string[] {
-  const source = files().open(path);
-  try {
+  return withFile(path, (source) => {
     if (isNpy(source)) return readNpyTexts(source);
     return Array.from(numberedLines(source), ({ text }) => unescapeId(text, 'line'));
-  } finally {
-    source.close();
-  }
+  });
 }
 
 /** Items × dimensions gives items of one row, and items × frames × … items of many. Ids default to row numbers. */

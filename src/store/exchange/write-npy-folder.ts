@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { writeAll } from '../../core/files.js';
 import { checksumOf } from '../../core/fingerprint.js';
-import { files } from '../../core/platform.js';
+import { files, withFile } from '../../core/platform.js';
 import { textLines } from '../../core/text-file.js';
 import { encodeLines } from '../../core/text-lines.js';
 import { isPartial, listIfThere, LITTER, partialName, refuseOccupied } from '../store-folder.js';
@@ -13,12 +13,7 @@ import { npyParts } from './numpy.js';
 const CHECKSUMS = '.sonorant-checksums';
 
 function lineFor(root: string, name: string): string {
-  const source = files().open(files().path.join(root, name));
-  try {
-    return `${checksumOf(source)}  ${name}`;
-  } finally {
-    source.close();
-  }
+  return withFile(files().path.join(root, name), (source) => `${checksumOf(source)}  ${name}`);
 }
 
 /** The lines of the earlier export. Refuses a folder with any file that is not as that export left it. */
