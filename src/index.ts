@@ -90,6 +90,7 @@ export { findLeaks, type LeakCheck, type LeakOptions, type LeakReport } from './
 export { splitCorpus, type SplitCorpusOptions, type SplitCorpusResult } from './pipeline/split-corpus.js';
 
 // Batches
+export type { NestedList } from './data/array-items.js';
 export { arrayItems, type ArrayItemsOptions, type ItemValues } from './data/array-items.js';
 export { batchItems, type Batch, type BatchOptions } from './data/batch-items.js';
 export type { BatchOrder } from './data/batch-orders.js';
@@ -253,6 +254,7 @@ export type { RunFiles } from './pipeline/run/outputs.js';
 export { runExperiment } from './pipeline/run/run-experiment.js';
 export type { Experiment, ExperimentOptions, Metrics } from './pipeline/run/run-experiment.js';
 export type { Skipped as SkippedRecording } from './pipeline/scoring/extract-streams.js';
+export type { MaybeLabelledTrials } from './pipeline/scoring/protocol.js';
 export { scoreCorpus, type ScoreCorpusOptions, type ScoredCorpus } from './pipeline/scoring/score-corpus.js';
 export type { StageTime } from './pipeline/stage-timer.js';
 export type { Sizes as RecogniserSizes } from './pipeline/training/sizes.js';

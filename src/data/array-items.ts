@@ -27,7 +27,7 @@ import { copyValues, runningTotals, sliceItem } from './time-axis.js';
 
 /** @inline */
 type Sequence = Matrix<TypedArray> | Tensor | TypedArray;
-type NestedList = readonly (number | boolean | NestedList)[];
+export type NestedList = readonly (number | boolean | NestedList)[];
 
 /**
  * One array of all items. A tensor, matrix or list of rows has an item per row; a list of numbers or typed

@@ -23,7 +23,7 @@ import {
   usableTrials,
   warnOfSelfTrials,
   type Enrolment,
-  type MaybeLabelled,
+  type MaybeLabelledTrials,
 } from './scoring/protocol.js';
 
 export interface ScoreStoresOptions
@@ -31,13 +31,13 @@ export interface ScoreStoresOptions
   /** By default, the cosine of the vectors as they are. */
   readonly backend?: Backend;
   /** The comparisons to make, such as `readTrialList` gives. By default every speaker against every test item. */
-  readonly trials?: MaybeLabelled;
+  readonly trials?: MaybeLabelledTrials;
   /** Leaves out listed trials that have no vector on one side, instead of failing. */
   readonly skipBad?: boolean;
 }
 
 /** `isTarget` is there if the list gave it, or if both stores have a `speaker` column. */
-export type StoreScores = MaybeLabelled & { readonly scores: Float64Array };
+export type StoreScores = MaybeLabelledTrials & { readonly scores: Float64Array };
 
 const MOST_CELLS = 2 ** 28;
 /** A whole matrix by one product is quicker than dot products until it is this many times the list. */

@@ -9,11 +9,8 @@ import { enrollmentRows, utteranceRows } from '../../evaluation/match-corpus.js'
 import { allPairs, trialName, type TrialPairs, type Trials } from '../../evaluation/trials.js';
 import { speakersOf } from '../training/training-set.js';
 
-/**
- * Trials, with their answers where the corpus or the list gives them.
- * @inline
- */
-export type MaybeLabelled = TrialPairs & Partial<Trials>;
+/** Trials, with their answers where the corpus or the list gives them. */
+export type MaybeLabelledTrials = TrialPairs & Partial<Trials>;
 
 /** Some rows of a corpus. */
 interface Selection {
@@ -37,7 +34,7 @@ export interface Enrolment extends Selection, Claims {
 
 /** Trials, and their utterances as a corpus in the same order. */
 export interface Tests extends Selection {
-  readonly trials: MaybeLabelled;
+  readonly trials: MaybeLabelledTrials;
 }
 
 const MOST_TRIALS = 50_000_000;
@@ -92,9 +89,9 @@ function samePerson(pairs: TrialPairs, people: readonly string[], speaking: read
 }
 
 /** The trials of a list, or else every speaker against every recording. */
-export function testsOf({ speakers, people }: Claims, whole: Corpus, list?: MaybeLabelled): Tests {
+export function testsOf({ speakers, people }: Claims, whole: Corpus, list?: MaybeLabelledTrials): Tests {
   const selection = list ? someRows(whole, utteranceRows(whole, list.utterances)) : everyRow(whole);
-  const pairs: MaybeLabelled = list ?? everyPair(speakers, whole);
+  const pairs: MaybeLabelledTrials = list ?? everyPair(speakers, whole);
   const column = findColumn(selection.corpus.table, 'speaker');
   const utteranceSpeakers = column && textsOf(column);
   if (!utteranceSpeakers || utteranceSpeakers.includes('')) return { ...selection, trials: pairs };
@@ -129,10 +126,10 @@ export function warnOfSelfTrials<Key>(
 
 /** The trials whose speaker and utterance are both usable, with the other names gone too. */
 export function usableTrials(
-  trials: MaybeLabelled,
+  trials: MaybeLabelledTrials,
   usable: { readonly speakers: readonly number[]; readonly utterances: readonly number[] },
   work: WorkOptions,
-): MaybeLabelled {
+): MaybeLabelledTrials {
   const { speakers, utterances, speakerIndex, utteranceIndex, isTarget, utteranceSpeakers } = trials;
   if (usable.speakers.length === speakers.length && usable.utterances.length === utterances.length)
     return trials;

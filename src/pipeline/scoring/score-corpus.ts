@@ -25,7 +25,7 @@ import {
   usableTrials,
   warnOfSelfTrials,
   type Enrolment,
-  type MaybeLabelled,
+  type MaybeLabelledTrials,
   type Tests,
 } from './protocol.js';
 import { storeScorer } from './store-scorer.js';
@@ -44,7 +44,7 @@ export interface ScoreCorpusOptions extends WorkOptions {
 
 export interface ScoredCorpus {
   /** Scores are log-likelihood ratios. `isTarget` is there if the test corpus or the list says who speaks. */
-  readonly trials: MaybeLabelled & { readonly scores: Float64Array };
+  readonly trials: MaybeLabelledTrials & { readonly scores: Float64Array };
   /** Each system's own scores, before fusion. */
   readonly systems: readonly { readonly name: string; readonly scores: Float64Array }[];
   readonly skipped: readonly Skipped[];
