@@ -33,6 +33,7 @@ export default {
   readme: 'none',
   disableSources: true,
   skipErrorChecking: true,
-  intentionallyNotExported: [...CHOICE_LISTS, ...OPAQUE_TYPES],
+  // NestedList is a shorthand too, but refers to itself, so cannot be inlined.
+  intentionallyNotExported: [...CHOICE_LISTS, ...OPAQUE_TYPES, 'NestedList'],
   treatWarningsAsErrors: true,
 };
