@@ -23,10 +23,14 @@ function enrolmentsFrom(rows: Uint32Array, size: number): Uint32Array[] {
   return Array.from({ length: count }, (_, i) => rows.subarray(i * size, (i + 1) * size));
 }
 
+/** Speakers who have one recording go last, so that every fold gets its share of the others. */
+function repeatedFirst(speakers: readonly Uint32Array[]): Uint32Array[] {
+  return speakers.toSorted((a, b) => Number(a.length < 2) - Number(b.length < 2));
+}
+
 /** Each fold holds out whole speakers. */
 export function speakerFolds(speakers: readonly Uint32Array[]): Fold[] {
-  // Speakers who have one recording go last, so that every fold gets its share of the others.
-  const ordered = speakers.toSorted((a, b) => Number(a.length < 2) - Number(b.length < 2));
+  const ordered = repeatedFirst(speakers);
   return Array.from({ length: FOLDS }, (_, fold) => ({
     train: ordered.filter((_, s) => s % FOLDS !== fold),
     heldOut: ordered
@@ -41,16 +45,20 @@ export function speakerFolds(speakers: readonly Uint32Array[]): Fold[] {
 
 /** For a few speakers: each fold holds out some of everyone's recordings, and enrols from the others. */
 export function utteranceFolds(speakers: readonly Uint32Array[]): Fold[] {
+  const ordered = repeatedFirst(speakers);
   const folds = Array.from({ length: FOLDS }, (_, fold) => {
-    const isHeld = (rows: Uint32Array, i: number): boolean => rows.length > 1 && i % FOLDS === fold;
-    const train = speakers.map((rows) => rows.filter((_, i) => !isHeld(rows, i)));
-    const heldOut = speakers.slice(0, MOST_SPEAKERS_A_FOLD).map((rows, s) => ({
+    // Staggered, so that speakers with two recordings do not all lose one to the same fold.
+    const isHeld = (s: number, i: number): boolean => ordered[s].length > 1 && (s + i) % FOLDS === fold;
+    const train = ordered.map((rows, s) => rows.filter((_, i) => !isHeld(s, i)));
+    const heldOut = ordered.slice(0, MOST_SPEAKERS_A_FOLD).map((rows, s) => ({
       enrolments: enrolmentsFrom(train[s], Math.min(ENROLMENT_RECORDINGS, train[s].length)),
-      tests: rows.filter((_, i) => isHeld(rows, i)).subarray(0, MOST_TESTS_A_SPEAKER),
+      tests: rows.filter((_, i) => isHeld(s, i)).subarray(0, MOST_TESTS_A_SPEAKER),
     }));
     return { train, heldOut };
   });
-  return folds.filter(({ heldOut }) => heldOut.some(({ tests }) => tests.length > 0));
+  return folds.filter(
+    ({ train, heldOut }) => train.some((rows) => rows.length > 1) && heldOut.some(({ tests }) => tests.length > 0),
+  );
 }
 
 export interface FoldTrials {
