@@ -90,8 +90,22 @@ export function checkShape({ rows, cols, data }: Matrix<ArrayLike<number>>, wher
   });
 }
 
+/** The quick test: 0 × x is 0 for any finite x, and NaN otherwise. */
+export function allFinite(data: ArrayLike<number>): boolean {
+  let a = 0;
+  let b = 0;
+  let i = data.length - 1;
+  for (; i >= 3; i -= 4) {
+    a += 0 * data[i] + 0 * data[i - 1];
+    b += 0 * data[i - 2] + 0 * data[i - 3];
+  }
+  for (; i >= 0; i--) a += 0 * data[i];
+  return a + b === 0;
+}
+
 /** Refuses NaN and infinity, naming the frame. `firstRow` is the frame number of the matrix's first row. */
 export function checkFinite({ cols, data }: Matrix<ArrayLike<number>>, where: string, firstRow = 0): void {
+  if (ArrayBuffer.isView(data) && allFinite(data)) return;
   for (let i = 0; i < data.length; i++) {
     if (Number.isFinite(data[i])) continue;
     throw new SonorantError('bad-data', {

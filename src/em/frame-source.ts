@@ -1,5 +1,6 @@
 import { SonorantError } from '../core/errors.js';
 import {
+  allFinite,
   checkFinite,
   checkShape,
   pickRows,
@@ -95,12 +96,8 @@ export function* speechBlocks(
         continue;
       }
       store.readInto(block.data, filled * cols, item, { start: from, end: to });
-      if (check)
-        checkFinite(
-          rowRange(block, filled, filled + to - from),
-          `${store.path}, "${store.idAt(item)}"`,
-          from,
-        );
+      const read = rowRange(block, filled, filled + to - from);
+      if (check && !allFinite(read.data)) checkFinite(read, `${store.path}, "${store.idAt(item)}"`, from);
       filled += to - from;
       from = to;
       if (filled < block.rows) continue;

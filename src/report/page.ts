@@ -22,7 +22,7 @@ li{margin-bottom:6px}
 .figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(140px,1fr));gap:10px;margin:20px 0 24px}
 .figures div{background:#f4f6f9;border-radius:8px;padding:12px 16px}
 dt,.figures small{font-size:14px}
-dd{margin:0}
+dd{margin:0;white-space:pre-line}
 .figures b{display:block;font-size:27px;line-height:1.3}
 .figures div:first-child b{color:${BLUE}}
 .columns{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,380px),1fr));gap:22px 36px}
@@ -45,7 +45,7 @@ tbody tr:last-child td{border:0}
 td.number{white-space:nowrap}
 .bar{display:block;height:9px;min-width:2px;margin-top:7px;border-radius:2px;background:${BLUE}}
 td:has(.bar){width:40%}
-.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(220px,1fr));gap:12px 24px;margin-bottom:0}
+.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(280px,1fr));gap:12px 24px;margin-bottom:0}
 a,summary{cursor:pointer;color:${BLUE}}
 @media (max-width:600px){
 main{padding:16px 8px 32px}

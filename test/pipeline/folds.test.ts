@@ -11,7 +11,7 @@ import {
 import { supportedSizes } from '../../src/pipeline/training/sizes.js';
 
 const counts = fc
-  .array(fc.integer({ min: 1, max: 9 }), { minLength: 2, maxLength: 30, size: 'max' })
+  .array(fc.integer({ min: 1, max: 9 }), { minLength: 2, maxLength: 50, size: 'max' })
   .filter((sizes) => sizes.filter((size) => size > 2).length >= 2);
 
 function rowsFor(sizes) {
@@ -27,7 +27,7 @@ describe('calibration folds', () => {
         const speakers = rowsFor(sizes);
         const speakerOf = speakers.flatMap((rows, s) => [...rows].map(() => s));
         const bySpeaker = canFoldSpeakers(speakers);
-        for (const fold of bySpeaker ? speakerFolds(speakers) : utteranceFolds(speakers)) {
+        for (const fold of bySpeaker ? speakerFolds(speakers, 1) : utteranceFolds(speakers)) {
           const { enrolments, tests, pairs, isTarget } = foldTrials(fold, 2);
           const unit = (row) => (bySpeaker ? speakerOf[row] : row);
           const trained = new Set(flat(fold.train).map(unit));

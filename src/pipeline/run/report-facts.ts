@@ -5,6 +5,8 @@ import type { WorkOptions } from '../../core/work.js';
 import type { Corpus } from '../../corpus/corpus.js';
 import type { ScoredTrials } from '../../evaluation/trials.js';
 import { frameTiming } from '../../features/framing.js';
+import { featureSettings } from '../../features/presets.js';
+import type { FeatureSettings } from '../../features/settings.js';
 import { sum } from '../../numeric/vectors.js';
 import type { CorpusPart, RunReport } from '../../report/run-report.js';
 import type { CorpusAudit } from '../audit-corpus.js';
@@ -26,11 +28,19 @@ export function auditRows(audits: Record<keyof Parts, CorpusAudit>): [string, st
   const findings = byPart((name) => new Map(summariseAudit(audits[name])));
   const names = Object.keys(PART_NAMES) as (keyof Parts)[];
   const headings = new Set(names.flatMap((name) => [...findings[name].keys()]));
+  headings.delete('Utterances'); // the report's table of parts has these
   return [...headings].map((heading) => {
     const texts = names.map((name) => findings[name].get(heading) ?? 'none');
-    const listed = names.map((name, i) => `${PART_NAMES[name]}: ${texts[i]}.`).join(' ');
+    const listed = names.map((name, i) => `${PART_NAMES[name]}: ${texts[i]}`).join('\n');
     return [heading, new Set(texts).size === 1 ? texts[0] : listed];
   });
+}
+
+/** A stream's features, as what they change in the `speaker` preset. */
+export function describeFeatures(features: FeatureSettings): string {
+  const preset = featureSettings('speaker');
+  const changed = Object.entries(features).filter(([name, value]) => value !== preset[name as keyof FeatureSettings]);
+  return ['speaker preset', ...changed.map(([name, value]) => `${name}: ${value}`)].join('\n');
 }
 
 /** The size of the usable recordings. */

@@ -24,7 +24,7 @@ import type { Parts } from './hold-out.js';
 import { checkOutputs, runFiles, writeOutputs, type RunFiles } from './outputs.js';
 import { sharedSpeakers } from './overlap.js';
 import { planRun, type Protocol } from './plan-run.js';
-import { auditRows, byPart, measurePart, speakerMap } from './report-facts.js';
+import { auditRows, byPart, describeFeatures, measurePart, speakerMap } from './report-facts.js';
 import { prepareData } from './run-data.js';
 
 export interface ExperimentOptions extends Protocol, RecogniserChoices, DecisionOptions, WorkOptions {
@@ -57,15 +57,6 @@ export interface Experiment {
   readonly files: RunFiles;
 }
 
-/** Calibration turns scores upside down if, on its folds, strangers outscored true speakers. */
-function warnOfChance({ calibrations }: Recogniser, work: WorkOptions): void {
-  if (calibrations.every(({ weights }) => weights.some((weight) => weight > 0))) return;
-  warn(
-    work,
-    'Among the training speakers this system did no better than chance, so its scores mean nothing. Check the speaker labels, add speech, or use the starter model.',
-  );
-}
-
 async function runClaimed(
   corpus: Corpus,
   options: ExperimentOptions,
@@ -96,7 +87,6 @@ async function runClaimed(
     settings,
     timer,
   );
-  warnOfChance(recogniser, work);
   const scored = await timer.time('Scoring', () =>
     scoreExtracted(
       recogniser,
@@ -153,7 +143,7 @@ async function runClaimed(
       seed,
       augment,
       ...sizes,
-      features: Object.fromEntries(recipes.map(({ name, features }) => [name, features])),
+      features: Object.fromEntries(recipes.map(({ name, features }) => [name, describeFeatures(features)])),
     },
   };
   await timer.time('Writing', () => writeOutputs(paths, recogniser, metrics, report, parts));

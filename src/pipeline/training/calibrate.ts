@@ -1,5 +1,5 @@
 // Calibration and fusion, fitted on scores of training speakers by models that were trained without them.
-import { reportProgress, type WorkOptions } from '../../core/work.js';
+import { reportProgress, warn, type WorkOptions } from '../../core/work.js';
 import { fitCalibration, type Calibration } from '../../evaluation/calibration.js';
 import { equalErrorRate } from '../../evaluation/error-curve.js';
 import { summariseImpostors, type ImpostorSummary } from '../../evaluation/threshold.js';
@@ -90,6 +90,13 @@ export async function calibrate(
 
   const conditions = jobs[0].set.copies > 0 ? [pooled(scored, 0), pooled(scored, 1)] : [pooled(scored, 0)];
   const calibrations = conditions.map(({ systems, isTarget }) => fitCalibration(systems, isTarget));
+  // A regression turns scores upside down if strangers outscored true speakers.
+  if (calibrations.some(({ weights }) => weights.every((weight) => weight <= 0))) {
+    warn(
+      work,
+      'Among the training speakers this system did no better than chance, so its scores mean nothing. Check the speaker labels, add speech, or use the starter model.',
+    );
+  }
   const fused = conditions.map(({ systems, isTarget }) => ({
     scores: fuseScores(calibrations, systems),
     isTarget,

@@ -9,6 +9,8 @@ export interface Fold {
 export const FOLDS = 3;
 /** Recordings in an enrolment, unless a speaker has too few. */
 export const ENROLMENT_RECORDINGS = 3;
+/** With this many, half of them train a model like the final one, and two folds take half the time of three. */
+const AMPLE_SPEAKERS_A_SYSTEM = 40;
 const ENROLMENTS_A_SPEAKER = 3;
 const MOST_TESTS_A_SPEAKER = 20;
 const MOST_SPEAKERS_A_FOLD = 60;
@@ -28,13 +30,14 @@ function repeatedFirst(speakers: readonly Uint32Array[]): Uint32Array[] {
   return speakers.toSorted((a, b) => Number(a.length < 2) - Number(b.length < 2));
 }
 
-/** Each fold holds out whole speakers. */
-export function speakerFolds(speakers: readonly Uint32Array[]): Fold[] {
+/** Each fold holds out whole speakers. `systems` is how many weights they have to fit. */
+export function speakerFolds(speakers: readonly Uint32Array[], systems: number): Fold[] {
   const ordered = repeatedFirst(speakers);
-  return Array.from({ length: FOLDS }, (_, fold) => ({
-    train: ordered.filter((_, s) => s % FOLDS !== fold),
+  const count = speakers.length >= AMPLE_SPEAKERS_A_SYSTEM * systems ? 2 : FOLDS;
+  return Array.from({ length: count }, (_, fold) => ({
+    train: ordered.filter((_, s) => s % count !== fold),
     heldOut: ordered
-      .filter((_, s) => s % FOLDS === fold)
+      .filter((_, s) => s % count === fold)
       .slice(0, MOST_SPEAKERS_A_FOLD)
       .map((rows) => ({
         enrolments: enrolmentsFrom(rows, Math.max(1, Math.min(ENROLMENT_RECORDINGS, rows.length - 1))),
