@@ -214,7 +214,6 @@ export { trainSubspacePlda, type SubspacePldaOptions } from './models/plda/train
 export { ppcaTransform, type Ppca } from './models/ppca/ppca.js';
 export { trainPpca, type PpcaOptions } from './models/ppca/train-ppca.js';
 export { scoreStores, type ScoreStoresOptions, type StoreScores } from './pipeline/score-stores.js';
-export type { MaybeLabelled } from './pipeline/scoring/protocol.js';
 
 // Evaluation
 export { applyCalibration, fitCalibration } from './evaluation/calibration.js';

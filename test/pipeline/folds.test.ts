@@ -48,11 +48,16 @@ describe('calibration folds', () => {
 });
 
 describe('folds of recordings', () => {
-  it.each([[[2, 2]], [[2, 2, 2]], [[2, 1, 1, 2]], [[3, 2]]])('leave a speaker two to train on, from %j', (sizes) => {
-    const most = utteranceFolds(rowsFor(sizes)).map(({ train }) => Math.max(...train.map((rows) => rows.length)));
-    expect(most.length).toBeGreaterThan(0);
-    expect(Math.min(...most)).toBeGreaterThanOrEqual(2);
-  });
+  it.each([[[2, 2]], [[2, 2, 2]], [[2, 1, 1, 2]], [[3, 2]]])(
+    'leave a speaker two to train on, from %j',
+    (sizes) => {
+      const most = utteranceFolds(rowsFor(sizes)).map(({ train }) =>
+        Math.max(...train.map((rows) => rows.length)),
+      );
+      expect(most.length).toBeGreaterThan(0);
+      expect(Math.min(...most)).toBeGreaterThanOrEqual(2);
+    },
+  );
 });
 
 describe('holdOut', () => {

@@ -39,7 +39,9 @@ export function auditRows(audits: Record<keyof Parts, CorpusAudit>): [string, st
 /** A stream's features, as what they change in the `speaker` preset. */
 export function describeFeatures(features: FeatureSettings): string {
   const preset = featureSettings('speaker');
-  const changed = Object.entries(features).filter(([name, value]) => value !== preset[name as keyof FeatureSettings]);
+  const changed = Object.entries(features).filter(
+    ([name, value]) => value !== preset[name as keyof FeatureSettings],
+  );
   return ['speaker preset', ...changed.map(([name, value]) => `${name}: ${value}`)].join('\n');
 }
 

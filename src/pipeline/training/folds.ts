@@ -60,7 +60,8 @@ export function utteranceFolds(speakers: readonly Uint32Array[]): Fold[] {
     return { train, heldOut };
   });
   return folds.filter(
-    ({ train, heldOut }) => train.some((rows) => rows.length > 1) && heldOut.some(({ tests }) => tests.length > 0),
+    ({ train, heldOut }) =>
+      train.some((rows) => rows.length > 1) && heldOut.some(({ tests }) => tests.length > 0),
   );
 }
 

@@ -120,7 +120,9 @@ export async function trainOnFeatures(
     recipes.length > 1,
   );
   const bySpeaker = canFoldSpeakers(speakers);
-  const folds = bySpeaker ? speakerFolds(speakers, recipes.flatMap(({ systems }) => systems).length) : utteranceFolds(speakers);
+  const folds = bySpeaker
+    ? speakerFolds(speakers, recipes.flatMap(({ systems }) => systems).length)
+    : utteranceFolds(speakers);
   const foldSpeakers = Math.min(...folds.map(({ train }) => train.length));
   const sizes: Sizes = {
     components: options.components ?? supported.components,
