@@ -1,10 +1,11 @@
 import { messageOf, SonorantError } from '../core/errors.js';
+import { printable } from './print.js';
 
 const EXIT_CANCELLED = 130;
 
-/** A queue URL typed in the wrong place is quoted like any other argument, so its credentials are hidden. */
-export function hideCredentials(text: string): string {
-  return text.replace(/(rediss?:\/+).*@/gi, '$1***@');
+/** Errors quote users' text, which may hold control characters, or a queue URL typed in the wrong place. */
+export function printableError(text: string): string {
+  return printable(text.replace(/(rediss?:\/+).*@/gi, '$1***@'));
 }
 
 /** Prints why a command failed, and sets the exit status. */
@@ -18,6 +19,6 @@ export function reportFailure(error: unknown): void {
       : `error: ${messageOf(error)}${advice}`,
   ];
   if (process.env.SONORANT_DEBUG && error instanceof Error) lines.push(String(error.stack));
-  process.stderr.write(`${hideCredentials(lines.join('\n'))}\n`);
+  process.stderr.write(`${printableError(lines.join('\n'))}\n`);
   process.exitCode = isCancelled ? EXIT_CANCELLED : 1;
 }

@@ -1,14 +1,14 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.js';
 import { COMMAND_GROUPS, type CommandModule } from './command-list.js';
-import { hideCredentials } from './failure.js';
+import { printableError } from './failure.js';
 
 /** The command line, with only the `wanted` command loaded, which keeps start-up quick. */
 export async function buildProgram(wanted?: string): Promise<Command> {
   const program = new Command('sonorant')
     .description('Turns speech recordings into training data and speaker models.')
     .version(VERSION)
-    .configureOutput({ outputError: (text, write) => write(hideCredentials(text)) })
+    .configureOutput({ outputError: (text, write) => write(printableError(text)) })
     .showHelpAfterError('Add --help to see the options and some examples.')
     .addHelpText('after', '\nStart with: sonorant run recordings/ --out results');
   for (const [group, summaries] of Object.entries(COMMAND_GROUPS)) {
