@@ -125,7 +125,8 @@ function describe(entrant: Entrant, ours: Entrant, amount: number, difference: n
 
 /** Checks that the contenders agree, times them in turns, and prints a Markdown table. */
 export async function compare(comparison: Comparison): Promise<void> {
-  const { title, amount, unit, threads = 1, rounds = 7 } = comparison;
+  const { title, amount, unit, threads = 1 } = comparison;
+  const rounds = Number(process.env.SONORANT_BENCH_ROUNDS ?? comparison.rounds ?? 7);
   const entrants: Entrant[] = [];
   const differences = new Map<Entrant, number>();
   const absent: string[] = [];

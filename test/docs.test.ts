@@ -1,5 +1,5 @@
 // Runs the examples of the manual, as docs/contributing.md describes.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { writeSyntheticCorpus } from '../src/pipeline/synthetic-corpus.js';
@@ -52,4 +52,14 @@ describe.concurrent('the examples', () => {
 test('a failure in the middle of a block is noticed', async () => {
   const page = '```sh not-run\nfalse\n```\n\n```sh\nsonorant info missing.wav | cat\ntrue\n```\n';
   expect(await firstFailure(page)).toMatch(/^Line 5:[^]*missing\.wav:/);
+});
+
+test('links lead to files that exist', () => {
+  const broken = pages.flatMap((page) => {
+    const prose = readFileSync(join(CHECKOUT, page), 'utf8').replace(/```[^]*?```|`.*?`/g, '');
+    return [...prose.matchAll(/\]\((?!\w+:)([^)#]+)/g)]
+      .filter(([, target]) => !existsSync(join(CHECKOUT, dirname(page), target)))
+      .map(([, target]) => `${page}: ${target}`);
+  });
+  expect(broken).toEqual([]);
 });
