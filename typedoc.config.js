@@ -34,6 +34,6 @@ export default {
   disableSources: true,
   skipErrorChecking: true,
   // NestedList is a shorthand too, but refers to itself, so cannot be inlined.
-  intentionallyNotExported: [...CHOICE_LISTS, ...OPAQUE_TYPES, 'NestedList'],
+  intentionallyNotExported: [...CHOICE_LISTS, ...OPAQUE_TYPES],
   treatWarningsAsErrors: true,
 };
