@@ -33,7 +33,6 @@ export default {
   readme: 'none',
   disableSources: true,
   skipErrorChecking: true,
-  // NestedList is a shorthand too, but refers to itself, so cannot be inlined.
   intentionallyNotExported: [...CHOICE_LISTS, ...OPAQUE_TYPES],
   treatWarningsAsErrors: true,
 };
