@@ -184,7 +184,9 @@ NAPI_MODULE_INIT() {
   add_function(env, exports, "useHugePages", use_huge_pages, 0);
   add_variant(env, exports, "baseline", kernels_baseline);
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) add_variant(env, exports, "avx2", kernels_avx2);
+  // Every processor with BMI2 has LZCNT too.
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2")) return exports;
+  add_variant(env, exports, "avx2", kernels_avx2);
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
     add_variant(env, exports, "avx512", kernels_avx512);

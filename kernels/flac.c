@@ -33,6 +33,8 @@ INLINE uint64_t flac_unary(FlacBits *in) {
   return in->at - start - 1;
 }
 
+INLINE uint64_t flac_unfold(uint64_t folded) { return (folded >> 1) ^ -(folded & 1); }
+
 INLINE int flac_residual(FlacBits *in, uint64_t *samples, ptrdiff_t count, int order) {
   const int width = 4 + flac_unsigned(in, 2), splits = flac_unsigned(in, 4);
   const ptrdiff_t each = count >> splits;
@@ -42,18 +44,20 @@ INLINE int flac_residual(FlacBits *in, uint64_t *samples, ptrdiff_t count, int o
     if (rice == (1 << width) - 1) {
       for (const int bits = flac_unsigned(in, 5); i < end; i++) samples[i] = flac_signed(in, bits);
     }
-    for (; i < end; i++) {
-      const uint64_t word = flac_peek(in);
-      uint64_t folded;
-      if (__builtin_expect(word >> 40 != 0, 1)) { // the whole code is in the word
-        const int zeros = __builtin_clzll(word);
-        folded = (word >> (63 - zeros - rice)) + ((uint64_t)(zeros - 1) << rice);
-        in->at += zeros + 1 + rice;
-      } else {
-        folded = flac_unary(in) << rice;
-        folded |= flac_unsigned(in, rice);
+    while (i < end) {
+      // Whole codes come out of one word for as long as it lasts.
+      const ptrdiff_t first = i;
+      uint64_t word = flac_peek(in) | 1;
+      int left = 57;
+      for (int zeros; i < end && (zeros = __builtin_clzll(word)) + 1 + rice <= left; i++) {
+        samples[i] = flac_unfold((word >> (63 - zeros - rice)) + ((uint64_t)(zeros - 1) << rice));
+        word = word << (zeros + 1 + rice) | 1;
+        left -= zeros + 1 + rice;
       }
-      samples[i] = (folded >> 1) ^ -(folded & 1);
+      in->at += 57 - left;
+      if (i > first) continue;
+      const uint64_t high = flac_unary(in) << rice;
+      samples[i++] = flac_unfold(high | flac_unsigned(in, rice));
     }
   }
   return 1;
@@ -63,7 +67,12 @@ INLINE void flac_predict(uint64_t *samples, ptrdiff_t count, const int64_t *weig
   uint64_t last = samples[order - 1];
   for (ptrdiff_t i = order; i < count; i++) {
     uint64_t sum = 0;
-    for (int j = order - 1; j > 0; j--) sum += weights[j] * samples[i - 1 - j];
+    for (int j = order - 1; j > 0; j--) {
+      sum += weights[j] * samples[i - 1 - j];
+#ifndef __wasm__
+      __asm__("" : "+r"(sum)); // stays scalar: a vector load would wait for the samples just stored
+#endif
+    }
     samples[i] = last = samples[i] + ((int64_t)(sum + weights[0] * last) >> shift);
   }
 }
@@ -88,7 +97,8 @@ INLINE int flac_subframe(FlacBits *in, uint64_t *samples, ptrdiff_t count, int b
     switch (order) { // a constant order unrolls
 #define FLAC_ORDER(n) \
   case n: flac_predict(samples, count, weights, shift, n); break;
-      FLAC_ORDER(5) FLAC_ORDER(6) FLAC_ORDER(7) FLAC_ORDER(8) FLAC_ORDER(11) FLAC_ORDER(12)
+      FLAC_ORDER(1) FLAC_ORDER(2) FLAC_ORDER(3) FLAC_ORDER(4) FLAC_ORDER(5) FLAC_ORDER(6)
+      FLAC_ORDER(7) FLAC_ORDER(8) FLAC_ORDER(9) FLAC_ORDER(10) FLAC_ORDER(11) FLAC_ORDER(12)
       case 0: break;
       default: flac_predict(samples, count, weights, shift, order);
     }
@@ -100,13 +110,15 @@ INLINE int flac_subframe(FlacBits *in, uint64_t *samples, ptrdiff_t count, int b
 
 // Whether the CRC-16 polynomial, (x + 1)(x^15 + x + 1), divides the bytes.
 static int flac_checksum_holds(const uint8_t *bytes, ptrdiff_t size) {
-  unsigned parity = 0, rest = 0;
-  for (ptrdiff_t i = 0; i < size; i++) {
-    const unsigned high = rest >> 7;
-    rest = ((rest & 127) << 8 | bytes[i]) ^ high ^ high << 1;
-    parity ^= bytes[i];
+  // Modulo x^15 + x + 1, x^60 is x^4 + 1, which takes seven bytes a step. Zeros after the last change nothing.
+  uint64_t parity = 0, rest = 0;
+  for (FlacBits in = {bytes, size, 0}; in.at < 8 * in.size; in.at += 56) {
+    const uint64_t word = flac_peek(&in) >> 8, high = rest >> 4;
+    rest = ((rest & 15) << 56 | word) ^ high ^ high << 4;
+    parity ^= word;
   }
-  return !rest && !__builtin_parity(parity);
+  for (uint64_t high; (high = rest >> 15);) rest = (rest & 0x7fff) ^ high ^ high << 1;
+  return !rest && !__builtin_parityll(parity);
 }
 
 // Writes the channels one after another, at a full scale of 1. Returns the frame's size in bytes, 0 if it

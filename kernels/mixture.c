@@ -7,10 +7,18 @@ enum { MIXTURE_FRAMES = TILE_VECTORS * LANES, FLOAT_SUM_FRAMES = 1024 };
 typedef vfloat FrameLanes[TILE_VECTORS];
 
 // columns[d] = dimension d of each frame. A short block repeats its last frame.
-INLINE void frames_to_lanes(FrameLanes *columns, const float *frames, ptrdiff_t count, ptrdiff_t dims) {
-  for (ptrdiff_t t = 0; t < MIXTURE_FRAMES; t++) {
-    const float *frame = frames + smaller(t, count - 1) * dims;
-    for (ptrdiff_t d = 0; d < dims; d++) ((float *)columns[d])[t] = frame[d];
+static void frames_to_lanes(FrameLanes *columns, const float *frames, ptrdiff_t count, ptrdiff_t dims) {
+  for (ptrdiff_t d = 0; dims < LANES && d < dims; d++) {
+    for (ptrdiff_t t = 0; t < MIXTURE_FRAMES; t++) ((float *)columns[d])[t] = frames[smaller(t, count - 1) * dims + d];
+  }
+  for (int v = 0; dims >= LANES && v < TILE_VECTORS; v++) {
+    for (ptrdiff_t next = 0; next < dims; next += LANES) {
+      const ptrdiff_t d = smaller(next, dims - LANES); // the last square overlaps the one before
+      vfloat square[LANES];
+      UNROLL for (int i = 0; i < LANES; i++) square[i] = load(frames + smaller(v * LANES + i, count - 1) * dims + d);
+      transpose_lanes(square);
+      UNROLL for (int i = 0; i < LANES; i++) columns[d + i][v] = square[i];
+    }
   }
 }
 
@@ -58,13 +66,14 @@ static void flush_sums(double *restrict to, float *restrict from, ptrdiff_t rows
   __builtin_memset(from, 0, rows * stride * sizeof(float));
 }
 
-// Each frame's log-likelihood, whose total is returned, and with `accumulate` the Baum-Welch sums about `means`.
+// Each frame's log-likelihood, whose total is returned, and the Baum-Welch sums about `means` up to `order`, if not 0.
 // A posterior under `least` times its frame's largest counts as zero, so the sums cost only what is not.
 static double gmm_statistics(Call *call) {
   const ptrdiff_t count = take_size(call);
   const ptrdiff_t components = take_size(call);
   const ptrdiff_t dims = take_size(call);
-  const int accumulate = take_size(call) > 0;
+  const ptrdiff_t order = take_size(call);
+  const int accumulate = order > 0;
   const float least = take_number(call);
   const ptrdiff_t padded = round_up(components, TILE_ROWS), stride = round_up(dims, 16);
   const double table = (double)padded * stride, summed = accumulate * components;
@@ -76,7 +85,7 @@ static double gmm_statistics(Call *call) {
   float *log_likelihoods = OUTPUT(float, count);
   double *zeroth = INOUT(double, summed);
   double *first = INOUT(double, summed * dims);
-  double *second = INOUT(double, summed * dims);
+  double *second = INOUT(double, (order > 1) * summed * dims);
   FrameLanes *columns = SCRATCH(FrameLanes, dims), *joint = SCRATCH(FrameLanes, padded);
   float *rows = SCRATCH(float, (double)MIXTURE_FRAMES * stride), *sums = SCRATCH(float, 2 * accumulate * table);
   float *squares = sums + accumulate * padded * stride;
@@ -128,7 +137,7 @@ static double gmm_statistics(Call *call) {
     }
     if (start + block < count && (start + block) % FLOAT_SUM_FRAMES) continue;
     flush_sums(first, sums, components, dims, stride);
-    flush_sums(second, squares, components, dims, stride);
+    if (order > 1) flush_sums(second, squares, components, dims, stride);
   }
   return total;
 }

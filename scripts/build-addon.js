@@ -17,11 +17,18 @@ const stampFile = join(folder, 'sources.sha256');
 
 const [compiler, ...compilerArguments] = (process.env.CC || 'cc').trim().split(/\s+/);
 const userFlags = (process.env.CFLAGS ?? '').split(/\s+/).filter(Boolean);
-const flags = ['-std=gnu11', '-O3', '-fPIC', '-fvisibility=hidden', '-fno-math-errno', '-ffp-contract=fast'];
-const x64Variants = {
-  avx2: ['-mavx2', '-mfma'],
-  avx512: ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma'],
-};
+// With builtins, GCC turns short vector copies into calls of memmove.
+const flags = [
+  '-std=gnu11',
+  '-O3',
+  '-fno-builtin',
+  '-fPIC',
+  '-fvisibility=hidden',
+  '-fno-math-errno',
+  '-ffp-contract=fast',
+];
+const avx2 = ['-mavx2', '-mfma', '-mbmi2', '-mlzcnt'];
+const x64Variants = { avx2, avx512: [...avx2, '-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl'] };
 
 function hashSources() {
   const hash = createHash('sha256').update(JSON.stringify([flags, userFlags, x64Variants]));

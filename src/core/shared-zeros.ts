@@ -7,3 +7,9 @@ export function sharedZeros(length: number, executor: Executor): Float64Array {
     return fresh(new Float64Array(length));
   return fresh(new Float64Array(new SharedArrayBuffer(length * Float64Array.BYTES_PER_ELEMENT)));
 }
+
+export type Allocate = (length: number) => Float64Array;
+
+export function sharedMemoryOf(executor: Executor): Allocate {
+  return (length) => sharedZeros(length, executor);
+}

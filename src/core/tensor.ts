@@ -1,3 +1,5 @@
+import { fresh } from './fresh.js';
+
 /** The typed array that holds each element type. float16 is held as its bits: see `float16.ts`. */
 export const ARRAY_OF = {
   float16: Uint16Array,
@@ -33,10 +35,11 @@ export function isTypedArray(value: unknown): value is TypedArray {
   return ArrayBuffer.isView(value) && !(value instanceof DataView);
 }
 
+const OWN_DTYPES = (Object.keys(ARRAY_OF) as Dtype[]).filter((dtype) => dtype !== 'float16');
+
 /** The element type of an array's own values: a Uint16Array is uint16. */
 export function dtypeOf(array: TypedArray): Dtype {
-  const dtypes = Object.keys(ARRAY_OF) as Dtype[];
-  return dtypes.find((dtype) => dtype !== 'float16' && array instanceof ARRAY_OF[dtype]) ?? 'uint8';
+  return OWN_DTYPES.find((dtype) => array instanceof ARRAY_OF[dtype]) ?? 'uint8';
 }
 
 export function bytesOf(array: ArrayBufferView): Uint8Array {
@@ -49,6 +52,18 @@ export function viewBytes(bytes: Uint8Array, dtype: Dtype): TypedArray {
   const aligned = bytes.byteOffset % Type.BYTES_PER_ELEMENT === 0 ? bytes : new Uint8Array(bytes);
   const length = Math.floor(aligned.length / Type.BYTES_PER_ELEMENT);
   return new Type(aligned.buffer as ArrayBuffer, aligned.byteOffset, length);
+}
+
+/** A copy of the array that fills `buffer`. */
+export function copyInto<Data extends TypedArray>(buffer: ArrayBufferLike, array: Data): Data {
+  const copy = fresh(new ARRAY_OF[dtypeOf(array)](buffer as ArrayBuffer));
+  copy.set(array as never);
+  return copy as Data;
+}
+
+/** A copy of the view alone, in unshared memory. A Buffer's own `slice` would not copy. */
+export function privateCopy<Data extends TypedArray>(array: Data): Data {
+  return copyInto(new ArrayBuffer(array.byteLength), array);
 }
 
 /** A copy of plain data (objects, arrays, typed arrays) with each typed array replaced. */

@@ -10,7 +10,7 @@ export interface EmContribution {
   readonly objective: number;
   /** How many frames or items that covers. The history holds the objective divided by their total. */
   readonly count: number;
-  /** Named arrays for `wide.accumulate`, such as a row for each utterance. They are kept past the call. */
+  /** Named arrays for `wide.accumulate`, such as a row for each utterance. The driver copies them. */
   readonly posteriors?: EmStatistics;
 }
 
@@ -32,12 +32,10 @@ export interface WidePart {
 }
 
 /**
- * For statistics too large to exist once for each thread. `accumulate` then returns posteriors, in parallel
+ * For `large` statistics that cannot exist once for each thread. `accumulate` then returns posteriors, in parallel
  * over the data, and these steps sum them, in parallel over parts of the model.
  */
 export interface WideSteps<Prepared> {
-  /** The large statistics. They exist once, and reach `update` beside the others. */
-  zeros(prepared: Prepared): EmStatistics;
   parts(prepared: Prepared): readonly WidePart[];
   /** Adds the posteriors of many blocks, each name's end to end, to the part's `statistics`, in place. */
   accumulate(description: unknown, posteriors: EmStatistics, statistics: EmStatistics): void;
@@ -57,6 +55,11 @@ export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
   /** Derives what the E-step needs, once an iteration. */
   prepare(model: Model, work: WorkOptions): Prepared | Promise<Prepared>;
   zeros(prepared: Prepared): EmStatistics;
+  /**
+   * The lengths of further statistics, whose memory the driver keeps and reuses. They reach `accumulate` and
+   * `update` beside the others, and are valid only during the call.
+   */
+  large?(prepared: Prepared): Readonly<Record<string, number>>;
   /** The E-step: adds one block to `statistics`, in place. The block is valid only during the call. */
   accumulate(prepared: Prepared, block: Block, statistics: EmStatistics): EmContribution;
   /** The M-step: a new model. */

@@ -12,6 +12,7 @@ import {
   type Matrix,
 } from '../core/matrix.js';
 import { indexRange, keyedRandom, sampleDistinct } from '../core/random.js';
+import { reusable } from '../core/reusable.js';
 import { elementCount } from '../core/tensor.js';
 import { sum } from '../numeric/vectors.js';
 import { viewRows } from '../store/open-store.js';
@@ -69,21 +70,24 @@ export function countFrames(source: FrameSource, enough = Infinity): number {
   return count;
 }
 
+const placeOf = (store: Store, item: number): string => `${store.path}, "${store.idAt(item)}"`;
+
 /** Rows `start` to `end` of a store's item. */
 export type Stretch = readonly [item: number, start: number, end: number];
 
 const BLOCK_VALUES = 1 << 17;
+const takeBlock = reusable(Float32Array);
 
-/** The speech frames of the stretches, end to end, in blocks. Each block is overwritten by the next. */
+/** The speech frames of the stretches, end to end, in blocks. Each block is overwritten by the next on this thread. */
 export function* speechBlocks(
   store: Store,
   stretches: readonly Stretch[],
   check: boolean,
 ): Generator<Frames> {
   const cols = dimensionsOf({ store, items: [] });
-  const rows = stretches.reduce((total, [, start, end]) => total + end - start, 0);
   // The kernels work on 64 frames at a time.
-  const block = zeroFrames(Math.min(rows, 64 * Math.ceil(BLOCK_VALUES / cols / 64)), cols);
+  const rows = 64 * Math.ceil(BLOCK_VALUES / cols / 64);
+  const block = { rows, cols, data: takeBlock(rows * cols) };
   let filled = 0;
   for (const [item, start, end] of stretches) {
     const mask = speechMask(store, item, start, end);
@@ -97,7 +101,7 @@ export function* speechBlocks(
       }
       store.readInto(block.data, filled * cols, item, { start: from, end: to });
       const read = rowRange(block, filled, filled + to - from);
-      if (check && !allFinite(read.data)) checkFinite(read, `${store.path}, "${store.idAt(item)}"`, from);
+      if (check && !allFinite(read.data)) checkFinite(read, placeOf(store, item), from);
       filled += to - from;
       from = to;
       if (filled < block.rows) continue;
@@ -108,24 +112,32 @@ export function* speechBlocks(
   if (filled > 0) yield rowRange(block, 0, filled);
 }
 
+/** Refuses NaN and infinity, naming the frame by its number among `rows`. */
+function checkSampled(sample: Frames, rows: ArrayLike<number>, where: () => string): void {
+  if (allFinite(sample.data)) return;
+  for (let i = 0; i < sample.rows; i++) checkFinite(rowRange(sample, i, i + 1), where(), rows[i]);
+}
+
 function sortedSample(count: number, size: number, seed: number): Float64Array {
   return Float64Array.from(sampleDistinct(count, size, keyedRandom(seed, 'frame sample'))).sort();
 }
 
 /** The speech frames among the given rows, which count through all the items. */
 function framesAt({ store, items }: StoreSubset, positions: Float64Array): Frames {
-  const stretches: Stretch[] = [];
-  let i = 0;
-  let first = 0;
-  for (const position of positions) {
-    while (position >= first + store.rowCount(items[i])) first += store.rowCount(items[i++]);
-    stretches.push([items[i], position - first, position - first + 1]);
-  }
   const frames = zeroFrames(positions.length, dimensionsOf(store));
   let rows = 0;
-  for (const block of speechBlocks(store, stretches, true)) {
-    frames.data.set(block.data, rows * frames.cols);
-    rows += block.rows;
+  for (let i = 0, first = 0, next = 0; next < positions.length; first += store.rowCount(items[i++])) {
+    const end = first + store.rowCount(items[i]);
+    const mask = positions[next] < end ? speechMask(store, items[i]) : undefined;
+    const filled = rows;
+    const taken: number[] = [];
+    for (; positions[next] < end; next++) {
+      const row = positions[next] - first;
+      if (mask && !mask[row]) continue;
+      store.readInto(frames.data, rows++ * frames.cols, items[i], { start: row, end: row + 1 });
+      taken.push(row);
+    }
+    checkSampled(rowRange(frames, filled, rows), taken, () => placeOf(store, items[i]));
   }
   return rowRange(frames, 0, rows);
 }
@@ -140,7 +152,7 @@ export function sampleFrames(source: FrameSource, size: number, seed: number): F
     }
     const rows = sortedSample(source.rows, size, seed);
     const sample = toFrames(pickRows(source, rows));
-    rows.forEach((row, i) => checkFinite(rowRange(sample, i, i + 1), 'data', row));
+    checkSampled(sample, rows, () => 'data');
     return sample;
   }
   const chosen = itemsOf(source);

@@ -6,6 +6,7 @@ import { executorOf, note, reportProgress, warn, workOf } from '../core/work.js'
 import { openCheckpoint, type EmState } from './checkpoint.js';
 import type { EmData, EmIteration, EmOptions, EmResult, EmSteps } from './contract.js';
 import { expectation } from './expectation.js';
+import { createSpares } from './spares.js';
 import { createRound } from './wide.js';
 
 /** A fall smaller than this, relative to the objective, is float32 rounding. */
@@ -74,6 +75,7 @@ export async function trainEm<Model, Prepared, Block>(
   let state: EmState<Model> = resumed ?? { model: start, history: [], converged: false, restructured: false };
 
   const round = createRound();
+  const spares = { shards: createSpares(), total: createSpares() };
   const total = iterations * data.shards.length;
   while (state.history.length < iterations && !state.converged) {
     throwIfCancelled(work.signal);
@@ -82,6 +84,7 @@ export async function trainEm<Model, Prepared, Block>(
     const sums = await expectation(steps, model, shared, {
       ...work,
       round,
+      spares,
       check: iteration === 1,
       resumeFrom: state.partial,
       onShard(partial, whole) {

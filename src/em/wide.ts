@@ -40,7 +40,10 @@ export function limitedTo(most: number | undefined, work: WorkOptions): WorkOpti
 }
 
 export interface Round {
-  add(posteriors: EmStatistics, executor: Executor): void;
+  /** Takes the posteriors of one shard's blocks. */
+  add(blocks: readonly EmStatistics[], executor: Executor): void;
+  /** A number of values that has held the posteriors of each shard so far. */
+  roomForShard(): number;
   isEmpty(): boolean;
   isFull(): boolean;
   /** Empties the round into the totals. */
@@ -51,8 +54,16 @@ export interface Round {
 export function createRound(): Round {
   const buffers = new Map<string, { values: Float64Array; used: number }>();
   let bytes = 0;
+  let room = 0;
 
-  function add(posteriors: EmStatistics, executor: Executor): void {
+  function add(blocks: readonly EmStatistics[], executor: Executor): void {
+    const before = bytes;
+    for (const posteriors of blocks) addBlock(posteriors, executor);
+    const values = (bytes - before) / Float64Array.BYTES_PER_ELEMENT;
+    if (values > room) room = Math.ceil(1.25 * values);
+  }
+
+  function addBlock(posteriors: EmStatistics, executor: Executor): void {
     const added = Object.values(posteriors).reduce((total, { byteLength }) => total + byteLength, 0);
     for (const [name, values] of Object.entries(posteriors)) {
       const buffer = buffers.get(name) ?? { values: new Float64Array(0), used: 0 };
@@ -94,5 +105,11 @@ export function createRound(): Round {
     bytes = 0;
   };
 
-  return { add, sumInto, isEmpty: () => bytes === 0, isFull: () => bytes >= ROUND_BYTES };
+  return {
+    add,
+    sumInto,
+    roomForShard: () => room,
+    isEmpty: () => bytes === 0,
+    isFull: () => bytes >= ROUND_BYTES,
+  };
 }

@@ -8,12 +8,16 @@ export interface Moments {
   readonly variances: Matrix;
 }
 
+export function sumLengths(components: number, dimensions: number): Record<keyof ClusterSums, number> {
+  return { zeroth: components, first: components * dimensions, second: components * dimensions };
+}
+
 export function zeroSums(components: number, dimensions: number): ClusterSums {
-  const size = components * dimensions;
+  const { zeroth, first, second } = sumLengths(components, dimensions);
   return {
-    zeroth: new Float64Array(components),
-    first: new Float64Array(size),
-    second: new Float64Array(size),
+    zeroth: new Float64Array(zeroth),
+    first: new Float64Array(first),
+    second: new Float64Array(second),
   };
 }
 

@@ -1,21 +1,9 @@
-import { fresh } from '../core/fresh.js';
-import { ARRAY_OF, dtypeOf, mapArrays, type TypedArray } from '../core/tensor.js';
+import { copyInto, mapArrays, type TypedArray } from '../core/tensor.js';
 
 /** Smaller arrays are cheaper to copy than to share. */
 export const LEAST_SHARED_BYTES = 1 << 14;
 
 const isShared = (array: TypedArray): boolean => array.buffer instanceof SharedArrayBuffer;
-
-function copyInto(buffer: ArrayBufferLike, array: TypedArray): TypedArray {
-  const copy = fresh(new ARRAY_OF[dtypeOf(array)](buffer as ArrayBuffer));
-  copy.set(array as never);
-  return copy;
-}
-
-/** A copy of the view alone. A Buffer's own `slice` would not copy. */
-export function privateCopy(array: TypedArray): TypedArray {
-  return copyInto(new ArrayBuffer(array.byteLength), array);
-}
 
 /** The value with its large arrays in shared memory. */
 export function toSharedMemory<Value>(value: Value): Value {

@@ -41,12 +41,27 @@ export function packSymmetric(
   return packed;
 }
 
-export function unpackSymmetric(packed: Float64Array, size: number): Matrix {
-  const full = zeroMatrix(size, size);
+export function unpackSymmetric(
+  packed: Float64Array,
+  size: number,
+  full: Matrix = zeroMatrix(size, size),
+): Matrix {
   for (let i = 0, at = 0; i < size; i++) {
     for (let j = i; j < size; j++) full.data[i * size + j] = full.data[j * size + i] = packed[at++];
   }
   return full;
+}
+
+/** Σ log values[i], with one logarithm for as many values as their product can hold. */
+function logProduct(values: Float64Array, start: number, end: number): number {
+  let [total, product] = [0, 1];
+  for (let i = start; i < end; i++) {
+    product *= values[i];
+    if (product > 1e-100 && product < 1e100) continue;
+    total += Math.log(product);
+    product = 1;
+  }
+  return total + Math.log(product);
 }
 
 const MOMENTS = { none: 0, covariance: 1, 'second-moment': 2 } as const;
@@ -74,6 +89,6 @@ export function gaussianPosteriors(
   );
   if (done < count) return undefined;
   const logDeterminants = new Float64Array(count);
-  for (let i = 0; i < pivots.length; i++) logDeterminants[Math.floor(i / size)] += 2 * Math.log(pivots[i]);
+  for (let u = 0; u < count; u++) logDeterminants[u] = 2 * logProduct(pivots, u * size, (u + 1) * size);
   return logDeterminants;
 }

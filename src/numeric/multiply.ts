@@ -9,6 +9,8 @@ export interface MultiplyOptions<Data> {
   readonly scale?: number;
   /** A matrix to add the product to, in place. It is returned, and must not overlap a or b. */
   readonly addTo?: Matrix<Data>;
+  /** The same for a matrix to overwrite. */
+  readonly into?: Matrix<Data>;
 }
 
 /**
@@ -18,20 +20,22 @@ export interface MultiplyOptions<Data> {
 export function multiply<Data extends FloatArray>(
   a: Matrix<Data>,
   b: Matrix<Data>,
-  { transposeA = false, transposeB = false, scale = 1, addTo }: MultiplyOptions<Data> = {},
+  { transposeA = false, transposeB = false, scale = 1, addTo, into }: MultiplyOptions<Data> = {},
 ): Matrix<Data> {
   const [rows, depth] = transposeA ? [a.cols, a.rows] : [a.rows, a.cols];
   const [bDepth, cols] = transposeB ? [b.cols, b.rows] : [b.rows, b.cols];
-  if (depth !== bDepth || (addTo && (addTo.rows !== rows || addTo.cols !== cols))) {
-    const target = addTo ? ` into ${addTo.rows} × ${addTo.cols}` : '';
+  const given = addTo ?? into;
+  if (depth !== bDepth || (given && (given.rows !== rows || given.cols !== cols))) {
+    const target = given ? ` into ${given.rows} × ${given.cols}` : '';
     throw new RangeError(`Cannot multiply ${rows} × ${depth} by ${bDepth} × ${cols}${target}.`);
   }
   const single = a.data instanceof Float32Array;
-  const result = addTo ?? {
+  const result = given ?? {
     rows,
     cols,
     data: fresh(new (single ? Float32Array : Float64Array)(rows * cols)) as Data,
   };
+  if (depth === 0 && !addTo) result.data.fill(0);
   if (rows * cols * depth === 0) return result;
   callKernel(
     single ? 'product_f32' : 'product_f64',

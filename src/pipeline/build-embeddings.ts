@@ -3,7 +3,7 @@ import { defineTask, type Executor, type Task } from '../core/executor.js';
 import { fingerprint } from '../core/fingerprint.js';
 import { rowOf, rowRange, zeroMatrix, type Matrix } from '../core/matrix.js';
 import { checkChoice } from '../core/options.js';
-import { sharedZeros } from '../core/shared-zeros.js';
+import { sharedMemoryOf } from '../core/shared-zeros.js';
 import { counted } from '../core/text.js';
 import { executorOf, warn, workOf, type WorkOptions } from '../core/work.js';
 import { dimensionsOf, isMatrixSource, itemsOf } from '../em/frame-source.js';
@@ -23,10 +23,10 @@ import {
 import { checkDimensions } from '../models/check-frames.js';
 import {
   isStatisticsStore,
-  readStatistics,
+  readStatisticsInto,
   statisticsFactsOf,
 } from '../models/statistics/statistics-store.js';
-import { checkSameUbm } from '../models/statistics/statistics.js';
+import { blockStatistics, checkSameUbm } from '../models/statistics/statistics.js';
 import { prepareUbm, type PreparedUbm, type Ubm } from '../models/statistics/ubm.js';
 import { buildStore, type BuiltStore } from '../store/build-store.js';
 import { storeItemKey } from '../store/open-store.js';
@@ -95,7 +95,7 @@ function vectorsOf(method: Method, items: readonly number[]): (Matrix | undefine
   const store = storeAt(method.store);
   const statistics = method.ubm
     ? statisticsOfFrames(method.ubm, store, items)
-    : readStatistics(store, items, { second: false });
+    : readStatisticsInto(blockStatistics, store, items);
   const vectors = extractVectors(method.extractor, statistics, method.transform);
   return items.map((_, row) =>
     rowOf(statistics.zeroth, row).some(Boolean) ? rowRange(vectors, row, row + 1) : undefined,
@@ -144,9 +144,7 @@ function planExtraction(
 }
 
 function planOf(source: VectorSource, options: BuildEmbeddingsOptions, executor: Executor): Plan {
-  const prepared = prepareEmbedder(options.model, options.relevance, (length) =>
-    sharedZeros(length, executor),
-  );
+  const prepared = prepareEmbedder(options.model, options.relevance, sharedMemoryOf(executor));
   if (prepared.kind === 'extractor') return planExtraction(source, prepared.extractor, prepared.ubm, options);
   const { vectors, dimensions } = openVectors(source, {});
   const transform = composeTransforms(prepared, options.transform ?? NO_TRANSFORM);

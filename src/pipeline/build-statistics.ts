@@ -15,7 +15,7 @@ import {
 } from '../em/frame-source.js';
 import { checkDimensions } from '../models/check-frames.js';
 import type { StatisticsFacts } from '../models/statistics/statistics-store.js';
-import type { BaumWelchOptions } from '../models/statistics/statistics.js';
+import { sumsOfRow, zeroStatistics, type BaumWelchOptions } from '../models/statistics/statistics.js';
 import {
   baumWelchSums,
   moveOrigin,
@@ -74,10 +74,11 @@ export const statisticsShard: Task<ShardJob<Input>, ShardResult> = defineTask(
   (job) => {
     const { ubm, facts, frames, stretches } = job.input;
     const toRaw = facts.centred ? undefined : ubm.means.data.map((mean) => -mean);
+    const sums = sumsOfRow(zeroStatistics(1, ubm.means, facts.second), 0);
     return writeShard(job, (position, item) => {
-      const sums = baumWelchSums(ubm, blocksOf(frames, stretches[position]));
+      const logLikelihood = baumWelchSums(ubm, blocksOf(frames, stretches[position]), sums);
       const count = Math.round(sum(sums.zeroth));
-      if (!Number.isFinite(count + sum(sums.second))) {
+      if (!Number.isFinite(count + logLikelihood + sum(sums.second ?? []))) {
         throw new SonorantError('bad-data', {
           problem: 'The frames are too far from the background model to have a likelihood.',
           remedy: 'Use the features that the model was trained on.',
@@ -88,7 +89,7 @@ export const statisticsShard: Task<ShardJob<Input>, ShardResult> = defineTask(
       if (count === 0) return item.tally('noSpeech', 1);
       if (toRaw) moveOrigin(sums, toRaw);
       for (const { name } of job.arrays) {
-        const data = sums[name as keyof typeof sums];
+        const data = sums[name as keyof typeof sums] as Float64Array;
         item.append(name, { rows: 1, cols: data.length, data });
       }
     });

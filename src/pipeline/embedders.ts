@@ -1,9 +1,9 @@
 // How each kind of model turns items into vectors, as plain data that a task can run.
-import { rowOf, type Matrix } from '../core/matrix.js';
+import type { Matrix } from '../core/matrix.js';
+import type { Allocate } from '../core/shared-zeros.js';
 import { speechBlocks } from '../em/frame-source.js';
 import { applyTransform, type VectorTransform } from '../models/backend/transform.js';
 import { checkKind } from '../models/check-kind.js';
-import type { Allocate } from '../models/factors/subspace.js';
 import type { Gmm } from '../models/gmm/gmm.js';
 import {
   extractIvectors,
@@ -14,8 +14,12 @@ import {
 import { linearMapModel, prepareJfa, type Isv, type Jfa, type PreparedJfa } from '../models/jfa/jfa.js';
 import { enrollOffsets } from '../models/jfa/linear-scoring.js';
 import { ppcaTransform, type Ppca } from '../models/ppca/ppca.js';
-import { zeroStatistics, type BaumWelchStatistics } from '../models/statistics/statistics.js';
-import { baumWelchSums, type PreparedUbm, type Ubm } from '../models/statistics/ubm.js';
+import {
+  blockStatistics,
+  fillStatistics,
+  type BaumWelchStatistics,
+} from '../models/statistics/statistics.js';
+import type { PreparedUbm, Ubm } from '../models/statistics/ubm.js';
 import { packedLength } from '../numeric/cholesky.js';
 import type { Store } from '../store/store.js';
 
@@ -57,21 +61,15 @@ export function operationsPerVector(extractor: Extractor): number {
   );
 }
 
+/** The next block on this thread overwrites them. */
 export function statisticsOfFrames(
   ubm: PreparedUbm,
   store: Store,
   items: readonly number[],
 ): BaumWelchStatistics {
-  const statistics = zeroStatistics(items.length, ubm.means);
-  items.forEach((item, row) => {
-    const { zeroth, first } = baumWelchSums(
-      ubm,
-      speechBlocks(store, [[item, 0, store.rowCount(item)]], true),
-    );
-    rowOf(statistics.zeroth, row).set(zeroth);
-    rowOf(statistics.first, row).set(first);
-  });
-  return statistics;
+  return fillStatistics(blockStatistics(items.length, ubm.means), ubm, (row) =>
+    speechBlocks(store, [[items[row], 0, store.rowCount(items[row])]], true),
+  );
 }
 
 export function extractVectors(

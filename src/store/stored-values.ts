@@ -1,6 +1,6 @@
 import { SonorantError } from '../core/errors.js';
 import { encodeFloat16, LARGEST_FLOAT16 } from '../core/float16.js';
-import type { Matrix } from '../core/matrix.js';
+import { allFinite, type Matrix } from '../core/matrix.js';
 import { isShape, toNumbers } from '../core/ranged-array.js';
 import {
   ARRAY_OF,
@@ -59,6 +59,7 @@ export function convertValues(data: TypedArray, from: Dtype, to: StoreDtype): Ty
   const converted = new ARRAY_OF[to](values.length);
   converted.set(values);
   const isFloat = to.startsWith('float');
+  if (isFloat && allFinite(converted)) return converted;
   for (let i = 0; i < values.length; i++) {
     const lost = isFloat
       ? Number.isFinite(values[i]) && !Number.isFinite(converted[i])

@@ -31,13 +31,13 @@ export const wideSums = {
     data.forEach((value, at) => (posteriors[at % cols] += value));
     return { objective: 0, count: rows, posteriors: { rows: posteriors } };
   },
+  large: ({ sums }) => ({ sums: sums.length }),
   wide: {
-    zeros: ({ sums }) => ({ sums: new Float64Array(sums.length) }),
     parts: ({ sums }) =>
       Array.from(sums, (_, col) => ({ description: [col, sums.length], ranges: { sums: [col, col + 1] } })),
     accumulate([col, cols], { rows }, { sums }) {
       for (let at = col; at < rows.length; at += cols) sums[0] += rows[at];
     },
   },
-  update: (_, { sums }) => ({ sums }),
+  update: (_, { sums }) => ({ sums: sums.slice() }),
 };

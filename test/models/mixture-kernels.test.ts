@@ -57,7 +57,11 @@ describeEachVariant('mixture kernels', () => {
       const gmm = randomGmm(components, dimensions);
       const frames = randomFrames(count, dimensions, 4);
       const expected = naiveStatistics(gmm, frames, prune);
-      const actual = centredSums(prepareGmm(gmm, prune), [frames]);
+      const actual = zeroSums(components, dimensions);
+      centredSums(prepareGmm(gmm, prune), [frames], actual);
+      const withoutSecond = { ...zeroSums(components, dimensions), second: undefined };
+      centredSums(prepareGmm(gmm, prune), [frames], withoutSecond);
+      expect(withoutSecond).toEqual({ ...actual, second: undefined });
       expectClose(gmmLogLikelihoods(gmm, frames), expected.logLikelihoods, 1e-4);
       for (const name of ['zeroth', 'first', 'second']) expectClose(actual[name], expected[name], 2e-3);
     };

@@ -1,6 +1,5 @@
 // The E-step for one subspace. Models differ only in what they take from the statistics first.
 import type { Address } from '../../core/executor.js';
-import { fresh } from '../../core/fresh.js';
 import { rowOf, type Matrix } from '../../core/matrix.js';
 import type { EmSteps, EmStatistics, WidePart, WideSteps } from '../../em/contract.js';
 import { packedLength } from '../../numeric/cholesky.js';
@@ -33,7 +32,7 @@ export type ComponentRange = SubspaceSizes & { readonly start: number; readonly 
 
 export type SubspaceExpectation<Fixed> = Pick<
   EmSteps<unknown, PreparedTraining<Fixed>, StatisticsBlock>,
-  'module' | 'name' | 'zeros' | 'accumulate'
+  'module' | 'name' | 'zeros' | 'large' | 'accumulate'
 > & { readonly wide: Pick<WideSteps<unknown>, 'accumulate'> };
 
 /** A product repays packing its right operand once it has about this many rows. */
@@ -104,18 +103,18 @@ export function subspaceExpectation<Fixed>(
   return {
     ...address,
     zeros(prepared) {
-      const { components, dimensions, rank, isWide, withSecond } = prepared;
+      const { components, dimensions, rank, withSecond } = prepared;
       const lengths = {
         rows: 1,
         counts: components,
         prior: packedLength(rank),
         ...(withSecond && { second: components * dimensions }),
-        ...(!isWide && largeLengths(prepared)),
       };
       return Object.fromEntries(
-        Object.entries(lengths).map(([name, length]) => [name, fresh(new Float64Array(length))]),
+        Object.entries(lengths).map(([name, length]) => [name, new Float64Array(length)]),
       );
     },
+    large: largeLengths,
     accumulate(prepared, block, sums) {
       const { zeroth, first, means, moments, gain } = observe(prepared.subspace, block, prepared.fixed);
       sums.rows[0] += zeroth.rows;

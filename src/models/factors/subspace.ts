@@ -2,7 +2,10 @@
 // with w standard normal. Given centred statistics N and F, w is Gaussian with precision I + Σ_c N_c G_c and
 // mean precision⁻¹ loadingsᵀ Σ⁻¹ F, where G_c = loadings_cᵀ Σ_c⁻¹ loadings_c (Kenny et al., 2005).
 import { SonorantError } from '../../core/errors.js';
+import { fresh } from '../../core/fresh.js';
 import { checkFinite, checkShape, rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { reusableMatrix } from '../../core/reusable.js';
+import type { Allocate } from '../../core/shared-zeros.js';
 import { gaussianPosteriors, packedLength, packSymmetric } from '../../numeric/cholesky.js';
 import { multiply } from '../../numeric/multiply.js';
 import { addScaledRows } from '../../numeric/scaled-rows.js';
@@ -24,7 +27,7 @@ export type Sums = Pick<BaumWelchStatistics, 'zeroth' | 'first'>;
 export interface FactorPosteriors {
   /** rows × rank. */
   readonly means: Matrix;
-  /** Each row's E[w wᵀ], packed, if that was asked for. */
+  /** Each row's E[w wᵀ], packed, if that was asked for. The next inference overwrites it. */
   readonly moments: Matrix;
   /** How much the subspace raises the log-likelihood of all the rows, with the factors integrated out. */
   readonly gain: number;
@@ -33,6 +36,9 @@ export interface FactorPosteriors {
 const BLOCK_BYTES = 36 << 20;
 const MOST_BLOCK_ROWS = 252;
 const LEAST_BLOCK_ROWS = 24;
+
+const takeGram = reusableMatrix();
+const takeMoments = reusableMatrix();
 
 /** The memory that one utterance takes while its posterior is found. */
 export const bytesPerRow = (means: Matrix, rank: number): number =>
@@ -55,12 +61,10 @@ export function checkLoadings(loadings: Matrix, means: Matrix, where: string): v
   });
 }
 
-export type Allocate = (length: number) => Float64Array;
-
 export function emptySubspace(
   means: Matrix,
   rank: number,
-  allocate: Allocate = (length) => new Float64Array(length),
+  allocate: Allocate = (length) => fresh(new Float64Array(length)),
 ): Subspace {
   const matrix = (rows: number, cols: number): Matrix => ({ rows, cols, data: allocate(rows * cols) });
   return { weighted: matrix(means.data.length, rank), grams: matrix(means.rows, packedLength(rank)) };
@@ -78,7 +82,8 @@ export function fillComponent({ weighted, grams }: Subspace, loadings: Matrix, n
       own.data,
       rowOf(noise.variances, c).map((variance) => 1 / variance),
     );
-  packSymmetric(multiply(own, target, { transposeA: true }), rowOf(grams, c));
+  const gram = multiply(own, target, { transposeA: true, into: takeGram(own.cols, own.cols) });
+  packSymmetric(gram, rowOf(grams, c));
 }
 
 export function prepareSubspace(loadings: Matrix, noise: Ubm, allocate?: Allocate): Subspace {
@@ -95,7 +100,7 @@ export function inferFactors(
 ): FactorPosteriors {
   const rank = weighted.cols;
   if (rank === 0) return { means: zeroMatrix(zeroth.rows, 0), moments: zeroMatrix(zeroth.rows, 0), gain: 0 };
-  const moments = multiply(zeroth, grams);
+  const moments = multiply(zeroth, grams, { into: takeMoments(zeroth.rows, grams.cols) });
   for (let row = 0, at = 0; row < moments.rows; row++) {
     for (let i = 0; i < rank; at += rank - i, i++) moments.data[at] += 1;
   }

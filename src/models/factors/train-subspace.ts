@@ -1,14 +1,13 @@
 // One run of the EM driver for one subspace. The large arrays are made once and overwritten by each iteration,
 // since at 2,048 components and rank 400 a second copy of one would take 1.3 GB.
-import { inlineExecutor, throwIfCancelled, yieldToEvents } from '../../core/executor.js';
+import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
 import type { Matrix } from '../../core/matrix.js';
 import { checkNumber } from '../../core/options.js';
-import { sharedZeros } from '../../core/shared-zeros.js';
+import { sharedMemoryOf } from '../../core/shared-zeros.js';
 import { mapArrays } from '../../core/tensor.js';
 import { executorOf } from '../../core/work.js';
 import type { EmOptions, EmResult, EmSteps, EmStatistics, EmUpdateContext } from '../../em/contract.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
-import { limitedTo } from '../../em/wide.js';
 import { groupCount, type Groups } from '../groups.js';
 import {
   statisticsData,
@@ -94,14 +93,7 @@ export function trainSubspace<Fixed>(
     Math.floor(checkNumber('taskMemory', options.taskMemory ?? 3e8, 0) / taskBytes),
     1,
   );
-  const allocate = (length: number): Float64Array => sharedZeros(length, executorOf(options));
-  const subspace = emptySubspace(means, sizes.rank, allocate);
-  let totals: EmStatistics | undefined;
-
-  function wideZeros(): EmStatistics {
-    if (totals) for (const values of Object.values(totals)) values.fill(0);
-    return (totals ??= { moments: allocate(lengths.moments), cross: allocate(lengths.cross) });
-  }
+  const subspace = emptySubspace(means, sizes.rank, sharedMemoryOf(executorOf(options)));
 
   const steps: EmSteps<SubspaceState, PreparedTraining<Fixed>, StatisticsBlock> = {
     ...expectation,
@@ -123,12 +115,12 @@ export function trainSubspace<Fixed>(
         withSecond: updateNoise !== undefined,
       };
     },
-    wide: isWide ? { ...expectation.wide, zeros: wideZeros, parts: componentParts, mostShards } : undefined,
+    wide: isWide ? { ...expectation.wide, parts: componentParts, mostShards } : undefined,
     async update({ loadings, noise }, sums, context) {
-      const work = isWide
-        ? limitedTo(mostShards, context.work)
-        : { ...context.work, executor: inlineExecutor };
-      const explained = await updateLoadings(loadings, sums, { ...sizes, minimumDivergence }, context, work);
+      const executor = executorOf(context.work);
+      const work = { ...context.work, executor: executor.nearby ?? executor };
+      const settings = { ...sizes, minimumDivergence, withExplained: updateNoise !== undefined };
+      const explained = await updateLoadings(loadings, sums, settings, { ...context, work });
       return { loadings, noise: updateNoise?.(sums, explained, context) ?? noise };
     },
   };

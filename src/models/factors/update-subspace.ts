@@ -1,9 +1,9 @@
 // The M-step for one subspace: loadings_c = (Σ F_c E[w]ᵀ) (Σ N_c E[w wᵀ])⁻¹, for each component.
 import { defineTask, type Task } from '../../core/executor.js';
 import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
-import { runInOrder, type WorkOptions } from '../../core/work.js';
+import { runInOrder } from '../../core/work.js';
 import type { EmStatistics, EmUpdateContext } from '../../em/contract.js';
-import { cholesky, packedLength, unpackSymmetric } from '../../numeric/cholesky.js';
+import { cholesky, gaussianPosteriors, packedLength, unpackSymmetric } from '../../numeric/cholesky.js';
 import { multiply } from '../../numeric/multiply.js';
 import { dot } from '../../numeric/vectors.js';
 import { componentParts, type SubspaceSizes } from './subspace-expectation.js';
@@ -16,6 +16,7 @@ interface PartInput extends Omit<SubspaceSizes, 'components'> {
   readonly moments: Float64Array;
   readonly cross: Float64Array;
   readonly rotation: Matrix | undefined;
+  readonly withExplained: boolean;
 }
 
 interface PartOutput {
@@ -24,26 +25,29 @@ interface PartOutput {
   readonly unused: number;
 }
 
+// It stays in this process, where a task runs once, so the loadings may take the place of `cross`.
 export const solveLoadings: Task<PartInput, PartOutput> = defineTask(
   import.meta.url,
   'solveLoadings',
-  ({ dimensions, rank, counts, moments, cross, rotation }) => {
-    const loadings = zeroMatrix(counts.length * dimensions, rank);
-    const explained = new Float64Array(loadings.rows);
+  ({ dimensions, rank, counts, moments, cross, rotation, withExplained }) => {
+    const all = { rows: counts.length * dimensions, cols: rank, data: cross };
     const packed = { rows: counts.length, cols: packedLength(rank), data: moments };
+    const [inverse, solved, origin] = [rank, dimensions, 1].map((rows) => zeroMatrix(rows, rank));
+    const explained = new Float64Array(all.rows);
     let unused = 0;
     counts.forEach((count, c) => {
-      const factor = count >= LEAST_FRAMES ? cholesky(unpackSymmetric(rowOf(packed, c), rank)) : undefined;
-      if (!factor) return void unused++;
-      const own = (data: Float64Array): Matrix =>
-        rowRange({ ...loadings, data }, c * dimensions, (c + 1) * dimensions);
-      const half = multiply(own(cross), factor.inverseLower, { transposeB: true });
-      for (let d = 0; d < dimensions; d++)
-        explained[c * dimensions + d] = dot(rowOf(half, d), rowOf(half, d));
-      if (rotation) multiply(multiply(half, factor.inverseLower), rotation, { addTo: own(loadings.data) });
-      else multiply(half, factor.inverseLower, { addTo: own(loadings.data) });
+      const own = rowRange(all, c * dimensions, (c + 1) * dimensions);
+      if (!(count >= LEAST_FRAMES && gaussianPosteriors(rowRange(packed, c, c + 1), origin, 'covariance'))) {
+        own.data.fill(0);
+        return void unused++;
+      }
+      multiply(own, unpackSymmetric(rowOf(packed, c), rank, inverse), { into: solved });
+      for (let d = 0; withExplained && d < dimensions; d++)
+        explained[c * dimensions + d] = dot(rowOf(solved, d), rowOf(own, d));
+      if (rotation) multiply(solved, rotation, { into: own });
+      else own.data.set(solved.data);
     });
-    return { loadings: loadings.data, explained, unused };
+    return { loadings: cross, explained, unused };
   },
 );
 
@@ -52,15 +56,17 @@ export function divergenceRotation(secondMoments: Matrix, count: number): Matrix
   return cholesky({ ...secondMoments, data: secondMoments.data.map((value) => value / count) })?.lower;
 }
 
-/** Overwrites `loadings`. Returns diag(loadings · crossᵀ): the part of the second-order sums that they explain. */
+/**
+ * Overwrites `loadings`, and spoils the large sums. With `withExplained`, returns diag(loadings · crossᵀ): the
+ * part of the second-order sums that they explain.
+ */
 export async function updateLoadings(
   loadings: Matrix,
   sums: EmStatistics,
-  settings: SubspaceSizes & { readonly minimumDivergence: boolean },
+  settings: SubspaceSizes & Readonly<Record<'minimumDivergence' | 'withExplained', boolean>>,
   context: EmUpdateContext,
-  work: WorkOptions,
 ): Promise<Float64Array> {
-  const { dimensions, rank, minimumDivergence } = settings;
+  const { dimensions, rank, minimumDivergence, withExplained } = settings;
   const rotation = minimumDivergence
     ? divergenceRotation(unpackSymmetric(sums.prior, rank), sums.rows[0])
     : undefined;
@@ -73,13 +79,14 @@ export async function updateLoadings(
     dimensions,
     rank,
     rotation,
+    withExplained,
     counts: sums.counts.subarray(start, end),
     moments: sums.moments.subarray(...ranges.moments),
     cross: sums.cross.subarray(...ranges.cross),
   }));
   const explained = new Float64Array(loadings.rows);
   let row = 0;
-  for await (const part of runInOrder(solveLoadings, inputs, work)) {
+  for await (const part of runInOrder(solveLoadings, inputs, context.work)) {
     loadings.data.set(part.loadings, row * rank);
     explained.set(part.explained, row);
     row += part.explained.length;

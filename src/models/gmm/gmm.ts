@@ -9,10 +9,10 @@ import {
 } from '../../core/matrix.js';
 import { checkNumber } from '../../core/options.js';
 import { callKernel } from '../../numeric/kernels.js';
+import { addScaledRows } from '../../numeric/scaled-rows.js';
 import { checkFrames } from '../check-frames.js';
 import type { ClusterSums } from '../kmeans/kmeans.js';
 import { BLOCK_FRAMES, mixtureTable, paddedComponents } from '../mixture-table.js';
-import { zeroSums } from '../moments.js';
 
 /** A Gaussian mixture with diagonal covariances. */
 export interface Gmm {
@@ -37,6 +37,9 @@ export interface PreparedGmm {
   /** Each float32 mean minus the true one. */
   readonly rounding: Float64Array;
 }
+
+/** Sums over frames, the second-order ones only where they are wanted. */
+export type FrameSums = Omit<ClusterSums, 'second'> & { readonly second?: Float64Array };
 
 /** Posteriors this far below a frame's largest are lost in float32 sums anyway. */
 const NEGLIGIBLE = 1e-10;
@@ -97,7 +100,7 @@ export function prepareGmm({ weights, means, variances }: Gmm, prune = 0): Prepa
 export function evaluateFrames(
   gmm: PreparedGmm,
   frames: Frames,
-  sums?: ClusterSums,
+  sums?: FrameSums,
   perFrame?: Float32Array,
 ): number {
   const logLikelihoods = perFrame ?? new Float32Array(frames.rows);
@@ -109,7 +112,7 @@ export function evaluateFrames(
       block.rows,
       gmm.components,
       gmm.dimensions,
-      sums ? 1 : 0,
+      sums?.second ? 2 : sums ? 1 : 0,
       gmm.prune,
       block.data,
       gmm.constants,
@@ -125,23 +128,18 @@ export function evaluateFrames(
   return total;
 }
 
-/** Baum-Welch sums of γ, γ(x − mean) and γ(x − mean)² over the blocks, and their total log-likelihood. */
-export function centredSums(
-  gmm: PreparedGmm,
-  blocks: Iterable<Frames>,
-): ClusterSums & { logLikelihood: number } {
+/** Fills zeroed `sums` with γ, γ(x − mean) and γ(x − mean)² over the blocks. Returns their log-likelihood. */
+export function centredSums(gmm: PreparedGmm, blocks: Iterable<Frames>, sums: FrameSums): number {
   const { components, dimensions, rounding } = gmm;
-  const sums = zeroSums(components, dimensions);
   let logLikelihood = 0;
   for (const frames of blocks) logLikelihood += evaluateFrames(gmm, frames, sums);
   const { zeroth, first, second } = sums;
-  for (let c = 0; c < components; c++) {
-    for (let at = c * dimensions; at < (c + 1) * dimensions; at++) {
+  for (let c = 0; second && c < components; c++) {
+    for (let at = c * dimensions; at < (c + 1) * dimensions; at++)
       second[at] += rounding[at] * (2 * first[at] + zeroth[c] * rounding[at]);
-      first[at] += zeroth[c] * rounding[at];
-    }
   }
-  return { ...sums, logLikelihood };
+  addScaledRows(first, rounding, zeroth);
+  return logLikelihood;
 }
 
 /** The natural log-likelihood of each row of `frames` (rows × dimensions). */

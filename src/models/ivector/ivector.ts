@@ -1,12 +1,13 @@
-import { zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
+import type { Allocate } from '../../core/shared-zeros.js';
 import { checkKind } from '../check-kind.js';
 import {
   blockRows,
   checkLoadings,
   inferFactors,
   prepareSubspace,
-  type Allocate,
   type Subspace,
+  type Sums,
 } from '../factors/subspace.js';
 import { checkedGroups, dealGroups } from '../groups.js';
 import { preparedOnce } from '../prepared-once.js';
@@ -46,7 +47,7 @@ export function prepareIvectors(model: IvectorExtractor, allocate?: Allocate): P
   };
 }
 
-const prepared = preparedOnce(prepareIvectors);
+export const preparedIvectors: typeof prepareIvectors = preparedOnce(prepareIvectors);
 
 /**
  * utterances × rank: the posterior mean of each utterance's factors (Dehak et al., 2011). One with no speech
@@ -56,12 +57,18 @@ export function extractIvectors(
   model: IvectorExtractor | PreparedIvectors,
   statistics: BaumWelchStatistics,
 ): Matrix {
-  const { ubm, subspace } = model?.kind === 'prepared-ivector' ? model : prepared(model);
+  const { ubm, subspace } = model?.kind === 'prepared-ivector' ? model : preparedIvectors(model);
   checkStatistics(statistics, ubm);
   const rank = subspace.weighted.cols;
   const vectors = zeroMatrix(statistics.zeroth.rows, rank);
+  const { zeroth, first, centred } = statistics;
+  const isReady = centred && [zeroth, first].every(({ data }) => data instanceof Float64Array);
+  const view = (rows: Uint32Array): Sums => ({
+    zeroth: rowRange(zeroth, rows[0], rows[0] + rows.length),
+    first: rowRange(first, rows[0], rows[0] + rows.length),
+  });
   for (const { rows } of dealGroups(checkedGroups(undefined, vectors.rows), blockRows(ubm.means, rank))) {
-    const { means } = inferFactors(subspace, centredRows(statistics, rows, ubm.means));
+    const { means } = inferFactors(subspace, isReady ? view(rows) : centredRows(statistics, rows, ubm.means));
     vectors.data.set(means.data, rows[0] * rank);
   }
   return vectors;

@@ -3,14 +3,9 @@
 import { SonorantError } from '../../core/errors.js';
 import { zeroMatrix, type Matrix } from '../../core/matrix.js';
 import { checkNumber } from '../../core/options.js';
+import type { Allocate } from '../../core/shared-zeros.js';
 import { checkKind } from '../check-kind.js';
-import {
-  checkLoadings,
-  prepareSubspace,
-  type Allocate,
-  type Subspace,
-  type Sums,
-} from '../factors/subspace.js';
+import { checkLoadings, prepareSubspace, type Subspace, type Sums } from '../factors/subspace.js';
 import type { Gmm } from '../gmm/gmm.js';
 import { identityOf, type Ubm, type UbmIdentity } from '../statistics/ubm.js';
 

@@ -8,7 +8,7 @@ import { checkTrainingRoom } from '../../em/room.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { indexOfLargest, sum } from '../../numeric/vectors.js';
 import { checkDimensions } from '../check-frames.js';
-import { momentsOf, splitComponent, zeroSums } from '../moments.js';
+import { momentsOf, splitComponent, sumLengths } from '../moments.js';
 import { assignFrames, prepareCentres, type KMeans, type PreparedCentres } from './kmeans.js';
 import { checkEnoughFrames, seedCentres, startingSample } from './seed-centres.js';
 
@@ -24,7 +24,8 @@ export const kmeansSteps: EmSteps<KMeans, PreparedCentres, Frames> = {
   module: import.meta.url,
   name: 'kmeansSteps',
   prepare: ({ centres }) => prepareCentres(centres),
-  zeros: ({ clusters, dimensions }) => zeroSums(clusters, dimensions),
+  zeros: () => ({}),
+  large: ({ clusters, dimensions }) => sumLengths(clusters, dimensions),
   accumulate: (prepared, frames, sums) => ({
     objective: 0 - assignFrames(prepared, frames, sums).total,
     count: frames.rows,

@@ -12,8 +12,9 @@ import { referenceTo, storeAt, type StoreReference } from '../../store/store-ref
 import type { Store } from '../../store/store.js';
 import { dealGroups, groupCount, type Groups } from '../groups.js';
 import type { LabelledItems } from '../speaker-labels.js';
-import { readStatistics, statisticsFactsOf } from './statistics-store.js';
+import { readStatisticsInto, statisticsFactsOf } from './statistics-store.js';
 import {
+  blockStatistics,
   centredRows,
   checkSameUbm,
   checkStatistics,
@@ -88,7 +89,7 @@ export function openStatistics(
 
 function readRows({ sums, means, second = false }: Source, rows: Uint32Array): BaumWelchStatistics {
   if ('zeroth' in sums) return centredRows(sums, rows, means, second);
-  const read = readStatistics(storeAt(sums), rows, { second });
+  const read = readStatisticsInto(blockStatistics, storeAt(sums), rows, second);
   if (!read.centred) shiftRows(read, means, 1);
   return { ...read, centred: true };
 }

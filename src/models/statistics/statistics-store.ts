@@ -1,7 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
+import { rowOf } from '../../core/matrix.js';
 import { indexRange } from '../../core/random.js';
 import type { Store } from '../../store/store.js';
-import { zeroStatistics, type BaumWelchStatistics } from './statistics.js';
+import { zeroStatistics, type BaumWelchStatistics, type StatisticsMemory } from './statistics.js';
 
 /** What a store of statistics says of itself, as `provenance.statistics`. */
 export interface StatisticsFacts {
@@ -27,6 +28,26 @@ export function statisticsFactsOf(store: Store): StatisticsFacts {
   });
 }
 
+export function readStatisticsInto(
+  memory: StatisticsMemory,
+  store: Store,
+  items: ArrayLike<number>,
+  withSecond = false,
+): BaumWelchStatistics {
+  const { ubm, components, dimensions, centred, second } = statisticsFactsOf(store);
+  const statistics = memory(items.length, { rows: components, cols: dimensions }, second && withSecond);
+  const noSpeech: number[] = [];
+  for (let row = 0; row < items.length; row++) {
+    if (store.rowCount(items[row], 'zeroth') === 0) noSpeech.push(row);
+    for (const array of ['zeroth', 'first', 'second'] as const) {
+      const sums = statistics[array];
+      if (sums && store.readInto(sums.data, row * sums.cols, items[row], { array }) === 0)
+        rowOf(sums, row).fill(0);
+    }
+  }
+  return { ...statistics, centred, ubm, noSpeech };
+}
+
 /**
  * Some items of a store that `buildStatistics` wrote, or all, as float64 matrices with a row for each.
  * Second-order sums are read if the store has them, unless `second` is false.
@@ -36,16 +57,5 @@ export function readStatistics(
   items: ArrayLike<number> = indexRange(store.length),
   options: { readonly second?: boolean } = {},
 ): BaumWelchStatistics {
-  const { ubm, components, dimensions, centred, second } = statisticsFactsOf(store);
-  const shape = { rows: components, cols: dimensions };
-  const statistics = zeroStatistics(items.length, shape, second && options.second !== false);
-  const noSpeech: number[] = [];
-  for (let row = 0; row < items.length; row++) {
-    if (store.rowCount(items[row], 'zeroth') === 0) noSpeech.push(row);
-    for (const array of ['zeroth', 'first', 'second'] as const) {
-      const sums = statistics[array];
-      if (sums) store.readInto(sums.data, row * sums.cols, items[row], { array });
-    }
-  }
-  return { ...statistics, centred, ubm, noSpeech };
+  return readStatisticsInto(zeroStatistics, store, items, options.second !== false);
 }

@@ -2,15 +2,15 @@ import { SonorantError } from '../../core/errors.js';
 import {
   checkFinite,
   checkShape,
-  pickRows,
   rowOf,
-  toFloat64,
   toFrames,
   zeroMatrix,
   type FloatArray,
   type Matrix,
 } from '../../core/matrix.js';
+import { reusableMatrix } from '../../core/reusable.js';
 import { checkFrames } from '../check-frames.js';
+import type { FrameSums } from '../gmm/gmm.js';
 import {
   baumWelchSums,
   moveOrigin,
@@ -45,28 +45,49 @@ export interface BaumWelchOptions {
   readonly prune?: number;
 }
 
-export function zeroStatistics(
+/** Where statistics get their memory. */
+export type StatisticsMemory = (
   rows: number,
   means: Omit<Matrix, 'data'>,
-  second = false,
-): BaumWelchStatistics {
-  const supervectors = (): Matrix => zeroMatrix(rows, means.rows * means.cols);
-  return {
-    zeroth: zeroMatrix(rows, means.rows),
-    first: supervectors(),
-    ...(second && { second: supervectors() }),
+  second?: boolean,
+) => BaumWelchStatistics;
+
+function memoryFrom([zeroth, first, second]: readonly (typeof zeroMatrix)[]): StatisticsMemory {
+  return (rows, means, withSecond = false) => ({
+    zeroth: zeroth(rows, means.rows),
+    first: first(rows, means.rows * means.cols),
+    ...(withSecond && { second: second(rows, means.rows * means.cols) }),
     centred: true,
-  };
+  });
+}
+
+export const zeroStatistics: StatisticsMemory = memoryFrom([zeroMatrix, zeroMatrix, zeroMatrix]);
+
+/** A task's current block. It holds old values, and the next block on this thread overwrites it. */
+export const blockStatistics: StatisticsMemory = memoryFrom([
+  reusableMatrix(),
+  reusableMatrix(),
+  reusableMatrix(),
+]);
+
+export function sumsOfRow({ zeroth, first, second }: BaumWelchStatistics, row: number): FrameSums {
+  return { zeroth: rowOf(zeroth, row), first: rowOf(first, row), second: second && rowOf(second, row) };
 }
 
 /** Takes every row's sums about an origin that is further by `sign` times the means, in place. */
-export function shiftRows({ zeroth, first, second }: BaumWelchStatistics, means: Matrix, sign: 1 | -1): void {
+export function shiftRows(statistics: BaumWelchStatistics, means: Matrix, sign: 1 | -1): void {
   const shift = means.data.map((mean) => sign * mean);
-  for (let u = 0; u < zeroth.rows; u++)
-    moveOrigin(
-      { zeroth: rowOf(zeroth, u), first: rowOf(first, u), second: second && rowOf(second, u) },
-      shift,
-    );
+  for (let u = 0; u < statistics.zeroth.rows; u++) moveOrigin(sumsOfRow(statistics, u), shift);
+}
+
+/** Overwrites each row with the centred sums of that utterance. */
+export function fillStatistics(
+  statistics: BaumWelchStatistics,
+  ubm: PreparedUbm,
+  blocksOf: (row: number) => Iterable<Frames>,
+): BaumWelchStatistics {
+  for (let u = 0; u < statistics.zeroth.rows; u++) baumWelchSums(ubm, blocksOf(u), sumsOfRow(statistics, u));
+  return statistics;
 }
 
 /**
@@ -80,15 +101,9 @@ export function computeStatistics(
 ): BaumWelchStatistics {
   const prepared = ubm?.kind === 'prepared-ubm' ? ubm : prepareUbm(ubm, prune);
   const statistics = zeroStatistics(utterances.length, prepared.means, second);
-  const noSpeech: number[] = [];
-  utterances.forEach((frames, u) => {
-    checkFrames(frames, prepared.means.cols);
-    if (frames.rows === 0) noSpeech.push(u);
-    const sums = baumWelchSums(prepared, [toFrames(frames)]);
-    rowOf(statistics.zeroth, u).set(sums.zeroth);
-    rowOf(statistics.first, u).set(sums.first);
-    if (statistics.second) rowOf(statistics.second, u).set(sums.second);
-  });
+  for (const frames of utterances) checkFrames(frames, prepared.means.cols);
+  fillStatistics(statistics, prepared, (u) => [toFrames(utterances[u])]);
+  const noSpeech = Array.from(utterances.keys()).filter((u) => utterances[u].rows === 0);
   if (!centred) shiftRows(statistics, prepared.means, -1);
   return { ...statistics, centred, ubm: prepared.fingerprint, noSpeech };
 }
@@ -124,21 +139,20 @@ export function checkStatistics(statistics: BaumWelchStatistics, ubm: UbmIdentit
   if (statistics.zeroth.data.some((count) => count < 0)) refuse('A count is negative.');
 }
 
-/** A centred float64 copy of some rows. */
+const copiedStatistics = memoryFrom([reusableMatrix(), reusableMatrix(), reusableMatrix()]);
+
+/** A centred float64 copy of some rows, which the next call overwrites. */
 export function centredRows(
   statistics: BaumWelchStatistics,
   rows: ArrayLike<number>,
   means: Matrix,
   withSecond = false,
 ): BaumWelchStatistics {
-  const pick = (sums: Matrix): Matrix => toFloat64(pickRows(sums, rows));
-  const { zeroth, first, second } = statistics;
-  const copy = {
-    zeroth: pick(zeroth),
-    first: pick(first),
-    second: withSecond && second ? pick(second) : undefined,
-    centred: true,
-  };
+  const copy = copiedStatistics(rows.length, means, withSecond && statistics.second !== undefined);
+  for (const name of ['zeroth', 'first', 'second'] as const) {
+    const [from, to] = [statistics[name], copy[name]];
+    for (let i = 0; from && to && i < rows.length; i++) to.data.set(rowOf(from, rows[i]), i * to.cols);
+  }
   if (!statistics.centred) shiftRows(copy, means, 1);
   return copy;
 }

@@ -2,6 +2,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
 import { rowOf, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
+import { sum } from '../../numeric/vectors.js';
 import {
   checkFullGmm,
   evaluateFullGmm,
@@ -10,9 +11,7 @@ import {
   type FullGmm,
   type PreparedFullGmm,
 } from '../full-gmm/full-gmm.js';
-import { centredSums, checkGmm, prepareGmm, type Gmm, type PreparedGmm } from '../gmm/gmm.js';
-import type { ClusterSums } from '../kmeans/kmeans.js';
-import { zeroSums } from '../moments.js';
+import { centredSums, checkGmm, prepareGmm, type FrameSums, type Gmm, type PreparedGmm } from '../gmm/gmm.js';
 
 /** A universal background model. */
 export type Ubm = Gmm | FullGmm;
@@ -60,10 +59,7 @@ export function prepareUbm(ubm: Ubm, prune = 0): PreparedUbm {
 }
 
 /** Takes sums of γ(x − a) and γ(x − a)² to those about a + `shift`, in place. */
-export function moveOrigin(
-  { zeroth, first, second }: Omit<ClusterSums, 'second'> & { readonly second?: Float64Array },
-  shift: Float64Array,
-): void {
+export function moveOrigin({ zeroth, first, second }: FrameSums, shift: Float64Array): void {
   const dimensions = first.length / zeroth.length;
   for (let c = 0, at = 0; c < zeroth.length; c++) {
     for (let d = 0; d < dimensions; d++, at++) {
@@ -73,23 +69,28 @@ export function moveOrigin(
   }
 }
 
-/** Sums of γ, γ(x − mean) and γ(x − mean)² over the blocks. */
-export function baumWelchSums({ mixture, means }: PreparedUbm, blocks: Iterable<Frames>): ClusterSums {
-  if (!('origin' in mixture)) return centredSums(mixture, blocks);
+/** Overwrites `sums` with γ, γ(x − mean) and γ(x − mean)² over the blocks. Returns their log-likelihood. */
+export function baumWelchSums(
+  { mixture, means }: PreparedUbm,
+  blocks: Iterable<Frames>,
+  sums: FrameSums,
+): number {
+  for (const values of [sums.zeroth, sums.first, sums.second]) values?.fill(0);
+  if (!('origin' in mixture)) return centredSums(mixture, blocks, sums);
   const { rows: components, cols: dimensions } = means;
   const terms = zeroMatrix(components, termCount(dimensions));
-  for (const frames of blocks) evaluateFullGmm(mixture, frames, terms);
-  const sums = zeroSums(components, dimensions);
+  let logLikelihood = 0;
+  for (const frames of blocks) logLikelihood += sum(evaluateFullGmm(mixture, frames, terms));
   for (let c = 0; c < components; c++) {
     const row = rowOf(terms, c);
     sums.zeroth[c] = row[0];
     sums.first.set(row.subarray(1, 1 + dimensions), c * dimensions);
-    for (let d = 0, at = 1 + dimensions; d < dimensions; at += dimensions - d, d++)
+    for (let d = 0, at = 1 + dimensions; sums.second && d < dimensions; at += dimensions - d, d++)
       sums.second[c * dimensions + d] = row[at];
   }
   moveOrigin(
     sums,
     means.data.map((mean, at) => mean - mixture.origin[at % dimensions]),
   );
-  return sums;
+  return logLikelihood;
 }

@@ -1,8 +1,16 @@
 // A task's input or result as a file. V8's serialiser gives it the same meaning as a message between threads
 // (undefined, NaN, -0, bigints). Large arrays go beside that, and shared ones are only named.
 import { DefaultDeserializer, DefaultSerializer, deserialize, serialize } from 'node:v8';
-import { ARRAY_OF, bytesOf, dtypeOf, viewBytes, type Dtype, type TypedArray } from '../../core/tensor.js';
-import { LEAST_SHARED_BYTES, privateCopy } from '../thread-transfer.js';
+import {
+  privateCopy,
+  ARRAY_OF,
+  bytesOf,
+  dtypeOf,
+  viewBytes,
+  type Dtype,
+  type TypedArray,
+} from '../../core/tensor.js';
+import { LEAST_SHARED_BYTES } from '../thread-transfer.js';
 import { damaged, readArrays, writeArrays } from './raw-file.js';
 
 /** Where a view lies in the file of a shared array. */

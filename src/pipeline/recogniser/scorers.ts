@@ -1,12 +1,13 @@
 // The ways of comparing speakers with recordings, behind one interface.
 import { rowOf, toFrames, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
+import type { Allocate } from '../../core/shared-zeros.js';
 import { applyTransform, withLength, type VectorTransform } from '../../models/backend/transform.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
 import { gmmLikelihoodRatios } from '../../models/gmm/likelihood-ratio.js';
 import { sumGroups } from '../../models/groups.js';
 import {
   extractIvectors,
-  prepareIvectors,
+  preparedIvectors,
   type IvectorExtractor,
   type PreparedIvectors,
 } from '../../models/ivector/ivector.js';
@@ -40,10 +41,10 @@ export interface Observed {
   readonly statistics: BaumWelchStatistics;
 }
 
-export function prepareScorer(scorer: Scorer): Scorer<true> {
+export function prepareScorer(scorer: Scorer, allocate?: Allocate): Scorer<true> {
   return scorer.method === 'ivector'
-    ? { ...scorer, model: prepareIvectors(scorer.model) }
-    : { ...scorer, model: prepareJfa(scorer.model) };
+    ? { ...scorer, model: preparedIvectors(scorer.model, allocate) }
+    : { ...scorer, model: prepareJfa(scorer.model, allocate) };
 }
 
 export function isCosine({ method }: Pick<Scorer, 'method'>): boolean {

@@ -33,10 +33,10 @@ export interface Enrolled extends Partial<CohortStats> {
   readonly vectors: Frames;
 }
 
-export const prepareStream: (stream: Stream) => PreparedStream = preparedOnce(({ ubm, systems }) => ({
+export const prepareStream = preparedOnce<Stream, PreparedStream>(({ ubm, systems }, allocate) => ({
   ubm,
   preparedUbm: prepareUbm(ubm),
-  systems: systems.map(({ scorer, cohort }) => ({ scorer: prepareScorer(scorer), cohort })),
+  systems: systems.map(({ scorer, cohort }) => ({ scorer: prepareScorer(scorer, allocate), cohort })),
 }));
 
 /** `frames` holds each recording's speech frames. */

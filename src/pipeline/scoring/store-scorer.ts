@@ -1,9 +1,13 @@
 // Enrolment and scoring of the items of feature stores, a block to each task.
 import { defineTask, type Task } from '../../core/executor.js';
+import { toFrames } from '../../core/matrix.js';
+import { sharedMemoryOf } from '../../core/shared-zeros.js';
 import { rowsByCategory } from '../../core/table.js';
 import { executorOf, reportProgress, runInOrder, type WorkOptions } from '../../core/work.js';
 import type { TrialPairs } from '../../evaluation/trials.js';
 import { dealGroups, joinGroups, type Groups } from '../../models/groups.js';
+import { blockStatistics, fillStatistics } from '../../models/statistics/statistics.js';
+import { viewRows } from '../../store/open-store.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import type { Stream } from '../recogniser/recogniser.js';
@@ -11,7 +15,6 @@ import { probesOf, type Observed, type Probes } from '../recogniser/scorers.js';
 import {
   enrollInStream,
   joinEnrolled,
-  observe,
   pickEnrolled,
   prepareStream,
   scoreInStream,
@@ -36,12 +39,11 @@ interface ScoreInput extends BlockInput {
   readonly utterances: Uint32Array;
 }
 
-/** A recogniser's stores hold speech frames only. */
-function observeItems({ stream, store, items }: BlockInput): Observed {
-  return observe(
-    stream,
-    Array.from(items, (item) => storeAt(store).readFrames(item)),
-  );
+/** A recogniser's stores hold speech frames only. The next block on this thread overwrites the statistics. */
+function observeItems({ stream: { preparedUbm }, store, items }: BlockInput): Observed {
+  const frames = Array.from(items, (item) => toFrames(viewRows(storeAt(store), item)));
+  const block = blockStatistics(items.length, preparedUbm.means);
+  return { frames, statistics: fillStatistics(block, preparedUbm, (row) => [frames[row]]) };
 }
 
 export const enrollBlock: Task<BlockInput & Pick<Groups, 'starts'>, Enrolled[]> = defineTask(
@@ -51,7 +53,9 @@ export const enrollBlock: Task<BlockInput & Pick<Groups, 'starts'>, Enrolled[]> 
 );
 
 export const probeBlock: Task<BlockInput, Probes[]> = defineTask(import.meta.url, 'probeBlock', (input) => {
-  const observed = observeItems(input);
+  const { frames, statistics } = observeItems(input);
+  // Frames may become part of a model, which must not hold views of a store.
+  const observed = { frames: frames.map((own) => ({ ...own, data: own.data.slice() })), statistics };
   return input.stream.systems.map(({ scorer }) => probesOf(scorer, observed));
 });
 
@@ -90,7 +94,10 @@ export interface StoreScorer {
 
 export function storeScorer(source: Stream, features: Store, work: WorkOptions): StoreScorer {
   const executor = executorOf(work);
-  const common = { stream: executor.share(prepareStream(source)), store: referenceTo(features) };
+  const common = {
+    stream: executor.share(prepareStream(source, sharedMemoryOf(executor))),
+    store: referenceTo(features),
+  };
   const blockItems = source.systems.some(({ scorer }) => scorer.method === 'llr')
     ? LLR_BLOCK_ITEMS
     : BLOCK_ITEMS;

@@ -1,16 +1,18 @@
 import { defineTask, type Task } from '../../core/executor.js';
 import { toFrames, type Frames } from '../../core/matrix.js';
+import { sharedMemoryOf } from '../../core/shared-zeros.js';
 import { executorOf, runInOrder, workOf } from '../../core/work.js';
 import type { EmOptions } from '../../em/contract.js';
 import { joinFrames } from '../../features/frame-blocks.js';
 import { fitTransform } from '../../models/backend/fit-transform.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
-import { extractIvectors, prepareIvectors, type PreparedIvectors } from '../../models/ivector/ivector.js';
+import { extractIvectors, preparedIvectors, type PreparedIvectors } from '../../models/ivector/ivector.js';
 import { trainIvector } from '../../models/ivector/train-ivector.js';
 import { linearMapModel } from '../../models/jfa/jfa.js';
 import { trainIsv } from '../../models/jfa/train-isv.js';
 import { trainJfa } from '../../models/jfa/train-jfa.js';
-import { readStatistics } from '../../models/statistics/statistics-store.js';
+import { readStatisticsInto } from '../../models/statistics/statistics-store.js';
+import { blockStatistics } from '../../models/statistics/statistics.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import type { Scorer } from '../recogniser/scorers.js';
@@ -45,7 +47,7 @@ const BLOCK_ITEMS = 126;
 
 export const ivectorBlock: Task<{ model: PreparedIvectors; store: StoreReference; items: number[] }, Frames> =
   defineTask(import.meta.url, 'ivectorBlock', ({ model, store, items }) =>
-    toFrames(extractIvectors(model, readStatistics(storeAt(store), items))),
+    toFrames(extractIvectors(model, readStatisticsInto(blockStatistics, storeAt(store), items))),
   );
 
 async function trainIvectorScorer(data: LabelledStatistics, rank: number, options: Options): Promise<Scorer> {
@@ -54,7 +56,11 @@ async function trainIvectorScorer(data: LabelledStatistics, rank: number, option
     data.items.slice(0, MOST_WCCN_VECTORS),
     data.speakers.slice(0, MOST_WCCN_VECTORS),
   ];
-  const common = { model: executorOf(options).share(prepareIvectors(model)), store: referenceTo(data.store) };
+  const executor = executorOf(options);
+  const common = {
+    model: executor.share(preparedIvectors(model, sharedMemoryOf(executor))),
+    store: referenceTo(data.store),
+  };
   const inputs = Array.from({ length: Math.ceil(items.length / BLOCK_ITEMS) }, (_, block) => ({
     ...common,
     items: items.slice(block * BLOCK_ITEMS, (block + 1) * BLOCK_ITEMS),
