@@ -20,6 +20,8 @@ export interface Contender {
   readonly required?: number;
   /** Overrides the comparison's tolerance, for a shortcut or a peer that defines its output differently. */
   readonly tolerance?: number;
+  /** Runs two such processes at once and adds their speeds: the most that a second core gives on this machine. */
+  readonly twice?: boolean;
 }
 
 export interface Comparison {
@@ -102,6 +104,18 @@ function start(contender: Contender, threads: number): Entrant {
   };
 }
 
+function startTwice(contender: Contender, threads: number): Entrant {
+  const both = [start(contender, threads), start(contender, threads)];
+  return {
+    ...both[0],
+    async run() {
+      const [first, second] = await Promise.all(both.map((entrant) => entrant.run()));
+      return first && second && { ...first, seconds: 1 / (1 / first.seconds + 1 / second.seconds) };
+    },
+    stop: () => both.forEach((entrant) => entrant.stop()),
+  };
+}
+
 function relativeDifference(actual: readonly number[], expected: readonly number[]): number {
   if (actual.length !== expected.length || actual.length === 0) return NaN;
   const largest = expected.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);
@@ -133,7 +147,7 @@ export async function compare(comparison: Comparison): Promise<void> {
   let expected: readonly number[] | undefined;
   try {
     for (const contender of comparison.contenders) {
-      const entrant = start(contender, threads);
+      const entrant = (contender.twice ? startTwice : start)(contender, threads);
       const warmUp = await entrant.run();
       if (!warmUp) {
         if (!expected) throw new Error(`${title}: ${entrant.failure()}`);

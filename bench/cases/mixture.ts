@@ -44,6 +44,7 @@ const mixture: BenchCase = async (scratch) => {
     contenders: [
       { ...ours('gmm', 2), name: 'Sonorant, two threads' },
       { ...ours('gmm'), name: 'Sonorant, one thread', required: 1.7 },
+      { ...ours('gmm'), name: 'Sonorant, two processes of one thread', twice: true },
     ],
   });
   await compare({

@@ -1,7 +1,7 @@
 import type { Frames } from '../../core/matrix.js';
 import { checkChoice } from '../../core/options.js';
 import type { EmSteps, EmUpdateContext } from '../../em/contract.js';
-import { pooledMoments, sumLengths, type Moments } from '../moments.js';
+import { pooledMoments, sumLengths, type ClusterSums, type Moments } from '../moments.js';
 import { evaluateFrames, type Gmm, type PreparedGmm } from './gmm.js';
 
 export const GMM_PARAMETERS = ['weights', 'means', 'variances'] as const;
@@ -18,7 +18,7 @@ export const gmmExpectation: Omit<EmSteps<Gmm, PreparedGmm, Frames>, 'prepare' |
   zeros: () => ({}),
   large: ({ components, dimensions }) => sumLengths(components, dimensions),
   accumulate: (prepared, frames, sums) => ({
-    objective: evaluateFrames(prepared, frames, sums),
+    objective: evaluateFrames(prepared, frames, sums as ClusterSums),
     count: frames.rows,
   }),
 };

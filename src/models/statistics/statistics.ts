@@ -6,6 +6,7 @@ import {
   toFrames,
   zeroMatrix,
   type FloatArray,
+  type Frames,
   type Matrix,
 } from '../../core/matrix.js';
 import { reusableMatrix } from '../../core/reusable.js';

@@ -45,10 +45,12 @@ function decide(
   const rate = checkFalseAcceptRate(falseAcceptRate) / speakers.length;
   const { threshold, warning } = falseAcceptThreshold(recogniser.impostors, rate);
   const { frames, speechSeconds, ...heard } = listen(recogniser, audio, audio?.name ?? 'The recording');
-  const systems = recogniser.streams.map(prepareStream).flatMap((stream, i) => {
-    const enrolled = joinEnrolled(speakers.map((speaker) => speaker.enrolled[i]));
-    return scoreInStream(stream, enrolled, observe(stream, [frames[i]])).map(({ data }) => data);
-  });
+  const systems = recogniser.streams
+    .map((stream) => prepareStream(stream))
+    .flatMap((stream, i) => {
+      const enrolled = joinEnrolled(speakers.map((speaker) => speaker.enrolled[i]));
+      return scoreInStream(stream, enrolled, observe(stream, [frames[i]])).map(({ data }) => data);
+    });
   const warnings = [...heard.warnings, ...(warning ? [warning] : [])];
   if (speechSeconds < ADVISED_SECONDS) {
     warnings.push(`There is only ${speechSeconds.toFixed(1)} s of speech. Three or more work far better.`);

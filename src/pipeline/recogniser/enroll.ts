@@ -68,10 +68,12 @@ export interface Summary {
 
 export function summarise(recogniser: Recogniser, audio: Audio, where: string): Summary {
   const { frames, speechSeconds, warnings } = listen(recogniser, audio, where);
-  const statistics = recogniser.streams.map(prepareStream).map((stream, i) => {
-    const { zeroth, first } = observe(stream, [frames[i]]).statistics;
-    return { zeroth: toFrames(zeroth), first: toFrames(first) };
-  });
+  const statistics = recogniser.streams
+    .map((stream) => prepareStream(stream))
+    .map((stream, i) => {
+      const { zeroth, first } = observe(stream, [frames[i]]).statistics;
+      return { zeroth: toFrames(zeroth), first: toFrames(first) };
+    });
   const key = fingerprint([audio.sampleRate, audio.channels]);
   return { recording: { fingerprint: key, speechSeconds, statistics }, warnings };
 }
@@ -83,7 +85,7 @@ export function enrollSummaries(
   summaries: readonly Summary[],
 ): Speaker {
   const before = speakerFor(recogniser, speaker);
-  const streams = recogniser.streams.map(prepareStream);
+  const streams = recogniser.streams.map((stream) => prepareStream(stream));
   const given = [...before.recordings, ...summaries.map(({ recording }) => recording)];
   const kept = new Map(given.map((recording) => [recording.fingerprint, recording]));
   const warnings = summaries.flatMap((summary) => summary.warnings);
