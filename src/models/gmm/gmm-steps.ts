@@ -1,7 +1,8 @@
 import type { Frames } from '../../core/matrix.js';
 import { checkChoice } from '../../core/options.js';
 import type { EmSteps, EmUpdateContext } from '../../em/contract.js';
-import { pooledMoments, sumLengths, type ClusterSums, type Moments } from '../moments.js';
+import type { ClusterSums } from '../kmeans/kmeans.js';
+import { pooledMoments, sumLengths, type Moments } from '../moments.js';
 import { evaluateFrames, type Gmm, type PreparedGmm } from './gmm.js';
 
 export const GMM_PARAMETERS = ['weights', 'means', 'variances'] as const;
