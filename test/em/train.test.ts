@@ -9,7 +9,7 @@ import { threadExecutor } from '../../src/node/thread-executor.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { expectClose, randomFrames } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';
-import { twoMeans, wideSums } from './user-model.js';
+import { twoMeans, twoMeansLarge, wideSums } from './user-model.js';
 
 const executors = [1, 2, 5].map((threads) => threadExecutor(threads));
 afterAll(() => Promise.all(executors.map((executor) => executor.close())));
@@ -55,13 +55,23 @@ describe('trainEm', () => {
     expect(results.slice(1)).toEqual([results[0], results[0]]);
   });
 
+  it('carries nothing over in the memory that it reuses for large statistics', async () => {
+    const options = { iterations: 4, tolerance: 0 };
+    const expected = await trainEm(twoMeans, start, frameData(frames), options);
+    for (const executor of executors) {
+      expect(await trainEm(twoMeansLarge, start, frameData(frames), { ...options, executor })).toEqual(
+        expected,
+      );
+    }
+  });
+
   it('sums wide statistics in two phases, over speech frames only', async () => {
     const data = frameData(await maskedStore());
     const expected = new Float64Array(3);
     speechOnly.data.forEach((value, at) => (expected[at % 3] += value));
     for (const executor of executors) {
       const { model } = await trainEm(wideSums, { sums: new Float64Array(3) }, data, {
-        iterations: 1,
+        iterations: 2,
         executor,
       });
       expectClose(model.sums, expected, 1e-9);

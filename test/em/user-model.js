@@ -20,6 +20,14 @@ export const twoMeans = {
   update: (_, { counts, sums }) => ({ means: [sums[0] / counts[0], sums[1] / counts[1]] }),
 };
 
+// The same, with its statistics in the driver's memory.
+export const twoMeansLarge = {
+  ...twoMeans,
+  name: 'twoMeansLarge',
+  zeros: () => ({}),
+  large: () => ({ counts: 2, sums: 2 }),
+};
+
 // Column sums by the two-phase route: blocks return their sums as posteriors, and each part adds one column.
 export const wideSums = {
   module: import.meta.url,
