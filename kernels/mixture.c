@@ -28,12 +28,16 @@ INLINE void tile_distances(FrameLanes *sum, const FrameLanes *columns, ptrdiff_t
   UNROLL for (int i = 0; i < TILE_ROWS; i++) {
     UNROLL for (int v = 0; v < TILE_VECTORS; v++) sum[i][v] = splat(0);
   }
-  for (ptrdiff_t d = 0; d < dims; d++) {
-    UNROLL for (int i = 0; i < TILE_ROWS; i++) {
-      const float shift = shifts[i * stride + d];
-      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
-        const vfloat gap = scaled ? columns[d][v] * scales[i * stride + d] - shift : columns[d][v] - shift;
-        sum[i][v] += gap * gap;
+  // With 16 registers, a whole tile leaves no room for a scale, a shift and the gaps.
+  const int rows = scaled && REGISTERS == 16 ? TILE_ROWS / 2 : TILE_ROWS;
+  UNROLL for (int top = 0; top < TILE_ROWS; top += rows) {
+    for (ptrdiff_t d = 0; d < dims; d++) {
+      UNROLL for (int i = top; i < top + rows; i++) {
+        const float shift = shifts[i * stride + d];
+        UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+          const vfloat gap = scaled ? columns[d][v] * scales[i * stride + d] - shift : columns[d][v] - shift;
+          sum[i][v] += gap * gap;
+        }
       }
     }
   }

@@ -1,3 +1,4 @@
+import { fresh } from '../core/fresh.js';
 import { callKernel } from '../numeric/kernels.js';
 
 /** Part of a signal, starting at sample `start`. The signal is taken to be zero everywhere else. */
@@ -24,7 +25,7 @@ export function chainFilters(first: Filter, second: Filter, step: number): Filte
   return {
     inputRange: (from, to) => first.inputRange(...second.inputRange(from, to)),
     apply(input, from, to) {
-      const output = new Float32Array(to - from);
+      const output = fresh(new Float32Array(to - from));
       for (let start = from; start < to; start += step) {
         const end = Math.min(to, start + step);
         const needed = second.inputRange(start, end);
@@ -88,7 +89,7 @@ export function polyphaseFilter(
     inputRange: (from, to) => [firstInput(from), lastInput(to - 1) + 1],
     apply(input, from, to) {
       const [first, last] = [Math.floor(from / period), Math.ceil(to / period)];
-      const output = new Float32Array((last - first) * period);
+      const output = fresh(new Float32Array((last - first) * period));
       for (let row = first; row < last; row += periodsACall) {
         const rows = Math.min(periodsACall, last - row);
         const samples = zeroPadded(input, row * advance + lead, (rows - 1) * advance + reach);
