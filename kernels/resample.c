@@ -25,6 +25,11 @@ INLINE void fir_tile(const float *input, ptrdiff_t advance, const float *table, 
   }
 }
 
+INLINE int is_zero_tap(const float *tap) {
+  const vfloat left = load(tap), right = load(tap + LANES);
+  return !lanes_above(maximum(maximum(left, -left), maximum(right, -right)), splat(0));
+}
+
 // output[r][32 g + j] = sum over t of input[r * advance + offsets[g] + t] * tables[g][t][j]
 static double polyphase_fir(Call *call) {
   const ptrdiff_t periods = take_size(call);
@@ -42,11 +47,15 @@ static double polyphase_fir(Call *call) {
     const ptrdiff_t group = first / FIR_GROUP, offset = offsets[group], columns = period - first;
     require(call, offset >= 0 && offset <= reach - taps);
     const float *table = tables + group * taps * FIR_GROUP + first % FIR_GROUP;
-    ptrdiff_t row = 0;
+    // A tile narrower than its group needs fewer of the group's taps.
+    const float *from = input + offset;
+    ptrdiff_t used = taps, row = 0;
+    for (; used && is_zero_tap(table); used--) table += FIR_GROUP, from++;
+    while (used && is_zero_tap(table + (used - 1) * FIR_GROUP)) used--;
     for (; row + FIR_ROWS <= periods; row += FIR_ROWS)
-      fir_tile(input + offset + row * advance, advance, table, taps, output + first + row * period, period, columns, FIR_ROWS);
+      fir_tile(from + row * advance, advance, table, used, output + first + row * period, period, columns, FIR_ROWS);
     for (; row < periods; row++)
-      fir_tile(input + offset + row * advance, advance, table, taps, output + first + row * period, period, columns, 1);
+      fir_tile(from + row * advance, advance, table, used, output + first + row * period, period, columns, 1);
   }
   return 0;
 }

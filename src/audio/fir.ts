@@ -1,4 +1,5 @@
 import { fresh } from '../core/fresh.js';
+import { reusable } from '../core/reusable.js';
 import { callKernel } from '../numeric/kernels.js';
 
 /** Part of a signal, starting at sample `start`. The signal is taken to be zero everywhere else. */
@@ -11,9 +12,11 @@ export interface Excerpt {
 export interface Filter {
   /** The inputs that outputs `from` to `to` depend on. The first may be negative. */
   inputRange(from: number, to: number): [number, number];
-  /** Outputs `from` to `to`. */
-  apply(input: Excerpt, from: number, to: number): Float32Array;
+  /** Outputs `from` to `to`. A filter may put them in the memory that `allocate` gives. */
+  apply(input: Excerpt, from: number, to: number, allocate?: (length: number) => Float32Array): Float32Array;
 }
+
+const newSamples = (length: number): Float32Array => fresh(new Float32Array(length));
 
 /** As in kernels/resample.c. */
 const GROUP = 32;
@@ -22,17 +25,16 @@ const INPUTS_A_CALL = 1 << 15;
 
 /** One filter after another, `step` outputs at a time so that the signal between them stays small. */
 export function chainFilters(first: Filter, second: Filter, step: number): Filter {
+  const [between, after] = [reusable(Float32Array), reusable(Float32Array)];
   return {
     inputRange: (from, to) => first.inputRange(...second.inputRange(from, to)),
-    apply(input, from, to) {
-      const output = fresh(new Float32Array(to - from));
+    apply(input, from, to, allocate = newSamples) {
+      const output = allocate(to - from);
       for (let start = from; start < to; start += step) {
         const end = Math.min(to, start + step);
         const needed = second.inputRange(start, end);
-        output.set(
-          second.apply({ start: needed[0], samples: first.apply(input, ...needed) }, start, end),
-          start - from,
-        );
+        const samples = first.apply(input, ...needed, between);
+        output.set(second.apply({ start: needed[0], samples }, start, end, after), start - from);
       }
       return output;
     },
@@ -87,9 +89,9 @@ export function polyphaseFilter(
   const periodsACall = TILE_ROWS * Math.ceil(INPUTS_A_CALL / advance / TILE_ROWS);
   return {
     inputRange: (from, to) => [firstInput(from), lastInput(to - 1) + 1],
-    apply(input, from, to) {
+    apply(input, from, to, allocate = newSamples) {
       const [first, last] = [Math.floor(from / period), Math.ceil(to / period)];
-      const output = fresh(new Float32Array((last - first) * period));
+      const output = allocate((last - first) * period);
       for (let row = first; row < last; row += periodsACall) {
         const rows = Math.min(periodsACall, last - row);
         const samples = zeroPadded(input, row * advance + lead, (rows - 1) * advance + reach);
