@@ -1,5 +1,6 @@
 // The two 4-bit ADPCM codecs of WAV files. Each block starts afresh, so any block can be read alone.
 import type { ByteSource } from '../../core/files.js';
+import { clamp } from '../../numeric/clamp.js';
 import { BLOCK_SAMPLES, cutShort, damaged, viewOf, type Decoder } from '../decoder.js';
 
 export interface AdpcmLayout {
@@ -23,8 +24,6 @@ const IMA_STEPS = [
 ];
 const IMA_MOVES = [-1, -1, -1, -1, 2, 4, 6, 8];
 const MICROSOFT_GROWTH = [230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230];
-
-const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
 /** Fills `out` from one block. False if the block's header is impossible. */
 type BlockDecoder = (block: DataView, channel: number, layout: AdpcmLayout, out: Float32Array) => boolean;

@@ -1,3 +1,5 @@
+import { clamp } from '../../numeric/clamp.js';
+
 /** How large a recogniser's models are. They are the same in every fold, so that its calibration carries over. */
 export interface Sizes {
   readonly components: number;
@@ -16,8 +18,6 @@ export interface Amounts {
 
 const FRAMES_A_COMPONENT = 1200;
 const UTTERANCES_A_RANK = 8;
-
-const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
 /**
  * What the data supports. More Gaussians need more frames, but more speakers too: with few, they learn the
