@@ -1,1 +1,2 @@
-export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+export const clamp = (value: number, least: number, most: number): number =>
+  Math.min(Math.max(value, least), most);
