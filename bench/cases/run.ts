@@ -8,11 +8,11 @@ const run: BenchCase = async (scratch) => {
     title: 'The whole i-vector chain on AN4, 256 Gaussians, rank 100',
     amount: 1,
     unit: 'runs',
-    // The two systems differ, so they are only held to scoring the same number of trials.
-    tolerance: 0,
+    // The two systems differ, so their equal error rates over every trial need only be within about five points.
+    tolerance: 0.05,
     rounds: 3,
     contenders: [
-      { name: 'Sonorant', script: 'ours/run.ts', args: [scratch, ...lists] },
+      { name: 'Sonorant', script: 'ours/run.ts', args: [sharedData('tools', 'eer.py'), scratch, ...lists] },
       {
         name: 'Kaldi',
         script: 'peers/kaldi_run.py',

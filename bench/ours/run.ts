@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { serve } from '../serve.js';
 
-const [scratch, train, enroll, test] = process.argv.slice(2);
+const [eerScript, scratch, train, enroll, test] = process.argv.slice(2);
 const out = join(scratch, 'ours');
 const cli = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const protocol = [train, '--enroll', enroll, '--test', test];
@@ -22,9 +22,9 @@ await serve(
     ),
   (printed) => {
     peakBytes = 1024 * Number(printed.toString().trim().split('\n').at(-1));
-    const trials = readFileSync(join(out, 'scores.txt'), 'utf8').trim().split('\n').length;
+    const eer = Number(execFileSync('python3', [eerScript, join(out, 'scores.txt'), test]).toString());
     rmSync(out, { recursive: true });
-    return [trials];
+    return [100 - eer];
   },
   () => peakBytes,
 );

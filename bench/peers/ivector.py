@@ -38,7 +38,7 @@ def vectors_of(text):
 
 def train():
     kaldi("ivector-extractor-acc-stats --update-variances=false --compute-auxf=false extractor ark:feats ark,s,cs:post acc")
-    kaldi("ivector-extractor-est --gaussian-min-count=1 extractor acc trained")
+    kaldi("ivector-extractor-est --num-threads=1 --gaussian-min-count=1 extractor acc trained")
 
 
 def distances(_):
