@@ -31,8 +31,8 @@ export interface Comparison {
   readonly unit: string;
   /** Threads that BLAS and OpenMP may use. 1 by default. */
   readonly threads?: number;
-  /** Largest difference between digests, relative to the largest value. */
-  readonly tolerance: number;
+  /** Largest difference between digests, relative to the largest value. Or they are error rates, and ours is lowest. */
+  readonly tolerance: number | 'no more errors';
   readonly rounds?: number;
   /** Ours first. */
   readonly contenders: readonly Contender[];
@@ -156,7 +156,11 @@ export async function compare(comparison: Comparison): Promise<void> {
       }
       entrants.push(entrant);
       const difference = relativeDifference(warmUp.digest, (expected ??= warmUp.digest));
-      if (!(difference <= (contender.tolerance ?? comparison.tolerance))) {
+      const tolerance = contender.tolerance ?? comparison.tolerance;
+      if (tolerance === 'no more errors') {
+        if (!expected.every((ours, at) => ours <= warmUp.digest[at]))
+          throw new Error(`${title}: ${contender.name} makes fewer errors than we do.`);
+      } else if (!(difference <= tolerance)) {
         throw new Error(`${title}: the output of ${contender.name} differs from ours by ${difference}.`);
       }
       differences.set(entrant, difference);

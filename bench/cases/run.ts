@@ -8,8 +8,8 @@ const run: BenchCase = async (scratch) => {
     title: 'The whole i-vector chain on AN4, 256 Gaussians, rank 100',
     amount: 1,
     unit: 'runs',
-    // The two systems differ, so their equal error rates over every trial need only be within about five points.
-    tolerance: 0.05,
+    // The two systems differ, so each gives its equal error rate over every trial.
+    tolerance: 'no more errors',
     rounds: 3,
     contenders: [
       { name: 'Sonorant', script: 'ours/run.ts', args: [sharedData('tools', 'eer.py'), scratch, ...lists] },

@@ -24,7 +24,7 @@ await serve(
     peakBytes = 1024 * Number(printed.toString().trim().split('\n').at(-1));
     const eer = Number(execFileSync('python3', [eerScript, join(out, 'scores.txt'), test]).toString());
     rmSync(out, { recursive: true });
-    return [100 - eer];
+    return [eer];
   },
   () => peakBytes,
 );

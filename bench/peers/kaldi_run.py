@@ -8,6 +8,6 @@ from serve import serve
 script, work, lists = sys.argv[1], Path(sys.argv[2]) / "kaldi", sys.argv[3:]
 serve(
     lambda: subprocess.run(["bash", script, work, *lists], check=True, capture_output=True),
-    lambda done: [100 - float(done.stdout.splitlines()[-1].split()[1])],  # Its last line is "EER 5.2 % list".
+    lambda done: [float(done.stdout.splitlines()[-1].split()[1])],  # Its last line is "EER 5.2 % list".
     in_children=True,
 )
