@@ -93,18 +93,10 @@ describe('sonorant batches', () => {
   });
 
   test('an endless stream ends quietly when its reader leaves', async () => {
-    const child = spawn(process.execPath, [
-      CLI,
-      'batches',
-      at('store'),
-      '--batch-size',
-      '4',
-      '--endless',
-      '--threads',
-      '1',
-      '--out',
-      '-',
-    ]);
+    const flags = ['--batch-size', '4', '--endless', '--threads', '1', '--out', '-'];
+    // Naming the kernels keeps out the advice that a machine with no compiler gets.
+    const env = { ...process.env, SONORANT_KERNELS: 'wasm' };
+    const child = spawn(process.execPath, [CLI, 'batches', at('store'), ...flags], { env });
     await once(child.stdout, 'data');
     child.stdout.destroy();
     const [[code], complaints] = await Promise.all([once(child, 'exit'), collect(child.stderr)]);
