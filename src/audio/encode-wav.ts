@@ -2,6 +2,7 @@ import { SonorantError } from '../core/errors.js';
 import { checkChoice } from '../core/options.js';
 import { counted, encodeUtf8 } from '../core/text.js';
 import { warn, type WorkOptions } from '../core/work.js';
+import { clamp } from '../numeric/clamp.js';
 import { checkAudio, type Audio } from './audio.js';
 import { viewOf } from './decoder.js';
 
@@ -61,7 +62,7 @@ export function encodeWav(audio: Audio, options: EncodeWavOptions = {}): Uint8Ar
         continue;
       }
       if (Math.abs(samples[i]) > 1) clipped++;
-      const value = Math.max(-scale, Math.min(scale - 1, Math.floor(samples[i] * scale + 0.5)));
+      const value = clamp(Math.floor(samples[i] * scale + 0.5), -scale, scale - 1);
       view.setUint16(at, value, true);
       if (width === 3) bytes[at + 2] = value >> 16;
     }

@@ -1,4 +1,5 @@
 import { keyedRandom, type Random } from '../core/random.js';
+import { clamp } from '../numeric/clamp.js';
 import { countBelow, crossing, equalErrorPoint, type ErrorCurve } from './error-curve.js';
 import { peopleOf, type People } from './people.js';
 import type { ScoredTrials } from './trials.js';
@@ -79,7 +80,7 @@ function narrowestInterval(rate: number, { targets, impostors }: ErrorCurve): { 
   const [low, high] = [-reach, reach].map((offset) => (rate + spread / 2 + offset) / (1 + spread));
   // A rate up to this one shows no miss at all in one test out of twenty.
   const unseen = 1 - (2 * TAIL) ** (1 / targets.length);
-  return { low: rate === 0 ? 0 : low, high: Math.min(Math.max(high, unseen), 1) };
+  return { low: rate === 0 ? 0 : low, high: clamp(high, unseen, 1) };
 }
 
 /**
@@ -98,7 +99,7 @@ export function eerInterval(trials: ScoredTrials, curve: ErrorCurve, seed: numbe
   const { rate } = equalErrorPoint(curve);
   const random = keyedRandom(seed, 'eer interval');
   // Many times the misses at the EER, so that thinning adds little to the spread which those cause.
-  const hardest = Math.min(Math.max(20 * rate * curve.targets.length, 1500), 50_000);
+  const hardest = clamp(20 * rate * curve.targets.length, 1500, 50_000);
   const targets = sampleTrials(trials, curve, people, { targets: true, hardest, random });
   const impostors = sampleTrials(trials, curve, people, { targets: false, hardest, random });
 

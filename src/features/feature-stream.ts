@@ -2,6 +2,7 @@ import { joinChunks } from '../audio/audio.js';
 import { resampler } from '../audio/resampler.js';
 import { SonorantError } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
+import { clamp } from '../numeric/clamp.js';
 import { createAnalyser } from './analyser.js';
 import { planFeatures } from './plan.js';
 import { refuseSettings } from './setting-rules.js';
@@ -67,7 +68,7 @@ function createConverter(
     while (!last && until > next && converter.inputRange(until - 1, until)[1] > end) until--;
     const output = until > next ? converter.apply({ start, samples }, next, until) : new Float32Array();
     next = until;
-    const spent = Math.min(Math.max(converter.inputRange(next, next + 1)[0], start), end) - start;
+    const spent = clamp(converter.inputRange(next, next + 1)[0], start, end) - start;
     held = samples.subarray(spent);
     start += spent;
     return output;

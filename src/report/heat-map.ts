@@ -1,5 +1,6 @@
 import { SonorantError } from '../core/errors.js';
 import { checkShape, type Matrix } from '../core/matrix.js';
+import { clamp } from '../numeric/clamp.js';
 import { extentOf, ticksOf } from './axis.js';
 import { drawChart, textWidth, type Area, type Chart } from './chart.js';
 import { heatColour, MUTED } from './colours.js';
@@ -84,9 +85,7 @@ export function drawHeatMap(
   const extent = extentOf(pooled.data);
   const [low, high] = map.scale?.(extent.low, extent.high) ?? [extent.low, extent.high];
   const levels = Uint8Array.from(pooled.data, (value) =>
-    Number.isFinite(value)
-      ? Math.round((LEVELS - 1) * Math.min(Math.max((value - low) / (high - low), 0), 1))
-      : LEVELS,
+    Number.isFinite(value) ? Math.round((LEVELS - 1) * clamp((value - low) / (high - low), 0, 1)) : LEVELS,
   );
   return drawChart(
     { ...map, room: { ...map.room, right: 80 } },

@@ -3,6 +3,7 @@ import type { OperatingPoint } from '../evaluation/error-curve.js';
 import type { Evaluation } from '../evaluation/evaluate.js';
 import { formatPercent } from '../evaluation/percent.js';
 import { probit } from '../evaluation/probit.js';
+import { clamp } from '../numeric/clamp.js';
 import type { Axis, Tick } from './axis.js';
 import { drawChart, haloText, plotFrame, polyline, type Area, type PlotOptions } from './chart.js';
 import { MUTED, seriesColour } from './colours.js';
@@ -66,7 +67,7 @@ export function drawDet(curves: readonly DetCurve[], options: PlotOptions): Mark
   const highest = [0.5, 0.85].find((rate) => rate > needed) ?? 0.97;
   const frame = plotFrame(options, 560, 560);
   // Rates off the axes, zero among them, are drawn along the edge.
-  const deviate = (rate: number): number => probit(Math.min(Math.max(rate, lowest), 1 - 1e-6));
+  const deviate = (rate: number): number => probit(clamp(rate, lowest, 1 - 1e-6));
 
   function drawCurve({ det, eer, atThreshold }: DetCurve, index: number, { x, y, width }: Area): Content {
     const colour = seriesColour(index);

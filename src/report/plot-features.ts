@@ -4,6 +4,7 @@ import type { Matrix } from '../core/matrix.js';
 import { computeFeatures } from '../features/compute-features.js';
 import { frameTiming, type FeatureTiming } from '../features/framing.js';
 import { featureSettings } from '../features/presets.js';
+import { clamp } from '../numeric/clamp.js';
 import { extentOf, type Axis } from './axis.js';
 import { plotFrame, type Area, type PlotOptions } from './chart.js';
 import { GRID, MUTED, ORANGE } from './colours.js';
@@ -51,7 +52,7 @@ function speechStrip(speech: ArrayLike<number>, frames: Axis, { x, width }: Area
   for (let frame = 0; frame < speech.length; frame++)
     votes[Math.floor((frame * cells) / speech.length)] += speech[frame] ? 1 : -1;
   const edge = (cell: number): number =>
-    Math.min(Math.max(x(frames.low + ((frames.high - frames.low) * cell) / cells), 0), width);
+    clamp(x(frames.low + ((frames.high - frames.low) * cell) / cells), 0, width);
   const stretches: Content[] = [];
   for (let cell = 0, start = 0; cell <= cells; cell++) {
     if (votes[cell] > 0) continue;

@@ -1,4 +1,5 @@
 import type { LabelledScores } from '../evaluation/trials.js';
+import { clamp } from '../numeric/clamp.js';
 import { extentOf } from './axis.js';
 import { drawChart, haloText, type Area } from './chart.js';
 import { BLUE, INK, ORANGE } from './colours.js';
@@ -36,12 +37,12 @@ export function drawScoreHistogram(
 ): Markup {
   const { counts, ...range } = rangeOf(trials);
   const { low, high } = extentOf([range.low, range.high, threshold], 0.03);
-  const bins = Math.round(Math.min(Math.max(3 * Math.sqrt(Math.min(...counts)), 20), 70));
+  const bins = Math.round(clamp(3 * Math.sqrt(Math.min(...counts)), 20, 70));
   const percents = [0, 1].map(() => new Float64Array(bins));
   for (let i = 0; i < trials.scores.length; i++) {
     const kind = trials.isTarget[i] ? 1 : 0;
     const bin = Math.floor((bins * (trials.scores[i] - low)) / (high - low));
-    percents[kind][Math.min(Math.max(bin, 0), bins - 1)] += 100 / counts[kind];
+    percents[kind][clamp(bin, 0, bins - 1)] += 100 / counts[kind];
   }
   const outline = (kind: number, colour: string, { y, width, height }: Area): Markup => {
     const steps = Array.from(

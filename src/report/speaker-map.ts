@@ -1,5 +1,6 @@
 import { checkFinite, checkShape, rowOf, zeroMatrix, type Matrix } from '../core/matrix.js';
 import { categoriesOf, rowsByCategory, textColumn } from '../core/table.js';
+import { clamp } from '../numeric/clamp.js';
 import { multiply } from '../numeric/multiply.js';
 import { addScaled, dot } from '../numeric/vectors.js';
 import { extentOf } from './axis.js';
@@ -68,7 +69,7 @@ function drawNames(names: readonly string[], clusters: readonly Point[][]): Cont
       [4 - half - gap, 0],
     ]);
     const places = offsets.map(([dx, dy]) => ({
-      x: Math.min(Math.max(cx + dx, half + 4), SIDE - half - 4),
+      x: clamp(cx + dx, half + 4, SIDE - half - 4),
       y: cy + dy,
       half,
     }));

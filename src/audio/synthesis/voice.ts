@@ -1,4 +1,5 @@
 import { keyedRandom, type Random } from '../../core/random.js';
+import { clamp } from '../../numeric/clamp.js';
 import { PHONES } from './lexicon.js';
 
 /** What sets one synthetic speaker apart. */
@@ -19,7 +20,7 @@ export interface Voice {
 
 /** A factor near 1, whose logarithm has this standard deviation. */
 export function factorNearOne(random: Random, deviation: number): number {
-  return Math.exp(deviation * Math.max(-2.5, Math.min(2.5, random.normal())));
+  return Math.exp(deviation * clamp(random.normal(), -2.5, 2.5));
 }
 
 /** A speaker's voice on one occasion: never quite the same twice. */

@@ -1,4 +1,5 @@
 import { checkInteger, checkNumber } from '../../core/options.js';
+import { clamp } from '../../numeric/clamp.js';
 import type { Interval } from './alignment.js';
 
 /** Where the frames of an utterance lie in time. */
@@ -22,7 +23,7 @@ export function frameRange(
   frames = Infinity,
 ): { start: number; end: number } {
   const frameFrom = (time: number): number =>
-    Math.min(Math.max(Math.ceil((time - firstCentre) / frameShift - TOLERANCE), 0), frames);
+    clamp(Math.ceil((time - firstCentre) / frameShift - TOLERANCE), 0, frames);
   return { start: frameFrom(start), end: frameFrom(end) };
 }
 

@@ -3,6 +3,7 @@ import type { Matrix } from '../../core/matrix.js';
 import { checkNumber } from '../../core/options.js';
 import { note, warn, type WorkOptions } from '../../core/work.js';
 import { cholesky, type Cholesky } from '../../numeric/cholesky.js';
+import { clamp } from '../../numeric/clamp.js';
 import { diagonalOf, plusDiagonal, scaled } from '../../numeric/combine.js';
 import { dot, sum } from '../../numeric/vectors.js';
 
@@ -23,7 +24,7 @@ function estimatedShrinkage(covariance: Matrix, samples: number): number {
   const squaredTrace = sum(diagonalOf(covariance)) ** 2;
   const squares = dot(covariance.data, covariance.data);
   const spread = (samples + 1) * (squares - squaredTrace / covariance.rows);
-  return spread > 0 ? Math.min(Math.max((squares + squaredTrace) / spread, LEAST_AUTOMATIC), 1) : 1;
+  return spread > 0 ? clamp((squares + squaredTrace) / spread, LEAST_AUTOMATIC, 1) : 1;
 }
 
 function safeFactor(covariance: Matrix, typical: number): Cholesky | undefined {

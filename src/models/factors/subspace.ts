@@ -7,6 +7,7 @@ import { checkFinite, checkShape, rowOf, rowRange, zeroMatrix, type Matrix } fro
 import { reusableMatrix } from '../../core/reusable.js';
 import type { Allocate } from '../../core/shared-zeros.js';
 import { gaussianPosteriors, packedLength, packSymmetric } from '../../numeric/cholesky.js';
+import { clamp } from '../../numeric/clamp.js';
 import { multiply } from '../../numeric/multiply.js';
 import { addScaledRows } from '../../numeric/scaled-rows.js';
 import { dot, sum } from '../../numeric/vectors.js';
@@ -47,7 +48,7 @@ export const bytesPerRow = (means: Matrix, rank: number): number =>
 /** Utterances in one product: enough to repay a pass over the model. */
 export function blockRows(means: Matrix, rank: number): number {
   const fitting = Math.floor(BLOCK_BYTES / bytesPerRow(means, rank));
-  return Math.min(Math.max(fitting, LEAST_BLOCK_ROWS), MOST_BLOCK_ROWS);
+  return clamp(fitting, LEAST_BLOCK_ROWS, MOST_BLOCK_ROWS);
 }
 
 export function checkLoadings(loadings: Matrix, means: Matrix, where: string): void {

@@ -2,6 +2,7 @@
 import type { AugmentSettings } from '../../audio/augment.js';
 import { featureSettings } from '../../features/presets.js';
 import type { FeatureSettings } from '../../features/settings.js';
+import { clamp } from '../../numeric/clamp.js';
 import type { CorpusAudit } from '../audit-corpus.js';
 
 export const MODEL_NAMES = ['gmm', 'ivector', 'isv', 'jfa', 'fusion'] as const;
@@ -51,7 +52,7 @@ export function chooseSampleRate({ bySampleRate, seconds }: CorpusAudit): number
   let below = 0;
   const ascending = bySampleRate.toSorted((a, b) => Number(a.name) - Number(b.name));
   const rate = ascending.find((share) => (below += share.seconds) > seconds / 10)?.name ?? WIDE_RATE;
-  return Math.min(Math.max(Number(rate), NARROW_RATE), WIDE_RATE);
+  return clamp(Number(rate), NARROW_RATE, WIDE_RATE);
 }
 
 /** The `speaker` preset, with bands as wide at any rate as they are at 16 kHz. */
