@@ -23,7 +23,7 @@ const OPAQUE_TYPES = [
   'PreparedIvectors',
   'PreparedJfa',
   'PreparedUbm',
-  'src/pipeline/recogniser/recogniser.ts:Stream',
+  'Branch',
 ];
 
 export default {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { writeAll } from '../dist/core/files.js';
-import type { Frames } from '../dist/core/matrix.js';
-import { encodeNpy, openNpy } from '../dist/core/npy.js';
+import { writeAll } from '../dist/core/io/files.js';
+import type { Frames } from '../dist/core/arrays/matrix.js';
+import { encodeNpy, openNpy } from '../dist/core/io/npy.js';
 import { files } from '../dist/core/platform.js';
-import { readNumbers } from '../dist/core/ranged-array.js';
+import { readNumbers } from '../dist/core/io/ranged-array.js';
 import { sampleFrames } from '../dist/em/frame-source.js';
 import { extractFeatures, featureSettings, readCorpus } from '../dist/node/index.js';
 import { sharedData } from './harness.js';

@@ -1,4 +1,4 @@
-// Complex Fourier transforms of LANES signals at once, one in each lane. src/features/fourier.ts makes the tables.
+// Complex Fourier transforms of LANES signals at once, one in each lane. src/features/spectra/fourier.ts makes the tables.
 #pragma once
 #include "call.h"
 #include "simd.h"

@@ -33,7 +33,7 @@ function sectionsOf(command, name, depth) {
 
 export async function commandReference() {
   const [contents, sections] = [[], []];
-  for (const [group, summaries] of Object.entries(COMMAND_GROUPS)) {
+  for (const { heading: group, commands: summaries } of Object.values(COMMAND_GROUPS)) {
     const names = Object.keys(summaries);
     contents.push(`- ${group} ${names.map((name) => `[${name}](#${name})`).join(', ')}`);
     sections.push(`## ${group.replace(/:$/, '')}`);

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { progressDisplay } from '../dist/cli/progress.js';
 import { utteranceAt, cellAt } from '../dist/corpus/corpus.js';
-import { writeCsv } from '../dist/corpus/csv-writer.js';
+import { writeCsv } from '../dist/corpus/csv/csv-writer.js';
 import { readCorpus, saveModel, trainRecogniser } from '../dist/node/index.js';
 
 const CREDIT =

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { writeSyntheticCorpus } from '../src/pipeline/synthetic-corpus.js';
+import { writeSyntheticCorpus } from '../src/corpus/writers/synthetic-corpus.js';
 import { attempt, CHECKOUT, linkCheckout } from './support/programs.js';
 import { scratchFolder } from './support/scratch.js';
 

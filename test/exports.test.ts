@@ -1,5 +1,5 @@
 // Whatever is exported has to keep working for good, so each change to the entries shows up here.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 import { expect, it } from 'vitest';
@@ -8,34 +8,46 @@ import * as node from '../src/node/index.js';
 
 const pathOf = (name: string) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 
-/** The types that an entry lists, which leave no trace at run time. */
-function typesOf(entry: string) {
+const SUBJECTS = readdirSync(pathOf('src/entries')).map((name) => name.replace('.ts', ''));
+
+/** The values and types that an entry lists itself. */
+function namesIn(entry: string) {
   const file = ts.createSourceFile(entry, readFileSync(pathOf(entry), 'utf8'), ts.ScriptTarget.Latest);
   return file.statements
     .filter(ts.isExportDeclaration)
     .flatMap(({ exportClause, isTypeOnly, moduleSpecifier }) => {
       if (!exportClause) {
-        expect(moduleSpecifier.text, 'Name each export.').toBe('../index.js');
+        expect(moduleSpecifier.text, 'Name each export.').toMatch(/entries\/\w+\.js$|^\.\.\/index\.js$/);
         return [];
       }
-      return exportClause.elements
-        .filter((element) => isTypeOnly || element.isTypeOnly)
-        .map(({ name }) => `type ${name.text}`);
-    });
+      return exportClause.elements.map(
+        (one) => `${isTypeOnly || one.isTypeOnly ? 'type ' : ''}${one.name.text}`,
+      );
+    })
+    .sort();
 }
 
 it('exports only what the snapshot lists', async () => {
-  const added = Object.keys(node).filter((name) => !(name in portable));
-  const lines = [
-    '# sonorant',
-    ...Object.keys(portable).sort(),
-    ...typesOf('src/index.ts').sort(),
-    '# sonorant/node adds',
-    ...added.sort(),
-    ...typesOf('src/node/index.ts').sort(),
+  const entries = [
+    ...SUBJECTS.flatMap((subject) => [`src/entries/${subject}.ts`, `src/node/entries/${subject}.ts`]),
+    'src/index.ts',
+    'src/node/index.ts',
   ];
-  await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('exports.snapshot.txt');
+  const sections = entries
+    .map((entry) => [`# ${entry}`, ...namesIn(entry)])
+    .filter(({ length }) => length > 1);
+  await expect(`${sections.flat().join('\n')}\n`).toMatchFileSnapshot('exports.snapshot.txt');
   expect(Object.keys(portable).filter((name) => node[name] !== portable[name])).toEqual([]);
+});
+
+it.each(SUBJECTS)('gives the two whole entries every name of sonorant/%s', async (subject) => {
+  const { exports } = JSON.parse(readFileSync(pathOf('package.json'), 'utf8'));
+  expect(exports[`./${subject}`]).toMatchObject({
+    node: { default: `./dist/node/entries/${subject}.js` },
+    default: `./dist/entries/${subject}.js`,
+  });
+  expect(portable).toMatchObject({ ...(await import(`../src/entries/${subject}.ts`)) });
+  expect(node).toMatchObject({ ...(await import(`../src/node/entries/${subject}.ts`)) });
 });
 
 it('lists each exported value once in docs/api.md, and nothing else', () => {

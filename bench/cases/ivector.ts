@@ -1,7 +1,7 @@
 // Both sides get the same features, UBM and starting loadings, and read them from files.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeNpy } from '../../dist/core/npy.js';
+import { encodeNpy } from '../../dist/core/io/npy.js';
 import {
   buildStatistics,
   extractFeatures,

@@ -1,7 +1,7 @@
 // Scoring takes the same time whatever the vectors' values, so they are drawn from a planted model.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeNpy } from '../../dist/core/npy.js';
+import { encodeNpy } from '../../dist/core/io/npy.js';
 import { keyedRandom } from '../../dist/node/index.js';
 import { compare, onEachVariant, type BenchCase } from '../harness.js';
 

@@ -1,6 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeNpy } from '../../dist/core/npy.js';
+import { encodeNpy } from '../../dist/core/io/npy.js';
 import { keyedRandom } from '../../dist/core/random.js';
 import {
   computeFeatures,

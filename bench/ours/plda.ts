@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { memorySource } from '../../dist/core/files.js';
-import { identityMatrix, rowRange } from '../../dist/core/matrix.js';
-import { openNpy } from '../../dist/core/npy.js';
-import { readNumbers } from '../../dist/core/ranged-array.js';
+import { memorySource } from '../../dist/core/io/files.js';
+import { identityMatrix, rowRange } from '../../dist/core/arrays/matrix.js';
+import { openNpy } from '../../dist/core/io/npy.js';
+import { readNumbers } from '../../dist/core/io/ranged-array.js';
 import {
   inlineExecutor,
   readTrialList,

@@ -1,4 +1,4 @@
-import type { FloatArray, Matrix } from '../../dist/core/matrix.js';
+import type { FloatArray, Matrix } from '../../dist/core/arrays/matrix.js';
 import { multiply } from '../../dist/numeric/multiply.js';
 import { serve } from '../serve.js';
 

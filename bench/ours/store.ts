@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { memorySource } from '../../dist/core/files.js';
-import { openNpy } from '../../dist/core/npy.js';
+import { memorySource } from '../../dist/core/io/files.js';
+import { openNpy } from '../../dist/core/io/npy.js';
 import { openStore, writeStore, type StoreDtype } from '../../dist/node/index.js';
 import { serve } from '../serve.js';
 

@@ -1,6 +1,6 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
-import { formatCount } from '../core/text.js';
+import { formatCount } from '../core/text/text.js';
 import { callKernel } from '../numeric/kernels.js';
 
 /** Samples in memory: one array for each channel, all of one length. Full scale is 1. */

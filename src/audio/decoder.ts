@@ -1,7 +1,7 @@
 // What each format provides, and the errors and byte helpers that the formats share.
 import { SonorantError } from '../core/errors.js';
-import type { ByteSource } from '../core/files.js';
-import { counted, formatCount } from '../core/text.js';
+import type { ByteSource } from '../core/io/files.js';
+import { counted, formatCount } from '../core/text/text.js';
 import { HIGHEST_SAMPLE_RATE, MOST_CHANNELS } from './audio.js';
 
 export interface AudioSource extends ByteSource {

@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkChoice } from '../core/options.js';
-import { counted, encodeUtf8 } from '../core/text.js';
-import { warn, type WorkOptions } from '../core/work.js';
+import { counted, encodeUtf8 } from '../core/text/text.js';
+import { warn, type WorkOptions } from '../core/work/work.js';
 import { clamp } from '../numeric/clamp.js';
 import { checkAudio, type Audio } from './audio.js';
 import { viewOf } from './decoder.js';

@@ -1,5 +1,5 @@
-import { fresh } from '../core/fresh.js';
-import { reusable } from '../core/reusable.js';
+import { withHugePages } from '../core/arrays/huge-pages.js';
+import { reusable } from '../core/arrays/reusable.js';
 import { callKernel } from '../numeric/kernels.js';
 
 /** Part of a signal, starting at sample `start`. The signal is taken to be zero everywhere else. */
@@ -16,7 +16,7 @@ export interface Filter {
   apply(input: Excerpt, from: number, to: number, allocate?: (length: number) => Float32Array): Float32Array;
 }
 
-const newSamples = (length: number): Float32Array => fresh(new Float32Array(length));
+const newSamples = (length: number): Float32Array => withHugePages(new Float32Array(length));
 
 /** As in kernels/resample.c. */
 const GROUP = 32;

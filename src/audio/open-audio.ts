@@ -1,10 +1,10 @@
 import { SonorantError } from '../core/errors.js';
-import { yieldToEvents } from '../core/executor.js';
+import { yieldToEvents } from '../core/work/executor.js';
 import { checkInteger, checkNumber } from '../core/options.js';
-import { counted } from '../core/text.js';
+import { counted } from '../core/text/text.js';
 import { mixChannels } from './audio.js';
 import { damaged } from './decoder.js';
-import { openRecording, type AudioInput, type Recording } from './open-recording.js';
+import { openRecording, type AudioInput, type OpenedAudio } from './open-recording.js';
 import { resampleChunks } from './resample.js';
 import { resampler } from './resampler.js';
 import type { ChannelPicker } from './sample-ranges.js';
@@ -56,7 +56,7 @@ function channelPicker(where: string, count: number, channel: number | 'mix' | '
 }
 
 async function* readChunks(
-  recording: Recording,
+  recording: OpenedAudio,
   { start = 0, end, channel = 'all', sampleRate = recording.decoder.sampleRate }: ReadAudioOptions,
   maxOverrun?: number,
 ): AsyncGenerator<Float32Array[]> {
@@ -81,7 +81,7 @@ async function* readChunks(
     if (length <= from) throw badRange(problem);
     if (end === undefined || to - length <= Math.ceil((maxOverrun ?? END_TOLERANCE) * sampleRate)) return;
     const needed = Math.ceil((100 * (to - length)) / sampleRate) / 100;
-    const remedy = `Correct its times, which are in seconds, or pass --max-overrun ${needed} to cut it there.`;
+    const remedy = `Correct its times, which are in seconds, or raise \`maxOverrun\` to ${needed} to cut it there.`;
     throw badRange(problem, maxOverrun === undefined ? undefined : remedy);
   }
 
@@ -92,7 +92,7 @@ async function* readChunks(
 }
 
 /** A reader that owns the recording. A corpus gives `maxOverrun`, the seconds by which a range may pass the end. */
-export function readerOf(recording: Recording, maxOverrun?: number): AudioReader {
+export function readerOf(recording: OpenedAudio, maxOverrun?: number): AudioReader {
   const { format, sampleRate, channelCount } = recording.decoder;
   let isOpen = true;
   return {

@@ -1,6 +1,6 @@
 // Recognises a file by its content.
 import { SonorantError } from '../core/errors.js';
-import { sliceSource, type ByteSource } from '../core/files.js';
+import { sliceSource, type ByteSource } from '../core/io/files.js';
 import { damaged, peek, tagAt, type AudioSource, type Decoder } from './decoder.js';
 import { openAiff } from './formats/aiff.js';
 import { openAu } from './formats/au.js';
@@ -8,7 +8,7 @@ import { openWithFfmpeg } from './formats/ffmpeg.js';
 import { openFlac } from './formats/flac.js';
 import { openMp3 } from './formats/mp3.js';
 import { openNpyWaveform } from './formats/npy-waveform.js';
-import { openOgg } from './formats/ogg.js';
+import { openOgg } from './formats/ogg/ogg.js';
 import { openSphere } from './formats/sphere.js';
 import { ID3_HEADER_BYTES, id3Size } from './formats/tags.js';
 import { openWav } from './formats/wav.js';

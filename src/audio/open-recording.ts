@@ -1,6 +1,6 @@
 // A recording's source, decoder and place in it, which can outlive one reader.
 import { SonorantError } from '../core/errors.js';
-import { memorySource, type ByteSource } from '../core/files.js';
+import { memorySource, type ByteSource } from '../core/io/files.js';
 import { files } from '../core/platform.js';
 import type { AudioSource, Decoder } from './decoder.js';
 import { openDecoder } from './open-decoder.js';
@@ -9,7 +9,7 @@ import { sampleRanges, type SampleRanges } from './sample-ranges.js';
 /** A path, the bytes of a file, or random access to them. */
 export type AudioInput = string | Uint8Array | ByteSource;
 
-export interface Recording {
+export interface OpenedAudio {
   readonly name: string;
   readonly decoder: Decoder;
   readonly ranges: SampleRanges;
@@ -24,16 +24,16 @@ const PARKED_MILLISECONDS = 2000;
  * A recording waits here for a moment when it is released part of the way through, or if its bytes were costly.
  * Reading its segments one call at a time then opens and decodes it once.
  */
-const parked = new Map<string, { recording: Recording; close(): void; cancel(): void }>();
+const parked = new Map<string, { recording: OpenedAudio; close(): void; cancel(): void }>();
 
-function unpark(key: string): { recording: Recording; close(): void } | undefined {
+function unpark(key: string): { recording: OpenedAudio; close(): void } | undefined {
   const entry = parked.get(key);
   entry?.cancel();
   parked.delete(key);
   return entry;
 }
 
-function park(key: string, recording: Recording, close: () => void): void {
+function park(key: string, recording: OpenedAudio, close: () => void): void {
   unpark(key)?.close();
   if (parked.size === MOST_PARKED) unpark([...parked.keys()][0])?.close();
   const timer = setTimeout(() => unpark(key)?.close(), PARKED_MILLISECONDS);
@@ -46,8 +46,8 @@ function park(key: string, recording: Recording, close: () => void): void {
 async function openSource(
   source: AudioSource,
   npyRate?: number,
-  keyOnRelease?: (recording: Recording) => string | undefined,
-): Promise<Recording> {
+  keyOnRelease?: (recording: OpenedAudio) => string | undefined,
+): Promise<OpenedAudio> {
   let decoder: Decoder;
   try {
     decoder = await openDecoder(source, npyRate);
@@ -61,7 +61,7 @@ async function openSource(
     decoder.close?.();
     source.close();
   }
-  const recording: Recording = {
+  const recording: OpenedAudio = {
     name: source.name,
     decoder,
     ranges,
@@ -79,18 +79,19 @@ export async function openFetchedRecording(
   key: string,
   fetchBytes: () => Promise<ByteSource>,
   npyRate?: number,
-): Promise<Recording> {
+): Promise<OpenedAudio> {
   return unpark(key)?.recording ?? openSource(await fetchBytes(), npyRate, () => key);
 }
 
-export async function openRecording(input: AudioInput, npyRate?: number): Promise<Recording> {
+export async function openRecording(input: AudioInput, npyRate?: number): Promise<OpenedAudio> {
   if (typeof input === 'string') {
     const info = files().stat(input);
     // A pipe has no size, and cannot be opened a second time.
     if (!info?.size) return openSource(files().open(input), npyRate);
     const path = files().path.resolve(input);
     const key = JSON.stringify([input, path, info, npyRate]);
-    const keyOnRelease = ({ ranges }: Recording): string | undefined => (ranges.isMidway() ? key : undefined);
+    const keyOnRelease = ({ ranges }: OpenedAudio): string | undefined =>
+      ranges.isMidway() ? key : undefined;
     return unpark(key)?.recording ?? openSource({ ...files().open(input), path }, npyRate, keyOnRelease);
   }
   if (input instanceof Uint8Array) return openSource(memorySource(input, 'audio in memory'), npyRate);

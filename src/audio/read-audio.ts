@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { formatCount } from '../core/text.js';
+import { formatCount } from '../core/text/text.js';
 import { joinChunks, type Audio } from './audio.js';
 import {
   openAudio,

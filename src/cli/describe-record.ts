@@ -1,13 +1,13 @@
 // What `info` says about a model or a speakers file.
-import type { Matrix } from '../core/matrix.js';
+import type { Matrix } from '../core/arrays/matrix.js';
 import { withFile } from '../core/platform.js';
-import { isTypedArray } from '../core/tensor.js';
-import { counted, formatDuration } from '../core/text.js';
+import { isTypedArray } from '../core/arrays/tensor.js';
+import { counted, formatDuration } from '../core/text/text.js';
 import { loadModel, type AnyModel } from '../models/model-file.js';
-import { kilohertz } from '../pipeline/recogniser/listen.js';
-import type { Recogniser } from '../pipeline/recogniser/recogniser.js';
-import { loadSpeakers, SPEAKERS_FORMAT } from '../pipeline/recogniser/speaker-file.js';
-import { recordFormatOf } from '../store/record-file.js';
+import { kilohertz } from '../speakers/encoders/listen.js';
+import type { Recogniser } from '../speakers/recogniser-model.js';
+import { loadSpeakers, SPEAKERS_FORMAT } from '../speakers/gallery/speaker-file.js';
+import { recordFormatOf } from '../store/records/record-file.js';
 import type { Description } from './descriptions.js';
 
 function describeSpeakers(path: string): Description {

@@ -2,18 +2,18 @@
 import { availableParallelism } from 'node:os';
 import { openAudio } from '../audio/open-audio.js';
 import { SonorantError } from '../core/errors.js';
-import { categoriesOf, findColumn } from '../core/table.js';
-import { counted, formatCount, formatDuration } from '../core/text.js';
+import { categoriesOf, findColumn } from '../core/text/table.js';
+import { counted, formatCount, formatDuration } from '../core/text/text.js';
 import { VERSION } from '../core/version.js';
-import { warn, type WorkOptions } from '../core/work.js';
+import { warn, type WorkOptions } from '../core/work/work.js';
 import { readAlignments } from '../corpus/alignments/read-alignments.js';
 import type { CorpusOptions } from '../corpus/corpus.js';
-import { measureAudio } from '../corpus/inspect-utterance.js';
+import { measureAudio } from '../corpus/audit/inspect-utterance.js';
 import { readCorpus } from '../corpus/read-corpus.js';
 import { availableVariants, loadAddon, REBUILD_ADVICE } from '../node/addon.js';
 import { kernelVariant } from '../numeric/kernels.js';
-import { auditCorpus } from '../pipeline/audit-corpus.js';
-import { faultsOf, summariseAudit } from '../pipeline/audit-summary.js';
+import { auditCorpus } from '../corpus/audit/audit-corpus.js';
+import { faultsOf, summariseAudit } from '../corpus/audit/audit-summary.js';
 import { openStore } from '../store/open-store.js';
 
 export interface Description {

@@ -1,4 +1,5 @@
 import { messageOf, SonorantError } from '../core/errors.js';
+import { inCommandTerms } from './command-terms.js';
 import { printable } from './print.js';
 
 const EXIT_CANCELLED = 130;
@@ -6,6 +7,11 @@ const EXIT_CANCELLED = 130;
 /** Errors quote users' text, which may hold control characters, or a queue URL typed in the wrong place. */
 export function printableError(text: string): string {
   return printable(text.replace(/(rediss?:\/+).*@/gi, '$1***@'));
+}
+
+function describe({ code, where, problem, remedy }: SonorantError): string {
+  const details = { where, problem: inCommandTerms(problem), remedy: inCommandTerms(remedy) };
+  return new SonorantError(code, details).message;
 }
 
 /** Prints why a command failed, and sets the exit status. */
@@ -16,7 +22,7 @@ export function reportFailure(error: unknown): void {
   const lines = [
     isCancelled
       ? 'Stopped. Finished work is kept: run the same command again to resume.'
-      : `error: ${messageOf(error)}${advice}`,
+      : `error: ${known ? describe(error) : messageOf(error)}${advice}`,
   ];
   if (process.env.SONORANT_DEBUG && error instanceof Error) lines.push(String(error.stack));
   process.stderr.write(`${printableError(lines.join('\n'))}\n`);

@@ -1,4 +1,4 @@
-import { throwIfCancelled } from '../core/executor.js';
+import { throwIfCancelled } from '../core/work/executor.js';
 import { reportFailure } from './failure.js';
 
 /** Every output survives a kill, so a job that is slow to unwind is not waited for. */

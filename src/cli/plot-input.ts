@@ -1,17 +1,17 @@
 // The matrices that `sonorant plot` draws: an item of a store, a .npy file, or the features of a recording.
 import { readAudio } from '../audio/read-audio.js';
 import { SonorantError } from '../core/errors.js';
-import type { Matrix } from '../core/matrix.js';
-import { openNpy } from '../core/npy.js';
+import type { Matrix } from '../core/arrays/matrix.js';
+import { openNpy } from '../core/io/npy.js';
 import { files, withFile } from '../core/platform.js';
-import { readNumbers } from '../core/ranged-array.js';
-import type { NumberArray } from '../core/tensor.js';
-import { counted } from '../core/text.js';
+import { readNumbers } from '../core/io/ranged-array.js';
+import type { NumberArray } from '../core/arrays/tensor.js';
+import { counted } from '../core/text/text.js';
 import { hasNpyName } from '../corpus/corpus.js';
-import { storeFeatureSettings, storeTiming } from '../data/store-timing.js';
+import { storeFeatureSettings, storeTiming } from '../extraction/store-timing.js';
 import { computeFeatures } from '../features/compute-features.js';
-import { frameTiming, type FeatureTiming } from '../features/framing.js';
-import { featureSettings, type FeaturePreset } from '../features/presets.js';
+import { frameTiming, type FeatureTiming } from '../features/spectra/framing.js';
+import { featureSettings, type FeaturePreset } from '../features/settings/presets.js';
 import { isStore } from '../store/description.js';
 import { openStore } from '../store/open-store.js';
 

@@ -11,13 +11,13 @@ export async function buildProgram(wanted?: string): Promise<Command> {
     .configureOutput({ outputError: (text, write) => write(printableError(text)) })
     .showHelpAfterError('Add --help to see the options and some examples.')
     .addHelpText('after', '\nStart with: sonorant run recordings/ --out results');
-  for (const [group, summaries] of Object.entries(COMMAND_GROUPS)) {
-    program.commandsGroup(group);
-    for (const [name, summary] of Object.entries(summaries)) {
+  for (const [group, { heading, commands }] of Object.entries(COMMAND_GROUPS)) {
+    program.commandsGroup(heading);
+    for (const [name, summary] of Object.entries(commands)) {
       const command = program.command(name).summary(summary).description(summary);
       if (name !== wanted) continue;
       await import('../node/install.js');
-      ((await import(`./commands/${name}.js`)) as CommandModule).define(command);
+      ((await import(`./commands/${group}/${name}.js`)) as CommandModule).define(command);
     }
   }
   return program;

@@ -1,6 +1,7 @@
 import { SingleBar } from 'cli-progress';
-import { formatDuration } from '../core/text.js';
-import type { WorkEvent } from '../core/work.js';
+import { formatDuration } from '../core/text/text.js';
+import type { WorkEvent } from '../core/work/work.js';
+import { inCommandTerms } from './command-terms.js';
 import { printable } from './print.js';
 
 /** Without a terminal, a stage prints a line this often. */
@@ -67,7 +68,7 @@ export function progressDisplay(stream: NodeJS.WriteStream = process.stderr): Pr
       const detail = `iteration ${event.iteration}, objective ${event.objective.toPrecision(7)}`;
       if (stream.isTTY && stage) stage.detail = ` (${detail})`;
       else printLine(`${event.stage}: ${detail}`);
-    } else printLine(event.type === 'warning' ? `warning: ${event.message}` : event.message);
+    } else printLine((event.type === 'warning' ? 'warning: ' : '') + inCommandTerms(event.message));
   }
 
   return { onEvent, close: hideBar };

@@ -1,7 +1,7 @@
 // Each model that `sonorant train` knows: its flags, and the library call that they become.
 import { Option } from 'commander';
 import { SonorantError } from '../core/errors.js';
-import { splitNames } from '../core/text.js';
+import { splitNames } from '../core/text/text.js';
 import type { EmOptions, EmResult } from '../em/contract.js';
 import { isMatrixSource } from '../em/frame-source.js';
 import { fitTransform, TRANSFORM_NAMES, type TransformName } from '../models/backend/fit-transform.js';
@@ -25,10 +25,10 @@ import type { Ppca } from '../models/ppca/ppca.js';
 import { trainPpca } from '../models/ppca/train-ppca.js';
 import type { SpeakerLabels } from '../models/speaker-labels.js';
 import type { Ubm } from '../models/statistics/ubm.js';
-import { checkSameFeatures, type ModelData } from '../pipeline/model-data.js';
+import { checkSameFeatures, type ModelData } from '../extraction/vectors/model-data.js';
 import type { Store } from '../store/store.js';
-import { realNumber, seedFlag, wholeNumber } from './flags.js';
-import { loadTransform, pruneFlag } from './model-flags.js';
+import { realNumber, seedFlag, wholeNumber } from './flags/flags.js';
+import { loadTransform, pruneFlag } from './flags/model-flags.js';
 
 /** Flags that name files. Every other flag is the library's option of the same name, and passes straight through. */
 export interface TrainerFiles {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { SonorantError } from '../core/errors.js';
-import { throwIfCancelled } from '../core/executor.js';
+import { throwIfCancelled } from '../core/work/executor.js';
 import { files } from '../core/platform.js';
-import { writeChunks, type Chunks } from '../store/write-chunks.js';
+import { writeChunks, type Chunks } from '../store/formats/write-chunks.js';
 
 /** Writes bytes to the file that the user named, or for `-` to standard output at its reader's pace. */
 export async function writeStream(out: string, chunks: Chunks, signal?: AbortSignal): Promise<void> {

@@ -1,9 +1,9 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { yieldToEvents } from './executor.js';
-import type { ByteSource } from './files.js';
+import { yieldToEvents } from './work/executor.js';
+import type { ByteSource } from './io/files.js';
 import { platform, type Hasher } from './platform.js';
-import { bytesOf, dtypeOf, isTypedArray } from './tensor.js';
-import { compareText, encodeUtf8 } from './text.js';
+import { bytesOf, dtypeOf, isTypedArray } from './arrays/tensor.js';
+import { compareText, encodeUtf8 } from './text/text.js';
 
 const CHUNK_BYTES = 1 << 20;
 

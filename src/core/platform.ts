@@ -1,7 +1,7 @@
 import { SonorantError } from './errors.js';
-import type { Address, Executor } from './executor.js';
-import { inlineExecutor } from './executor.js';
-import type { ByteSource, Files } from './files.js';
+import type { Address, Executor } from './work/executor.js';
+import { inlineExecutor } from './work/executor.js';
+import type { ByteSource, Files } from './io/files.js';
 
 export interface Hasher {
   update(bytes: Uint8Array): unknown;

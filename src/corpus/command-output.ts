@@ -1,7 +1,7 @@
-import { concatBytes } from '../core/bytes.js';
+import { concatBytes } from '../core/arrays/bytes.js';
 import { SonorantError } from '../core/errors.js';
 import { platform } from '../core/platform.js';
-import { formatBytes } from '../core/text.js';
+import { formatBytes } from '../core/text/text.js';
 
 const MOST_OUTPUT_BYTES = 2e9;
 
@@ -25,7 +25,7 @@ export async function commandOutput(command: string, folder: string): Promise<Ui
     }
   } catch (error) {
     if (!(error instanceof SonorantError) || error.code !== 'bad-file') throw error;
-    const remedy = `Correct the command. It ran in ${folder}, which --root changes.`;
+    const remedy = `Correct the command. It ran in ${folder}, which \`root\` changes.`;
     throw new SonorantError('bad-file', { where, problem: error.problem, remedy });
   }
   return concatBytes(chunks);

@@ -1,6 +1,6 @@
 import { files } from '../core/platform.js';
-import { findColumn, selectRows, textAt, type Table } from '../core/table.js';
-import type { WorkOptions } from '../core/work.js';
+import { findColumn, selectRows, textAt, type Table } from '../core/text/table.js';
+import type { WorkOptions } from '../core/work/work.js';
 
 /** Which axis of a `.npy` array is time. */
 export type TimeAxis = 'first' | 'last';

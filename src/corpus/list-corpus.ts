@@ -1,10 +1,10 @@
 import { hasAudioName } from '../audio/extensions.js';
 import { SonorantError } from '../core/errors.js';
-import type { ByteSource } from '../core/files.js';
+import type { ByteSource } from '../core/io/files.js';
 import { files, withFile } from '../core/platform.js';
-import { numberedLines } from '../core/text-file.js';
-import { decodeUtf8, listSome } from '../core/text.js';
-import { note } from '../core/work.js';
+import { numberedLines } from '../core/io/text-file.js';
+import { decodeUtf8, listSome } from '../core/text/text.js';
+import { note } from '../core/work/work.js';
 import { isStore } from '../store/description.js';
 import { hasNpyName, type CorpusOptions } from './corpus.js';
 import { listCsv } from './formats/csv-manifest.js';
@@ -12,7 +12,7 @@ import { listAudioFile, listFiles, listFolder } from './formats/folder.js';
 import { listJson } from './formats/json-manifest.js';
 import { listKaldi } from './formats/kaldi.js';
 import { isLjSpeech, listLjSpeech } from './formats/ljspeech.js';
-import { type Listing } from './listing.js';
+import { type Listing } from './listing/listing.js';
 
 const MANIFEST_NAME = /\.(csv|tsv|txt|jsonl?|ndjson|scp|parquet|xlsx?|ods)(\.gz)?$/i;
 const PARQUET_NAME = /\.parquet$/i;

@@ -1,14 +1,14 @@
 import { SonorantError } from '../core/errors.js';
-import { throwIfCancelled, yieldToEvents } from '../core/executor.js';
+import { throwIfCancelled, yieldToEvents } from '../core/work/executor.js';
 import { checkChoice, checkInteger, checkNumber } from '../core/options.js';
 import { files } from '../core/platform.js';
-import { withColumn } from '../core/table.js';
+import { withColumn } from '../core/text/table.js';
 import { whereIs, type Corpus, type CorpusOptions } from './corpus.js';
 import { listCorpus } from './list-corpus.js';
-import { columnsFromPattern } from './path-pattern.js';
-import { settleIds } from './settle-ids.js';
-import { settlePaths } from './settle-paths.js';
-import { settleTimes } from './settle-times.js';
+import { columnsFromPattern } from './listing/path-pattern.js';
+import { settleIds } from './listing/settle-ids.js';
+import { settlePaths } from './listing/settle-paths.js';
+import { settleTimes } from './listing/settle-times.js';
 
 /** The seconds that Kaldi's own `extract-segments` lets a segment overrun, so data directories rely on it. */
 const KALDI_OVERRUN = 0.5;
@@ -19,18 +19,18 @@ function checkOptions({ root, timeAxis, npyRate, maxOverrun }: CorpusOptions): v
   if (maxOverrun !== undefined) checkNumber('maxOverrun', maxOverrun, 0);
   if (timeAxis && npyRate) {
     throw new SonorantError('bad-option', {
-      problem: '--time-axis says that .npy files are features, and --npy-rate that they are waveforms.',
+      problem: '`timeAxis` says that .npy files are features, and `npyRate` that they are waveforms.',
       remedy: 'Give only one.',
     });
   }
   if (root !== undefined && files().stat(root)?.kind !== 'folder') {
-    const remedy = 'Give --root the folder that holds the audio.';
+    const remedy = 'Give `root` the folder that holds the audio.';
     throw new SonorantError('missing-file', { where: root, problem: 'There is no such folder.', remedy });
   }
 }
 
 /** Each step takes seconds on millions of rows, so a cancellation is heard between them. */
-async function breathe({ signal }: CorpusOptions): Promise<void> {
+async function yieldOrCancel({ signal }: CorpusOptions): Promise<void> {
   await yieldToEvents();
   throwIfCancelled(signal);
 }
@@ -46,16 +46,16 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
     const remedy = 'Add a row for each recording.';
     throw new SonorantError('bad-data', { where: path, problem: 'The manifest lists nothing.', remedy });
   }
-  await breathe(options);
+  await yieldOrCancel(options);
   const { root, paths } = settlePaths(listing, options);
   let table = withColumn(listing.table, paths);
   if (options.pattern !== undefined) {
     const columns = columnsFromPattern(table, options.pattern, (row) => whereIs(listing, row));
     table = columns.reduce(withColumn, table);
   }
-  await breathe(options);
+  await yieldOrCancel(options);
   table = settleTimes({ ...listing, table }, options);
-  await breathe(options);
+  await yieldOrCancel(options);
   const ids = settleIds({ ...listing, table });
   return {
     source: path,

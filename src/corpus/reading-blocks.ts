@@ -1,6 +1,6 @@
 import { indexRange } from '../core/random.js';
-import { columnOf } from '../core/table.js';
-import { indexTexts } from '../core/text-index.js';
+import { columnOf } from '../core/text/table.js';
+import { indexTexts } from '../core/text/text-index.js';
 import { cellAt, type Corpus } from './corpus.js';
 
 /** The parts of one file may make a block this many times its usual size. */

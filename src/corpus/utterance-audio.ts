@@ -1,15 +1,15 @@
 import type { Audio } from '../audio/audio.js';
 import { END_TOLERANCE, readerOf, type AudioReader, type ReadAudioOptions } from '../audio/open-audio.js';
-import { openFetchedRecording, openRecording, type Recording } from '../audio/open-recording.js';
+import { openFetchedRecording, openRecording, type OpenedAudio } from '../audio/open-recording.js';
 import { readRange } from '../audio/read-audio.js';
 import { locatedAt, SonorantError } from '../core/errors.js';
-import { memorySource, type ByteSource } from '../core/files.js';
+import { memorySource, type ByteSource } from '../core/io/files.js';
 import { checkNumber } from '../core/options.js';
 import { files } from '../core/platform.js';
 import { commandOutput } from './command-output.js';
 import type { Utterance } from './corpus.js';
 
-const MOVED = 'Check the path. If the corpus has moved, pass --root or --replace-prefix.';
+const MOVED = 'Check the path. If the corpus has moved, pass `root` or `replacePrefix`.';
 /** A segment that is short by less than this was only rounded. */
 const ROUNDING_SECONDS = 0.001;
 
@@ -34,7 +34,7 @@ async function fetchBytes({ path, command, embeddedRow = 0 }: Utterance): Promis
   return memorySource(await embeddedAudio(path, embeddedRow), path);
 }
 
-async function recordingOf(utterance: Utterance): Promise<Recording> {
+async function recordingOf(utterance: Utterance): Promise<OpenedAudio> {
   const { path, command, embeddedRow, timeAxis, npyRate, start, end } = utterance;
   if (timeAxis) {
     const problem = 'This holds precomputed features, and the job needs audio.';

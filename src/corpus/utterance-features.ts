@@ -1,9 +1,9 @@
 import { SonorantError } from '../core/errors.js';
-import { openNpy } from '../core/npy.js';
+import { openNpy } from '../core/io/npy.js';
 import { checkInteger } from '../core/options.js';
 import { withFile } from '../core/platform.js';
-import { readNumbers, type RangedArray } from '../core/ranged-array.js';
-import { elementCount, type NumberArray, type Tensor } from '../core/tensor.js';
+import { readNumbers, type RangedArray } from '../core/io/ranged-array.js';
+import { elementCount, type NumberArray, type Tensor } from '../core/arrays/tensor.js';
 import type { Utterance } from './corpus.js';
 import { locatedAtUtterance } from './utterance-audio.js';
 

@@ -1,9 +1,9 @@
 import { SonorantError } from '../core/errors.js';
-import { defineTask, yieldToEvents } from '../core/executor.js';
-import type { FileInfo } from '../core/files.js';
+import { defineTask, yieldToEvents } from '../core/work/executor.js';
+import type { FileInfo } from '../core/io/files.js';
 import { checksumInTurns, checksumOf, fingerprint } from '../core/fingerprint.js';
 import { files, withFile } from '../core/platform.js';
-import { reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
+import { reportProgress, runInOrder, type WorkOptions } from '../core/work/work.js';
 import { utteranceAt, type Corpus, type Utterance } from './corpus.js';
 
 /** A file this large may hold many utterances, so its checksum is kept for as long as it is unchanged. */

@@ -1,4 +1,4 @@
-import { cachedRecord } from '../store/record-cache.js';
+import { cachedRecord } from '../store/cache/record-cache.js';
 import type { EmResult } from './contract.js';
 import type { Expectation } from './expectation.js';
 

@@ -1,5 +1,5 @@
-import type { Address } from '../core/executor.js';
-import type { WorkOptions } from '../core/work.js';
+import type { Address } from '../core/work/executor.js';
+import type { WorkOptions } from '../core/work/work.js';
 
 /** Sufficient statistics: named sums, so that merging two is addition. */
 export type EmStatistics = Readonly<Record<string, Float64Array>>;

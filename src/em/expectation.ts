@@ -1,7 +1,7 @@
-import { addressOf, loadAddress } from '../core/address.js';
-import { defineTask, inlineExecutor, yieldToEvents, type Address, type Task } from '../core/executor.js';
-import { mapArrays, privateCopy, type TypedArray } from '../core/tensor.js';
-import { executorOf, runInOrder, type WorkOptions } from '../core/work.js';
+import { addressOf, loadAddress } from '../core/work/address.js';
+import { defineTask, inlineExecutor, yieldToEvents, type Address, type Task } from '../core/work/executor.js';
+import { mapArrays, privateCopy, type TypedArray } from '../core/arrays/tensor.js';
+import { executorOf, runInOrder, type WorkOptions } from '../core/work/work.js';
 import { addVector } from '../numeric/scaled-rows.js';
 import type { EmData, EmSteps, ShardReader, EmStatistics } from './contract.js';
 import { createSpares, zeroed, type Spares } from './spares.js';
@@ -29,7 +29,7 @@ interface ShardInput {
   /** Memory for them, where the task stays in this process. */
   readonly spare?: EmStatistics;
   /** Memory for copies of the posteriors, likewise. Those that do not fit get their own. */
-  readonly room?: Float64Array;
+  readonly buffer?: Float64Array;
 }
 
 type ShardOutput = Omit<Expectation, 'shards'> & { readonly posteriors: EmStatistics[] };
@@ -47,12 +47,12 @@ export const accumulateShard: Task<ShardInput, ShardOutput> = defineTask(
       statistics: { ...steps.zeros(input.prepared), ...large },
       posteriors: [],
     };
-    let { room = new Float64Array(0) } = input;
+    let { buffer = new Float64Array(0) } = input;
     function keep(values: TypedArray): Float64Array {
-      if (values.length > room.length) return privateCopy(values as Float64Array);
-      const copy = room.subarray(0, values.length);
+      if (values.length > buffer.length) return privateCopy(values as Float64Array);
+      const copy = buffer.subarray(0, values.length);
       copy.set(values as Float64Array);
-      room = room.subarray(values.length);
+      buffer = buffer.subarray(values.length);
       return copy;
     }
     for (const block of reader.blocks(input.source, input.shard, input.check)) {
@@ -115,7 +115,7 @@ export async function expectation<Model, Prepared, Block>(
   function* inputs(): Generator<ShardInput> {
     for (const shard of data.shards.slice(sums.shards)) {
       if (executor.nearby) yield { ...common, shard };
-      else if (wide) yield { ...common, shard, room: lend({ room: round.roomForShard() }).room };
+      else if (wide) yield { ...common, shard, buffer: lend({ buffer: round.shardBufferLength() }).buffer };
       else yield { ...common, shard, spare: lend(lengths) };
     }
   }

@@ -1,5 +1,5 @@
 import { fingerprint } from '../core/fingerprint.js';
-import { checkFinite, rowRange, toFrames, type Frames } from '../core/matrix.js';
+import { checkFinite, rowRange, toFrames, type Frames } from '../core/arrays/matrix.js';
 import { sum } from '../numeric/vectors.js';
 import { referenceTo, storeAt, type StoreReference } from '../store/store-reference.js';
 import type { EmData, ShardReader } from './contract.js';
@@ -40,17 +40,17 @@ function storeShards(items: ArrayLike<number>, lengths: readonly number[], most:
   const size = shardFrames(sum(lengths), most);
   const shards: Uint32Array[] = [];
   let stretches: number[] = [];
-  let room = size;
+  let remaining = size;
   lengths.forEach((length, i) => {
     for (let start = 0; start < length;) {
-      const end = Math.min(length, start + room);
+      const end = Math.min(length, start + remaining);
       stretches.push(items[i], start, end);
-      room -= end - start;
+      remaining -= end - start;
       start = end;
-      if (room > 0) continue;
+      if (remaining > 0) continue;
       shards.push(Uint32Array.from(stretches));
       stretches = [];
-      room = size;
+      remaining = size;
     }
   });
   return stretches.length > 0 ? [...shards, Uint32Array.from(stretches)] : shards;

@@ -10,10 +10,10 @@ import {
   type FloatArray,
   type Frames,
   type Matrix,
-} from '../core/matrix.js';
+} from '../core/arrays/matrix.js';
 import { indexRange, keyedRandom, sampleDistinct } from '../core/random.js';
-import { reusable } from '../core/reusable.js';
-import { elementCount } from '../core/tensor.js';
+import { reusable } from '../core/arrays/reusable.js';
+import { elementCount } from '../core/arrays/tensor.js';
 import { sum } from '../numeric/vectors.js';
 import { viewRows } from '../store/open-store.js';
 import type { Store } from '../store/store.js';

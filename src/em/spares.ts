@@ -1,5 +1,5 @@
-import type { Executor } from '../core/executor.js';
-import { sharedZeros } from '../core/shared-zeros.js';
+import type { Executor } from '../core/work/executor.js';
+import { sharedZeros } from '../core/work/shared-zeros.js';
 import type { EmStatistics } from './contract.js';
 
 /** One training's memory for `large` statistics, which threads fill in place. */

@@ -1,8 +1,8 @@
 import { SonorantError } from '../core/errors.js';
-import { throwIfCancelled } from '../core/executor.js';
+import { throwIfCancelled } from '../core/work/executor.js';
 import { checkInteger, checkNumber } from '../core/options.js';
-import { formatCount } from '../core/text.js';
-import { executorOf, note, reportProgress, warn, workOf } from '../core/work.js';
+import { formatCount } from '../core/text/text.js';
+import { executorOf, note, reportProgress, warn, workOf } from '../core/work/work.js';
 import { openCheckpoint, type EmState } from './checkpoint.js';
 import type { EmData, EmIteration, EmOptions, EmResult, EmSteps } from './contract.js';
 import { expectation } from './expectation.js';

@@ -1,8 +1,8 @@
 // The second phase of the wide route: posteriors gather in a round, and each part of the model sums them.
-import { loadAddress } from '../core/address.js';
-import { defineTask, type Address, type Executor, type Task } from '../core/executor.js';
-import { sharedZeros } from '../core/shared-zeros.js';
-import { executorOf, runInOrder, type WorkOptions } from '../core/work.js';
+import { loadAddress } from '../core/work/address.js';
+import { defineTask, type Address, type Executor, type Task } from '../core/work/executor.js';
+import { sharedZeros } from '../core/work/shared-zeros.js';
+import { executorOf, runInOrder, type WorkOptions } from '../core/work/work.js';
 import type { EmStatistics, WidePart, WideSteps } from './contract.js';
 
 /** Posteriors wait until they fill this much, then go into the wide statistics together. */
@@ -43,7 +43,7 @@ export interface Round {
   /** Takes the posteriors of one shard's blocks. */
   add(blocks: readonly EmStatistics[], executor: Executor): void;
   /** A number of values that has held the posteriors of each shard so far. */
-  roomForShard(): number;
+  shardBufferLength(): number;
   isEmpty(): boolean;
   isFull(): boolean;
   /** Empties the round into the totals. */
@@ -54,13 +54,13 @@ export interface Round {
 export function createRound(): Round {
   const buffers = new Map<string, { values: Float64Array; used: number }>();
   let bytes = 0;
-  let room = 0;
+  let bufferLength = 0;
 
   function add(blocks: readonly EmStatistics[], executor: Executor): void {
     const before = bytes;
     for (const posteriors of blocks) addBlock(posteriors, executor);
     const values = (bytes - before) / Float64Array.BYTES_PER_ELEMENT;
-    if (values > room) room = Math.ceil(1.25 * values);
+    if (values > bufferLength) bufferLength = Math.ceil(1.25 * values);
   }
 
   function addBlock(posteriors: EmStatistics, executor: Executor): void {
@@ -108,7 +108,7 @@ export function createRound(): Round {
   return {
     add,
     sumInto,
-    roomForShard: () => room,
+    shardBufferLength: () => bufferLength,
     isEmpty: () => bytes === 0,
     isFull: () => bytes >= ROUND_BYTES,
   };

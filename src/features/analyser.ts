@@ -1,7 +1,7 @@
 import { keyedRandom } from '../core/random.js';
-import { createFramer } from './framing.js';
+import { createFramer } from './spectra/framing.js';
 import type { FeaturePlan } from './plan.js';
-import { computeSpectra, type Spectra } from './spectra.js';
+import { computeSpectra, type Spectra } from './spectra/spectra.js';
 
 /** All that can be known of some frames without the rest of the utterance. */
 export interface Analysis {

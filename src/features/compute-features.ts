@@ -1,13 +1,13 @@
 import { checkAudio, toMono, type Audio } from '../audio/audio.js';
 import { resampleSamples } from '../audio/resample.js';
 import { resampler } from '../audio/resampler.js';
-import { frameCount } from './framing.js';
+import { frameCount } from './spectra/framing.js';
 import { addFrames, zeroMoments } from './normalise.js';
 import { shapeSamples, type ComputeFeaturesOptions } from './passes.js';
 import { planFeatures } from './plan.js';
-import { featureSettings } from './presets.js';
-import { refuseSettings } from './setting-rules.js';
-import type { FeatureSettings } from './settings.js';
+import { featureSettings } from './settings/presets.js';
+import { refuseSettings } from './settings/setting-rules.js';
+import type { FeatureSettings } from './settings/settings.js';
 import { dimensionsOf, finishBlock, type FeatureBlock } from './shaper.js';
 
 /** The features of one utterance. */

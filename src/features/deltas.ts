@@ -1,7 +1,7 @@
-import { pickRows, zeroFrames, type Frames } from '../core/matrix.js';
+import { pickRows, zeroFrames, type Frames } from '../core/arrays/matrix.js';
 import { callKernel } from '../numeric/kernels.js';
 import { joinFrames, lastRows, type FrameStep } from './frame-blocks.js';
-import { BLOCK_FRAMES } from './spectra.js';
+import { BLOCK_FRAMES } from './spectra/spectra.js';
 
 /** A row of taps for each order from 0: the regression filter j / Σj², convolved with the row before. */
 function deltaTaps(order: number, width: number): Float32Array {

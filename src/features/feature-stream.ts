@@ -5,8 +5,8 @@ import { checkInteger } from '../core/options.js';
 import { clamp } from '../numeric/clamp.js';
 import { createAnalyser } from './analyser.js';
 import { planFeatures } from './plan.js';
-import { refuseSettings } from './setting-rules.js';
-import type { FeatureSettings } from './settings.js';
+import { refuseSettings } from './settings/setting-rules.js';
+import type { FeatureSettings } from './settings/settings.js';
 import { createShaper, type FeatureBlock } from './shaper.js';
 import { surveyedSettings } from './survey.js';
 

@@ -1,4 +1,4 @@
-import { rowRange, zeroFrames, type Frames } from '../core/matrix.js';
+import { rowRange, zeroFrames, type Frames } from '../core/arrays/matrix.js';
 
 /** A step that takes frames in blocks and returns those it can finish. `last` marks the final block. */
 export type FrameStep = (block: Frames, last: boolean) => Frames;

@@ -1,4 +1,4 @@
-import { zeroFrames, type Frames, type Matrix } from '../core/matrix.js';
+import { zeroFrames, type Frames, type Matrix } from '../core/arrays/matrix.js';
 import { joinFrames, lastRows, type FrameStep } from './frame-blocks.js';
 
 /** Columns that vary less than this, as digital silence does, are not scaled up further. It is Kaldi's. */

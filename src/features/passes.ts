@@ -1,6 +1,6 @@
 // The passes over one utterance: the survey, then the features. Short audio is analysed once for both.
 import { SonorantError } from '../core/errors.js';
-import { counted } from '../core/text.js';
+import { counted } from '../core/text/text.js';
 import { createAnalyser, type Analysis } from './analyser.js';
 import type { FeaturePlan } from './plan.js';
 import { createShaper, type FeatureBlock } from './shaper.js';

@@ -5,11 +5,11 @@ import {
   melFilters,
   packFilters,
   type Filters,
-} from './filters.js';
-import { framingOf, type Framing } from './framing.js';
-import { checkFeatureSettings } from './setting-rules.js';
-import type { FeatureSettings } from './settings.js';
-import { planSpectra, type SpectrumPlan } from './spectra.js';
+} from './spectra/filters.js';
+import { framingOf, type Framing } from './spectra/framing.js';
+import { checkFeatureSettings } from './settings/setting-rules.js';
+import type { FeatureSettings } from './settings/settings.js';
+import { planSpectra, type SpectrumPlan } from './spectra/spectra.js';
 import { BANDWIDTH_BANDS } from './bandwidth.js';
 import { SPEECH_BAND_EDGES } from './speech.js';
 

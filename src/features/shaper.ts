@@ -1,13 +1,13 @@
-import { rowRange, zeroFrames, type Frames } from '../core/matrix.js';
+import { rowRange, zeroFrames, type Frames } from '../core/arrays/matrix.js';
 import { callKernel } from '../numeric/kernels.js';
 import type { Analysis } from './analyser.js';
 import { deltaStep } from './deltas.js';
-import { identityFilters, packFilters, type Filters } from './filters.js';
+import { identityFilters, packFilters, type Filters } from './spectra/filters.js';
 import { joinFrames, maskedRows, type FrameStep } from './frame-blocks.js';
 import { normaliseRows, slidingStep, type Moments } from './normalise.js';
 import type { FeaturePlan } from './plan.js';
-import type { FeatureSettings } from './settings.js';
-import { BLOCK_FRAMES, logFactor } from './spectra.js';
+import type { FeatureSettings } from './settings/settings.js';
+import { BLOCK_FRAMES, logFactor } from './spectra/spectra.js';
 import type { Survey } from './survey.js';
 
 /** Some frames of an utterance. The arrays have the same number of rows. */

@@ -1,6 +1,6 @@
-import type { Frames } from '../core/matrix.js';
+import type { Frames } from '../core/arrays/matrix.js';
 import { levelsOf, powerRatio } from './level.js';
-import type { FeatureSettings } from './settings.js';
+import type { FeatureSettings } from './settings/settings.js';
 
 /** In hertz. The first band holds hum and rumble, which never count as speech. The rest fit a telephone line. */
 export const SPEECH_BAND_EDGES: readonly number[] = [0, 150, 600, 1100, 1800, 2700, 3800];

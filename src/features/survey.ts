@@ -1,13 +1,13 @@
 import { SonorantError } from '../core/errors.js';
-import { counted } from '../core/text.js';
-import { refuseSettings } from './setting-rules.js';
-import { zeroFrames, type Frames } from '../core/matrix.js';
+import { counted } from '../core/text/text.js';
+import { refuseSettings } from './settings/setting-rules.js';
+import { zeroFrames, type Frames } from '../core/arrays/matrix.js';
 import type { Analysis } from './analyser.js';
 import { BANDWIDTH_BANDS, bandwidthOf } from './bandwidth.js';
 import { joinFrames } from './frame-blocks.js';
 import { levelsOf } from './level.js';
 import type { FeaturePlan } from './plan.js';
-import type { FeatureSettings } from './settings.js';
+import type { FeatureSettings } from './settings/settings.js';
 import { findSpeech, SPEECH_BANDS } from './speech.js';
 
 /** Frames this many decibels above the noise set the level. */

@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { checkFinite, checkShape, type FloatArray, type Matrix } from '../core/matrix.js';
+import { checkFinite, checkShape, type FloatArray, type Matrix } from '../core/arrays/matrix.js';
 
 export function checkDimensions(given: number, expected: number, where?: string): void {
   if (given === expected) return;

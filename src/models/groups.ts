@@ -1,6 +1,6 @@
 // Rows in groups, such as each speaker's utterances, and how whole groups are dealt into blocks.
 import { SonorantError } from '../core/errors.js';
-import { rowOf, zeroMatrix, type Matrix } from '../core/matrix.js';
+import { rowOf, zeroMatrix, type Matrix } from '../core/arrays/matrix.js';
 import { addScaledRows, addVector } from '../numeric/scaled-rows.js';
 
 /** Group g is `rows[starts[g]]` up to `rows[starts[g + 1]]`. */

@@ -1,7 +1,12 @@
 import { SonorantError } from '../core/errors.js';
-import { memorySource, writeAll, type ByteSink, type ByteSource } from '../core/files.js';
+import { memorySource, writeAll, type ByteSink, type ByteSource } from '../core/io/files.js';
 import { files } from '../core/platform.js';
-import { decodeRecord, encodeRecord, recordFormatOf, type RecordFormat } from '../store/record-file.js';
+import {
+  decodeRecord,
+  encodeRecord,
+  recordFormatOf,
+  type RecordFormat,
+} from '../store/records/record-file.js';
 
 /** Any model: an immutable record of matrices, arrays and JSON, with a `kind` that says which. */
 export interface AnyModel {

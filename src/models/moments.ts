@@ -1,4 +1,4 @@
-import { zeroMatrix, type Matrix } from '../core/matrix.js';
+import { zeroMatrix, type Matrix } from '../core/arrays/matrix.js';
 import type { ClusterSums } from './kmeans/kmeans.js';
 
 /** Each component's count, mean and variance. */

@@ -1,4 +1,4 @@
-import type { Allocate } from '../core/shared-zeros.js';
+import type { Allocate } from '../core/work/shared-zeros.js';
 
 /**
  * `prepare`, remembered for as long as its model lives. Models are immutable, so it cannot go stale. The first

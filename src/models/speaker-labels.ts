@@ -1,8 +1,8 @@
 import { SonorantError } from '../core/errors.js';
-import { categoriesOf, rowsByCategory, textAt, textColumn } from '../core/table.js';
-import { counted } from '../core/text.js';
-import { warn, type WorkOptions } from '../core/work.js';
-import { namedColumn } from '../corpus/column-names.js';
+import { categoriesOf, rowsByCategory, textAt, textColumn } from '../core/text/table.js';
+import { counted } from '../core/text/text.js';
+import { warn, type WorkOptions } from '../core/work/work.js';
+import { namedColumn } from '../corpus/csv/column-names.js';
 import type { Store } from '../store/store.js';
 
 /** The column of a store that names each item's speaker, or a label for each item or row that is given. */

@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { BUILT_IN } from '../core/address.js';
+import { BUILT_IN } from '../core/work/address.js';
 import { messageOf, SonorantError } from '../core/errors.js';
-import type { Address } from '../core/executor.js';
+import type { Address } from '../core/work/executor.js';
 
 function urlOf(module: string): string {
   if (!module.startsWith(BUILT_IN)) return isAbsolute(module) ? pathToFileURL(module).href : module;

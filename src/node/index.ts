@@ -2,6 +2,5 @@
 import './install.js';
 
 export * from '../index.js';
-export { queueExecutor, type QueueOptions } from './queue/queue-executor.js';
-export { threadExecutor } from './thread-executor.js';
-export { loadStarterRecogniser } from './starter-model.js';
+export * from './entries/core.js';
+export * from './entries/speakers.js';

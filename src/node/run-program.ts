@@ -1,6 +1,6 @@
 import { SonorantError } from '../core/errors.js';
 import type { ProgramOptions } from '../core/platform.js';
-import { systemCodeOf } from './file-errors.js';
+import { systemCodeOf } from './files/file-errors.js';
 
 const KEPT_ERROR_CHARACTERS = 2000;
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { loadRecogniser, type Recogniser } from '../pipeline/recogniser/recogniser.js';
+import { loadRecogniser, type Recogniser } from '../speakers/recogniser-model.js';
 import { PACKAGE_ROOT } from './addon.js';
 
 /** The recogniser that comes with the package, for 16 kHz speech. docs/accuracy.md says how little it has heard. */

@@ -1,4 +1,4 @@
-import { zeroMatrix, type Matrix } from '../core/matrix.js';
+import { zeroMatrix, type Matrix } from '../core/arrays/matrix.js';
 import { callKernel } from './kernels.js';
 import { multiply } from './multiply.js';
 

@@ -1,4 +1,4 @@
-import { zeroMatrix, type Matrix } from '../core/matrix.js';
+import { zeroMatrix, type Matrix } from '../core/arrays/matrix.js';
 
 export function scaled(matrix: Matrix, scale: number): Matrix {
   return { ...matrix, data: matrix.data.map((value) => scale * value) };

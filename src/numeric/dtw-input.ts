@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
-import { checkFinite, checkShape, toFrames, type Frames, type Matrix } from '../core/matrix.js';
+import { checkFinite, checkShape, toFrames, type Frames, type Matrix } from '../core/arrays/matrix.js';
 import { checkChoice, checkInteger } from '../core/options.js';
-import { formatCount } from '../core/text.js';
+import { formatCount } from '../core/text/text.js';
 
 /** In the order of the enum in kernels/dtw.c. */
 export const DTW_DISTANCES = ['euclidean', 'cosine', 'angular', 'kl'] as const;

@@ -1,4 +1,4 @@
-import { zeroFrames, type Frames, type Matrix } from '../core/matrix.js';
+import { zeroFrames, type Frames, type Matrix } from '../core/arrays/matrix.js';
 import {
   checkPair,
   DTW_DISTANCES,
@@ -55,8 +55,8 @@ export function alignSequences(
   settings: Required<DtwOptions>,
 ): DtwAlignment {
   checkPair(first, second, settings.band, MOST_PATH_CELLS);
-  const room = 2 * (first.frames.rows + second.frames.rows);
-  const out = room <= reused.length ? reused : new Int32Array(room);
+  const capacity = 2 * (first.frames.rows + second.frames.rows);
+  const out = capacity <= reused.length ? reused : new Int32Array(capacity);
   const cost = run('dtw_path', first, second, settings, out);
   const length = out[0];
   const paths = out.slice(1, 1 + 2 * length);

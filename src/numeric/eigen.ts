@@ -1,4 +1,4 @@
-import { identityMatrix, pickRows, rowOf, type Matrix } from '../core/matrix.js';
+import { identityMatrix, pickRows, rowOf, type Matrix } from '../core/arrays/matrix.js';
 import { addScaled, dot, indexOfLargest } from './vectors.js';
 
 export interface Eigen {

@@ -1,5 +1,5 @@
-import { fresh } from '../core/fresh.js';
-import type { FloatArray, Matrix } from '../core/matrix.js';
+import { withHugePages } from '../core/arrays/huge-pages.js';
+import type { FloatArray, Matrix } from '../core/arrays/matrix.js';
 import { callKernel } from './kernels.js';
 
 export interface MultiplyOptions<Data> {
@@ -33,7 +33,7 @@ export function multiply<Data extends FloatArray>(
   const result = given ?? {
     rows,
     cols,
-    data: fresh(new (single ? Float32Array : Float64Array)(rows * cols)) as Data,
+    data: withHugePages(new (single ? Float32Array : Float64Array)(rows * cols)) as Data,
   };
   if (depth === 0 && !addTo) result.data.fill(0);
   if (rows * cols * depth === 0) return result;

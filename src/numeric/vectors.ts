@@ -1,4 +1,4 @@
-import { zeroMatrix, type FloatArray, type Matrix } from '../core/matrix.js';
+import { zeroMatrix, type FloatArray, type Matrix } from '../core/arrays/matrix.js';
 
 export function sum(values: ArrayLike<number>): number {
   let total = 0;

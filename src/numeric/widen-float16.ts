@@ -1,5 +1,5 @@
-import { decodeFloat16 } from '../core/float16.js';
-import { bytesOf } from '../core/tensor.js';
+import { decodeFloat16 } from '../core/arrays/float16.js';
+import { bytesOf } from '../core/arrays/tensor.js';
 import { callKernel } from './kernels.js';
 
 /** The kernel needs a whole vector, and fewer values than this do not repay the call. */

@@ -1,22 +1,22 @@
 import { SonorantError } from '../core/errors.js';
-import { throwIfCancelled, yieldToEvents, type Task } from '../core/executor.js';
+import { throwIfCancelled, yieldToEvents, type Task } from '../core/work/executor.js';
 import { fingerprint } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
-import { checkRoom, type Needs } from '../core/room.js';
-import { columnOf, textAt, type Table } from '../core/table.js';
-import { counted, formatCount } from '../core/text.js';
-import { note, reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
+import { checkCapacity, type Needs } from '../core/work/capacity.js';
+import { columnOf, textAt, type Table } from '../core/text/table.js';
+import { counted, formatCount } from '../core/text/text.js';
+import { note, reportProgress, runInOrder, type WorkOptions } from '../core/work/work.js';
 import { STORE_VERSION } from './description.js';
 import { idLookup } from './id-lookup.js';
 import { openStore } from './open-store.js';
 import { assembleStore, claimStore, placeOfItem } from './publish.js';
-import { readReceipt, receiptFor, type Receipt } from './receipts.js';
-import { planShards, type ShardSizing } from './shard-plan.js';
-import type { ArrayPlan } from './shard-writer.js';
+import { readReceipt, receiptFor, type Receipt } from './shards/receipts.js';
+import { planShards, type ShardSizing } from './shards/shard-plan.js';
+import type { ArrayPlan } from './shards/shard-writer.js';
 import { failedItem, failureOf, leaveOut, type FailedItem } from './skipped-items.js';
 import { listIfThere, RECEIPTS_FOLDER } from './store-folder.js';
 import type { Store } from './store.js';
-import type { EarlierItem, ShardJob, ShardResult } from './write-shard.js';
+import type { EarlierItem, ShardJob, ShardResult } from './shards/write-shard.js';
 
 /** What a build needs, so that one which cannot fit is refused before it starts. */
 export interface StoreSize extends Omit<Needs, 'disk'> {
@@ -98,7 +98,7 @@ function findEarlierItems(folder: string, recipe: string, shards: PlannedShard[]
   return earlier;
 }
 
-function checkBuildRoom(
+function checkBuildCapacity(
   path: string,
   { stage, size }: Pick<StorePlan<unknown>, 'stage' | 'size'>,
   shards: readonly PlannedShard[],
@@ -106,7 +106,7 @@ function checkBuildRoom(
 ): void {
   let bytes = 0;
   for (const { start, end } of shards) for (let i = start; i < end; i++) bytes += size?.bytesOf(i) ?? 0;
-  checkRoom(stage, { smaller: 'Divide the input', ...size, disk: { path, bytes } }, work);
+  checkCapacity(stage, { smaller: 'Divide the input', ...size, disk: { path, bytes } }, work);
 }
 
 async function fillStore<Input>(
@@ -128,7 +128,7 @@ async function fillStore<Input>(
     shards.push({ start, end, receipt, isFinished: readReceipt(folder, receipt, recipe) !== undefined });
   }
   const unfinished = shards.filter(({ isFinished }) => !isFinished);
-  if (unfinished.length > 0) checkBuildRoom(folder, plan, unfinished, work);
+  if (unfinished.length > 0) checkBuildCapacity(folder, plan, unfinished, work);
   const earlier = unfinished.length > 0 ? findEarlierItems(folder, recipe, shards) : undefined;
 
   let attempted = 0;

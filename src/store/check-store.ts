@@ -1,9 +1,9 @@
 import { SonorantError } from '../core/errors.js';
-import { defineTask } from '../core/executor.js';
+import { defineTask } from '../core/work/executor.js';
 import { checksumOf } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
-import { columnOf, textAt } from '../core/table.js';
-import { reportProgress, runInOrder, type WorkOptions } from '../core/work.js';
+import { columnOf, textAt } from '../core/text/table.js';
+import { reportProgress, runInOrder, type WorkOptions } from '../core/work/work.js';
 import { fingerprintOf, readDescription, type StoreDescription } from './description.js';
 import { DESCRIPTION_FILE, indexName, shardName } from './store-folder.js';
 import { readIndex } from './store-index.js';

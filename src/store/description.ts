@@ -1,12 +1,12 @@
 // store.json: the one file that a build replaces. It names every other file by its checksum.
 import { SonorantError } from '../core/errors.js';
-import { readAll } from '../core/files.js';
+import { readAll } from '../core/io/files.js';
 import { fingerprint } from '../core/fingerprint.js';
-import { refuseLaterVersion } from '../core/format-version.js';
-import { encodeNpyHeader } from '../core/npy.js';
+import { refuseLaterVersion } from '../core/io/format-version.js';
+import { encodeNpyHeader } from '../core/io/npy.js';
 import { files, withFile } from '../core/platform.js';
-import { bytesPerRow, isShape } from '../core/ranged-array.js';
-import { decodeUtf8 } from '../core/text.js';
+import { bytesPerRow, isShape } from '../core/io/ranged-array.js';
+import { decodeUtf8 } from '../core/text/text.js';
 import { DESCRIPTION_FILE, RECEIPTS_FOLDER } from './store-folder.js';
 import { STORE_DTYPES, type StoreArray } from './store.js';
 
@@ -82,7 +82,7 @@ function notAStore(path: string): SonorantError {
         `The store is unfinished, or its ${DESCRIPTION_FILE} is damaged.`,
         'Run the command that made it again.',
       ]
-    : ['This is not a store.', 'Make one with `sonorant features` or `sonorant import`.'];
+    : ['This is not a store.', 'Make one with `extractFeatures` or `importStore`.'];
   return new SonorantError('bad-file', { where: path, problem, remedy });
 }
 

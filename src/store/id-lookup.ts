@@ -1,6 +1,6 @@
 import { SonorantError } from '../core/errors.js';
-import { textAt, type TextColumn } from '../core/table.js';
-import { indexTexts } from '../core/text-index.js';
+import { textAt, type TextColumn } from '../core/text/table.js';
+import { indexTexts } from '../core/text/text-index.js';
 
 /** Finds an id's row, or -1. Refuses an id that appears twice, naming `where`. */
 export function idLookup(ids: TextColumn, where: string): (id: string) => number {

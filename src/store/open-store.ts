@@ -1,14 +1,14 @@
 import { SonorantError } from '../core/errors.js';
-import type { Matrix } from '../core/matrix.js';
+import type { Matrix } from '../core/arrays/matrix.js';
 import { files } from '../core/platform.js';
-import type { RangedArray } from '../core/ranged-array.js';
-import { columnOf, textAt } from '../core/table.js';
-import { ARRAY_OF, elementCount, type NumberArray } from '../core/tensor.js';
-import { counted, listSome } from '../core/text.js';
+import type { RangedArray } from '../core/io/ranged-array.js';
+import { columnOf, textAt } from '../core/text/table.js';
+import { ARRAY_OF, elementCount, type NumberArray } from '../core/arrays/tensor.js';
+import { counted, listSome } from '../core/text/text.js';
 import { widenFloat16 } from '../numeric/widen-float16.js';
 import { readDescription, REBUILD_REMEDY } from './description.js';
 import { idLookup } from './id-lookup.js';
-import { shardReader, type ShardReader } from './shard-reader.js';
+import { shardReader, type ShardReader } from './shards/shard-reader.js';
 import { readIndex } from './store-index.js';
 import type { Store, StoreRange } from './store.js';
 

@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { readAll, writeAll } from '../core/files.js';
+import { readAll, writeAll } from '../core/io/files.js';
 import { createSha256, hexDigest } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
 import {
@@ -9,8 +9,8 @@ import {
   withColumn,
   type ColumnBuilder,
   type Table,
-} from '../core/table.js';
-import { encodeUtf8 } from '../core/text.js';
+} from '../core/text/table.js';
+import { encodeUtf8 } from '../core/text/text.js';
 import {
   fingerprintOf,
   hasStoreMark,
@@ -21,7 +21,7 @@ import {
   type StoreContents,
   type StoreDescription,
 } from './description.js';
-import { shapeMismatch, type ArrayPlan, type WrittenShard } from './shard-writer.js';
+import { shapeMismatch, type ArrayPlan, type WrittenShard } from './shards/shard-writer.js';
 import {
   DESCRIPTION_FILE,
   indexName,

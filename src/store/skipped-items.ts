@@ -1,8 +1,8 @@
 import { errorFromPlain, SonorantError, type PlainError } from '../core/errors.js';
 import { indexRange } from '../core/random.js';
-import { selectRows, type Table } from '../core/table.js';
-import { counted, formatCount } from '../core/text.js';
-import { warn, type WorkOptions } from '../core/work.js';
+import { selectRows, type Table } from '../core/text/table.js';
+import { counted, formatCount } from '../core/text/text.js';
+import { warn, type WorkOptions } from '../core/work/work.js';
 
 export interface FailedItem {
   readonly index: number;
@@ -30,7 +30,7 @@ export function failureOf(failed: readonly FailedItem[], total: number, canSkip:
     return new SonorantError(code, {
       where,
       problem,
-      remedy: offersSkip ? `${remedy} Or pass --skip-bad to leave it out.` : remedy,
+      remedy: offersSkip ? `${remedy} Or pass \`skipBad\` to leave it out.` : remedy,
     });
   }
   const lines = messages.slice(0, MOST_LISTED).map((message) => `  ${message}\n`);
@@ -38,7 +38,7 @@ export function failureOf(failed: readonly FailedItem[], total: number, canSkip:
     messages.length > MOST_LISTED ? `  … and ${formatCount(messages.length - MOST_LISTED)} more.\n` : '';
   return new SonorantError(code, {
     problem: `${formatCount(failed.length)} of ${counted(total, 'item')} cannot be used:\n${lines.join('')}${rest}`,
-    remedy: `Replace or remove them${offersSkip ? ', or pass --skip-bad' : ''}. Finished work is kept.`,
+    remedy: `Replace or remove them${offersSkip ? ', or pass `skipBad`' : ''}. Finished work is kept.`,
   });
 }
 

@@ -1,7 +1,7 @@
 // The names inside a store's folder. Only files that match them are ever removed.
 import { SonorantError } from '../core/errors.js';
 import { files } from '../core/platform.js';
-import { listSome } from '../core/text.js';
+import { listSome } from '../core/text/text.js';
 
 export const DESCRIPTION_FILE = 'store.json';
 export const SHARDS_FOLDER = 'shards';

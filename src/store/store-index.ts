@@ -1,10 +1,10 @@
 // The index: a safetensors file that gives each item's shard, rows and columns.
 import { SonorantError } from '../core/errors.js';
 import { files } from '../core/platform.js';
-import type { Table } from '../core/table.js';
-import type { Dtype, Tensor, TypedArray } from '../core/tensor.js';
+import type { Table } from '../core/text/table.js';
+import type { Dtype, Tensor, TypedArray } from '../core/arrays/tensor.js';
 import { REBUILD_REMEDY, type StoreContents } from './description.js';
-import { encodeSafetensors, openSafetensors, wholeTensor } from './safetensors.js';
+import { encodeSafetensors, openSafetensors, wholeTensor } from './records/safetensors.js';
 import { indexName } from './store-folder.js';
 
 export interface StoreIndex {

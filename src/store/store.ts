@@ -1,6 +1,6 @@
-import type { Frames, Matrix } from '../core/matrix.js';
-import type { Table } from '../core/table.js';
-import type { NumberArray } from '../core/tensor.js';
+import type { Frames, Matrix } from '../core/arrays/matrix.js';
+import type { Table } from '../core/text/table.js';
+import type { NumberArray } from '../core/arrays/tensor.js';
 
 export const STORE_DTYPES = ['float16', 'float32', 'float64', 'int32', 'uint8'] as const;
 

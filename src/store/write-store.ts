@@ -1,15 +1,15 @@
 import { locatedAt, SonorantError } from '../core/errors.js';
-import { throwIfCancelled, yieldToEvents } from '../core/executor.js';
+import { throwIfCancelled, yieldToEvents } from '../core/work/executor.js';
 import { checkChoice } from '../core/options.js';
 import { files } from '../core/platform.js';
-import { columnBuilder, type Table } from '../core/table.js';
+import { columnBuilder, type Table } from '../core/text/table.js';
 import { idLookup } from './id-lookup.js';
 import { openStore } from './open-store.js';
 import { assembleStore, claimStore, type StoreAssembly } from './publish.js';
-import { createShard, type ArrayPlan, type ItemWriter, type ShardWriter } from './shard-writer.js';
+import { createShard, type ArrayPlan, type ItemWriter, type ShardWriter } from './shards/shard-writer.js';
 import { leftoversIn, removeIfBare, sweepStore } from './store-folder.js';
 import { STORE_DTYPES, type Store, type StoreDtype } from './store.js';
-import { describeRows, storeDtypeFor, type StoreRows } from './stored-values.js';
+import { describeRows, storeDtypeFor, type StoreRows } from './shards/stored-values.js';
 
 export interface StoreItem {
   readonly id: string;

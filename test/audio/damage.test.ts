@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { pageChecksum } from '../../src/audio/formats/ogg-pages.js';
+import { pageChecksum } from '../../src/audio/formats/ogg/ogg-pages.js';
 import { openAudio } from '../../src/audio/open-audio.js';
 import { readAudio, readRange } from '../../src/audio/read-audio.js';
 import { SonorantError } from '../../src/core/errors.js';
-import { encodeNpy } from '../../src/core/npy.js';
+import { encodeNpy } from '../../src/core/io/npy.js';
 import { installPlatform } from '../../src/core/platform.js';
 import { fuzz } from '../support/fuzz.js';
 import { expectClose } from '../support/numbers.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { pageSize } from '../../src/audio/formats/ogg-pages.js';
-import { memorySource } from '../../src/core/files.js';
+import { pageSize } from '../../src/audio/formats/ogg/ogg-pages.js';
+import { memorySource } from '../../src/core/io/files.js';
 
 export const LOSSLESS = ['voice.wav', 'voice.flac', 'voice.aiff', 'voice.sph', 'voice.au'];
 export const LOSSY = ['voice.ogg', 'voice.opus', 'voice.mp3', 'voice-ima.wav', 'voice-ms.wav'];

@@ -6,7 +6,7 @@ import { joinChunks, toMono } from '../../src/audio/audio.js';
 import { encodeWav } from '../../src/audio/encode-wav.js';
 import { openAudio } from '../../src/audio/open-audio.js';
 import { readAudio, readRange } from '../../src/audio/read-audio.js';
-import { encodeNpy } from '../../src/core/npy.js';
+import { encodeNpy } from '../../src/core/io/npy.js';
 import { files, installPlatform } from '../../src/core/platform.js';
 import { expectClose } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { readAudio } from '../../src/audio/read-audio.js';
 import { SYNTHETIC_WORDS } from '../../src/audio/synthesis/lexicon.js';
 import { synthesiseSpeech } from '../../src/audio/synthesis/synthesise-speech.js';
-import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
+import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
 import { expectClose } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';
 import { decibels, energy } from './signals.js';

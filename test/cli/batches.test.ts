@@ -4,8 +4,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unpackTar } from 'modern-tar';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { memorySource } from '../../src/core/files.js';
-import { openNpy } from '../../src/core/npy.js';
+import { memorySource } from '../../src/core/io/files.js';
+import { openNpy } from '../../src/core/io/npy.js';
 import {
   extractFeatures,
   featureSettings,
@@ -13,9 +13,9 @@ import {
   readCorpus,
   storeItems,
 } from '../../src/node/index.js';
-import { readBatchSettings } from '../../src/pipeline/batch-settings.js';
-import { batchTar } from '../../src/pipeline/batch-tar.js';
-import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
+import { readBatchSettings } from '../../src/data/loader/batch-settings.js';
+import { batchTar } from '../../src/data/loader/batch-tar.js';
+import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
 import { collect } from '../data/numbered-items.js';
 import { CLI, sonorant, sonorantJson } from '../support/cli.js';
 import { describeWith, python } from '../support/needs.js';

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { encodeWav } from '../../src/audio/encode-wav.js';
 import { synthesiseSpeech } from '../../src/audio/synthesis/synthesise-speech.js';
-import { matrixFromRows } from '../../src/core/matrix.js';
-import { encodeNpy } from '../../src/core/npy.js';
+import { matrixFromRows } from '../../src/core/arrays/matrix.js';
+import { encodeNpy } from '../../src/core/io/npy.js';
 import { writeStore } from '../../src/store/write-store.js';
-import { pixelsOf, textsOf } from '../report/read-plot.js';
+import { pixelsOf, textsOf } from '../plots/read-plot.js';
 import { sonorant, sonorantJson } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 

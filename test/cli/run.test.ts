@@ -12,9 +12,9 @@ import {
 } from '../../dist/node/index.js';
 import { encodeWav } from '../../src/audio/encode-wav.js';
 import { keyedRandom, shuffleInPlace } from '../../src/core/random.js';
-import { lockFolder } from '../../src/node/lock.js';
-import { createOutput } from '../../src/node/output-ledger.js';
-import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
+import { lockFolder } from '../../src/node/files/lock.js';
+import { createOutput } from '../../src/node/files/output-ledger.js';
+import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
 import { sonorant, sonorantJson } from '../support/cli.js';
 import { describeWith, shared } from '../support/needs.js';
 import { scratchFolder } from '../support/scratch.js';

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { encodeNpy } from '../../src/core/npy.js';
+import { encodeNpy } from '../../src/core/io/npy.js';
 import { TRAINERS } from '../../src/cli/trainers.js';
 import { loadModel } from '../../src/models/model-file.js';
 import { trainPlda } from '../../src/models/plda/train-plda.js';
-import { openModelData, readSpeakerLabels } from '../../src/pipeline/model-data.js';
-import { readRanges } from '../../src/pipeline/read-ranges.js';
+import { openModelData, readSpeakerLabels } from '../../src/extraction/vectors/model-data.js';
+import { readRanges } from '../../src/extraction/vectors/read-ranges.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { plantedVectors } from '../models/planted.js';
 import { sonorant, sonorantJson } from '../support/cli.js';

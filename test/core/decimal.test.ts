@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { MOST_DECIMAL_BYTES, writeDecimal } from '../../src/core/decimal.js';
+import { MOST_DECIMAL_BYTES, writeDecimal } from '../../src/core/io/decimal.js';
 import { keyedRandom } from '../../src/core/random.js';
 
 const bytes = Buffer.alloc(3 + MOST_DECIMAL_BYTES);

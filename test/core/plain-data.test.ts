@@ -2,10 +2,16 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { errorFromPlain, errorToPlain, locatedAt, SonorantError } from '../../src/core/errors.js';
-import { memorySource } from '../../src/core/files.js';
+import { memorySource } from '../../src/core/io/files.js';
 import { checksumOf, fingerprint } from '../../src/core/fingerprint.js';
-import { categoriesOf, rowsByCategory, selectRows, tableFromColumns, textsOf } from '../../src/core/table.js';
-import { encodeUtf8, formatDuration } from '../../src/core/text.js';
+import {
+  categoriesOf,
+  rowsByCategory,
+  selectRows,
+  tableFromColumns,
+  textsOf,
+} from '../../src/core/text/table.js';
+import { encodeUtf8, formatDuration } from '../../src/core/text/text.js';
 import { VERSION } from '../../src/core/version.js';
 
 describe('fingerprint', () => {

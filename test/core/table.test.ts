@@ -1,5 +1,11 @@
 import { expect, it } from 'vitest';
-import { categoriesOf, columnOf, columnTexts, recordAt, tableFromColumns } from '../../src/core/table.js';
+import {
+  categoriesOf,
+  columnOf,
+  columnTexts,
+  recordAt,
+  tableFromColumns,
+} from '../../src/core/text/table.js';
 
 const table = tableFromColumns({ id: ['007', 'b', 'c', 'd'], speaker: ['zoë', '', 'al', 'zoë'] });
 

@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { memorySource } from '../../src/core/files.js';
-import { textColumn } from '../../src/core/table.js';
-import { decodeTextFile, textLines } from '../../src/core/text-file.js';
-import { indexTexts } from '../../src/core/text-index.js';
+import { memorySource } from '../../src/core/io/files.js';
+import { textColumn } from '../../src/core/text/table.js';
+import { decodeTextFile, textLines } from '../../src/core/io/text-file.js';
+import { indexTexts } from '../../src/core/text/text-index.js';
 
 const TEXT = 'Zoë paid €5 – “fine”';
 const WINDOWS_1252 = Buffer.from('Zo\xeb paid \x805 \x96 \x93fine\x94', 'latin1');

@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { memorySource } from '../../src/core/files.js';
-import { recordAt, tableFromColumns } from '../../src/core/table.js';
+import { memorySource } from '../../src/core/io/files.js';
+import { recordAt, tableFromColumns } from '../../src/core/text/table.js';
 import { alignRows } from '../../src/corpus/alignments/align-rows.js';
 import { tierOf } from '../../src/corpus/alignments/alignment.js';
 import { frameLabels } from '../../src/corpus/alignments/frame-labels.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { memorySource } from '../../src/core/files.js';
-import { readCsv } from '../../src/corpus/csv-reader.js';
-import { encodeCsv } from '../../src/corpus/csv-writer.js';
+import { memorySource } from '../../src/core/io/files.js';
+import { readCsv } from '../../src/corpus/csv/csv-reader.js';
+import { encodeCsv } from '../../src/corpus/csv/csv-writer.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { folderWith, recordsOf } from './files.js';
 

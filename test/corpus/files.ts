@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { encodeWav } from '../../src/audio/encode-wav.js';
-import { recordAt } from '../../src/core/table.js';
+import { recordAt } from '../../src/core/text/table.js';
 import { scratchFolder } from '../support/scratch.js';
 
 /** A new folder that holds these files. */

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { memorySource } from '../../src/core/files.js';
+import { memorySource } from '../../src/core/io/files.js';
 import { parseAlignments } from '../../src/corpus/alignments/read-alignments.js';
 import { utteranceAt } from '../../src/corpus/corpus.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';

@@ -2,13 +2,13 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { encodeNpy } from '../../src/core/npy.js';
+import { encodeNpy } from '../../src/core/io/npy.js';
 import { utteranceAt } from '../../src/corpus/corpus.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { readUtterance } from '../../src/corpus/utterance-audio.js';
 import { readUtteranceFeatures } from '../../src/corpus/utterance-features.js';
 import { utteranceKey } from '../../src/corpus/utterance-key.js';
-import { auditCorpus } from '../../src/pipeline/audit-corpus.js';
+import { auditCorpus } from '../../src/corpus/audit/audit-corpus.js';
 import { describeWith, python, shared } from '../support/needs.js';
 import { folderWith, recordsOf, tone, wavOf } from './files.js';
 
@@ -115,7 +115,7 @@ describe("other tools' layouts", () => {
       'r.wav': RAMP,
       'wav.scp': 'r touch ran && cat r.wav |\nq cat missing.wav |\n',
     });
-    await expect(readCorpus(folder, { root: folder })).rejects.toThrow(/line 1: .*--allow-commands/);
+    await expect(readCorpus(folder, { root: folder })).rejects.toThrow(/line 1: .*`allowCommands`/);
     expect(existsSync(join(folder, 'ran'))).toBe(false);
     const corpus = await readCorpus(folder, { root: folder, allowCommands: true });
     expect(ends(await readUtterance(utteranceAt(corpus, 0)))[0]).toEqual([0, 7999]);
@@ -178,7 +178,7 @@ describe('utterances', () => {
     const read = async (row, maxOverrun) =>
       ends(await readUtterance(utteranceAt(await readCorpus(manifest, { maxOverrun }), row)))[0];
     for (const allowed of [undefined, 0.4])
-      await expect(read(1, allowed)).rejects.toThrow(/row 3: .*passes the end.*--max-overrun 0.5 /);
+      await expect(read(1, allowed)).rejects.toThrow(/row 3: .*passes the end.*`maxOverrun` to 0.5 /);
     expect([await read(0, 0.5), await read(1, 0.5)]).toEqual([
       [0, 3999],
       [4000, 7999],
@@ -194,7 +194,7 @@ describe('utterances', () => {
     const corpus = await readCorpus(folder);
     const read = (row, sampleRate) => readUtterance(utteranceAt(corpus, row), { sampleRate });
     for (const rate of [8000, 22050]) expect((await read(0, rate)).channels[0]).toHaveLength(rate / 2);
-    await expect(read(1)).rejects.toThrow(/line 2: .*--max-overrun 0.51 /);
+    await expect(read(1)).rejects.toThrow(/line 2: .*`maxOverrun` to 0.51 /);
     await expect(read(2)).rejects.toThrow(/line 3: .*Check its start and end/);
   });
 

@@ -1,5 +1,5 @@
-import { tableFromColumns } from '../../src/core/table.js';
-import { arrayItems } from '../../src/data/array-items.js';
+import { tableFromColumns } from '../../src/core/text/table.js';
+import { arrayItems } from '../../src/data/items/array-items.js';
 
 /** Frame t of item i is [1000 i + t, -(1000 i + t)], its frame label is 1000 i + t, and its label is i. */
 export function numberedItems(lengths: number[], classes = 3) {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
-import { pickRows, rowRange } from '../../src/core/matrix.js';
+import { pickRows, rowRange } from '../../src/core/arrays/matrix.js';
 import { frameData } from '../../src/em/frame-data.js';
 import { sampleFrames } from '../../src/em/frame-source.js';
 import { trainEm } from '../../src/em/train.js';
 import { trainGmm } from '../../src/models/gmm/train-gmm.js';
-import { threadExecutor } from '../../src/node/thread-executor.js';
+import { threadExecutor } from '../../src/node/threads/thread-executor.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { expectClose, randomFrames } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { applyCalibration, fitCalibration } from '../../src/evaluation/calibration.js';
+import { applyCalibration, fitCalibration } from '../../src/evaluation/calibration/calibration.js';
 import { describeWith, python } from '../support/needs.js';
 import { expectClose } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { matrixFromRows } from '../../src/core/matrix.js';
+import { matrixFromRows } from '../../src/core/arrays/matrix.js';
 import {
   cohortStats,
   normaliseScores,
   normaliseTrialScores,
-} from '../../src/evaluation/score-normalisation.js';
-import { falseAcceptThreshold, summariseImpostors } from '../../src/evaluation/threshold.js';
-import { allPairs } from '../../src/evaluation/trials.js';
+} from '../../src/evaluation/calibration/score-normalisation.js';
+import { falseAcceptThreshold, summariseImpostors } from '../../src/evaluation/calibration/threshold.js';
+import { allPairs } from '../../src/evaluation/trials/trials.js';
 import { labelled, plantedTrials } from './planted.js';
 
 describe('score normalisation', () => {

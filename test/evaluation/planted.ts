@@ -1,5 +1,5 @@
 import { keyedRandom } from '../../src/core/random.js';
-import { trialsFromMatrix } from '../../src/evaluation/trials.js';
+import { trialsFromMatrix } from '../../src/evaluation/trials/trials.js';
 
 export function labelled(targets: number[], impostors: number[]) {
   return {

@@ -3,14 +3,14 @@ import { gzipSync } from 'fflate';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { memorySource } from '../../src/core/files.js';
-import { tableFromColumns } from '../../src/core/table.js';
+import { memorySource } from '../../src/core/io/files.js';
+import { tableFromColumns } from '../../src/core/text/table.js';
 import type { Corpus } from '../../src/corpus/corpus.js';
-import { labelScores } from '../../src/evaluation/label-scores.js';
-import { enrollmentRows, utteranceRows } from '../../src/evaluation/match-corpus.js';
-import { readScores, readTrialList } from '../../src/evaluation/read-trials.js';
-import { allPairs } from '../../src/evaluation/trials.js';
-import { writeScores } from '../../src/evaluation/write-scores.js';
+import { labelScores } from '../../src/evaluation/trials/label-scores.js';
+import { enrollmentRows, utteranceRows } from '../../src/evaluation/trials/match-corpus.js';
+import { readScores, readTrialList } from '../../src/evaluation/trials/read-trials.js';
+import { allPairs } from '../../src/evaluation/trials/trials.js';
+import { writeScores } from '../../src/evaluation/trials/write-scores.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const file = (text: string | Uint8Array) => memorySource(Buffer.from(text), 'file');
@@ -195,7 +195,7 @@ describe('keys', () => {
   });
 
   it('are needed, and must be about the same trials', () => {
-    expect(() => labelScores(scores)).toThrow('--trials');
+    expect(() => labelScores(scores)).toThrow('`trials`');
     expect(() => labelScores(scores, readTrialList(file('x a target')))).toThrow('enrolled side first');
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
+import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
 import { CHECKOUT, succeed } from '../support/programs.js';
 import { scratchFolder } from '../support/scratch.js';
 

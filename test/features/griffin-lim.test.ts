@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { computeFeatures } from '../../src/features/compute-features.js';
-import { griffinLim } from '../../src/features/griffin-lim.js';
-import { featureSettings } from '../../src/features/presets.js';
-import { inverseStft, stft } from '../../src/features/stft.js';
+import { griffinLim } from '../../src/features/spectra/griffin-lim.js';
+import { featureSettings } from '../../src/features/settings/presets.js';
+import { inverseStft, stft } from '../../src/features/spectra/stft.js';
 import { expectClose } from '../support/numbers.js';
 import { mono, noise, spoken } from './signals.js';
 

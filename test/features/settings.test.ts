@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { featureSettings } from '../../src/features/presets.js';
-import { readFeatureSettings } from '../../src/features/read-settings.js';
+import { featureSettings } from '../../src/features/settings/presets.js';
+import { readFeatureSettings } from '../../src/features/settings/read-settings.js';
 import { scratchFolder } from '../support/scratch.js';
 
 function read(content: string | Uint8Array, options = {}) {

@@ -5,7 +5,7 @@ import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { readUtterance } from '../../src/corpus/utterance-audio.js';
 import { computeFeatures, estimateBandwidth } from '../../src/features/compute-features.js';
 import { countSet } from '../../src/features/frame-blocks.js';
-import { featureSettings } from '../../src/features/presets.js';
+import { featureSettings } from '../../src/features/settings/presets.js';
 import { describeWith, shared } from '../support/needs.js';
 import { mono, noise, spoken, tone } from './signals.js';
 

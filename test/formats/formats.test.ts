@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
 import * as sonorant from '../../src/node/index.js';
-import { intactFiles, readSplitRecord } from '../../src/pipeline/split-record.js';
+import { intactFiles, readSplitRecord } from '../../src/data/splits/split-record.js';
 import { scratchFolder } from '../support/scratch.js';
 import { usesIn } from './uses.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { identityMatrix, matrixFromRows, pickRows, rowOf, rowRange } from '../../src/core/matrix.js';
+import { identityMatrix, matrixFromRows, pickRows, rowOf, rowRange } from '../../src/core/arrays/matrix.js';
 import { fitTransform } from '../../src/models/backend/fit-transform.js';
 import { weightedMean } from '../../src/models/backend/scatter.js';
-import { cosineScores } from '../../src/models/backend/score-vectors.js';
+import { cosineScores } from '../../src/models/score-vectors.js';
 import { applyTransform, centredOn, composeTransforms } from '../../src/models/backend/transform.js';
 import { fullGmmLogLikelihoods } from '../../src/models/full-gmm/full-gmm.js';
 import { trainFullGmm } from '../../src/models/full-gmm/train-full-gmm.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { rowRange } from '../../src/core/matrix.js';
+import { rowRange } from '../../src/core/arrays/matrix.js';
 import { extractIvectors } from '../../src/models/ivector/ivector.js';
 import { trainIvector } from '../../src/models/ivector/train-ivector.js';
 import { linearMapModel } from '../../src/models/jfa/jfa.js';
@@ -9,7 +9,7 @@ import { trainIsv } from '../../src/models/jfa/train-isv.js';
 import { trainJfa } from '../../src/models/jfa/train-jfa.js';
 import { readStatistics } from '../../src/models/statistics/statistics-store.js';
 import { computeStatistics } from '../../src/models/statistics/statistics.js';
-import { buildStatistics } from '../../src/pipeline/build-statistics.js';
+import { buildStatistics } from '../../src/extraction/vectors/build-statistics.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { describeWith } from '../support/needs.js';
 import { expectClose } from '../support/numbers.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { inlineExecutor } from '../../src/core/executor.js';
+import { inlineExecutor } from '../../src/core/work/executor.js';
 import { fingerprint } from '../../src/core/fingerprint.js';
-import { pickRows, rowOf, rowRange } from '../../src/core/matrix.js';
+import { pickRows, rowOf, rowRange } from '../../src/core/arrays/matrix.js';
 import { fitTransform } from '../../src/models/backend/fit-transform.js';
 import { trainFullGmm } from '../../src/models/full-gmm/train-full-gmm.js';
 import { extractIvectors } from '../../src/models/ivector/ivector.js';
@@ -15,7 +15,7 @@ import { trainPlda } from '../../src/models/plda/train-plda.js';
 import { trainSubspacePlda } from '../../src/models/plda/train-subspace-plda.js';
 import { trainPpca } from '../../src/models/ppca/train-ppca.js';
 import { computeStatistics } from '../../src/models/statistics/statistics.js';
-import { threadExecutor } from '../../src/node/thread-executor.js';
+import { threadExecutor } from '../../src/node/threads/thread-executor.js';
 import { cholesky, inverseOf } from '../../src/numeric/cholesky.js';
 import { plus, plusDiagonal, scaled, scaledRows, sideBySide } from '../../src/numeric/combine.js';
 import { multiply } from '../../src/numeric/multiply.js';
@@ -68,7 +68,7 @@ describe('i-vectors', () => {
     const whole = await trainIvector(statistics, { ...options, rank: 2, iterations: 6 });
     expectRising(whole.history);
     expect([fingerprint(half.model), fingerprint(rest.model)]).toEqual([before, fingerprint(whole.model)]);
-    await expect(trainIvector({ ...statistics, second: undefined }, options)).rejects.toThrow(/--second/);
+    await expect(trainIvector({ ...statistics, second: undefined }, options)).rejects.toThrow(/`second`/);
   });
 
   it('under a full-covariance UBM are those of the whitened frames', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { matrixFromRows, rowOf, rowRange } from '../../src/core/matrix.js';
+import { matrixFromRows, rowOf, rowRange } from '../../src/core/arrays/matrix.js';
 import { keyedRandom } from '../../src/core/random.js';
 import { adaptGmm } from '../../src/models/gmm/adapt-gmm.js';
 import { gmmLogLikelihoods } from '../../src/models/gmm/gmm.js';

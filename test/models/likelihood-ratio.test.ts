@@ -1,5 +1,5 @@
 import { it } from 'vitest';
-import { matrixFromRows, zeroMatrix } from '../../src/core/matrix.js';
+import { matrixFromRows, zeroMatrix } from '../../src/core/arrays/matrix.js';
 import { gmmLikelihoodRatios } from '../../src/models/gmm/likelihood-ratio.js';
 import { expectClose } from '../support/numbers.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { rowOf } from '../../src/core/matrix.js';
+import { rowOf } from '../../src/core/arrays/matrix.js';
 import { centredSums, gmmLogLikelihoods, prepareGmm } from '../../src/models/gmm/gmm.js';
 import { nearestCentres } from '../../src/models/kmeans/kmeans.js';
 import { zeroSums } from '../../src/models/moments.js';

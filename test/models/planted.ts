@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { matrixFromRows, rowOf } from '../../src/core/matrix.js';
+import { matrixFromRows, rowOf } from '../../src/core/arrays/matrix.js';
 import { keyedRandom } from '../../src/core/random.js';
 import { multiply } from '../../src/numeric/multiply.js';
 import { dot } from '../../src/numeric/vectors.js';

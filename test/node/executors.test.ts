@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { inlineExecutor, type Executor } from '../../src/core/executor.js';
-import { sharedZeros } from '../../src/core/shared-zeros.js';
-import { runInOrder } from '../../src/core/work.js';
+import { inlineExecutor, type Executor } from '../../src/core/work/executor.js';
+import { sharedZeros } from '../../src/core/work/shared-zeros.js';
+import { runInOrder } from '../../src/core/work/work.js';
 import { queueExecutor } from '../../src/node/queue/queue-executor.js';
-import { threadExecutor } from '../../src/node/thread-executor.js';
+import { threadExecutor } from '../../src/node/threads/thread-executor.js';
 import { describeWith } from '../support/needs.js';
 import { scratchFolder } from '../support/scratch.js';
 import { startRedis, startWorker } from './cluster.js';

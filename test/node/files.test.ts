@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { writeAll } from '../../src/core/files.js';
-import { encodeUtf8 } from '../../src/core/text.js';
-import { nodeFiles as files } from '../../src/node/node-files.js';
+import { writeAll } from '../../src/core/io/files.js';
+import { encodeUtf8 } from '../../src/core/text/text.js';
+import { nodeFiles as files } from '../../src/node/files/node-files.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const output = (path, text) => writeAll(files.createOutput(path), [encodeUtf8(text)]);
@@ -74,7 +74,7 @@ describe('locks', () => {
 
   it('are not blocked by a killed writer', async () => {
     const folder = scratchFolder();
-    const module = new URL('../../dist/node/lock.js', import.meta.url).href;
+    const module = new URL('../../dist/node/files/lock.js', import.meta.url).href;
     const script = `import('${module}').then((m) => { m.lockFolder(process.argv[1]); console.log('held'); setInterval(() => {}, 1000); })`;
     const child = spawn(process.execPath, ['-e', script, folder]);
     await once(child.stdout, 'data');

@@ -1,13 +1,13 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
-import { inlineExecutor } from '../../src/core/executor.js';
+import { inlineExecutor } from '../../src/core/work/executor.js';
 import { installPlatform } from '../../src/core/platform.js';
-import { checkRoom } from '../../src/core/room.js';
+import { checkCapacity } from '../../src/core/work/capacity.js';
 import * as sonorant from '../../src/index.js';
 import { containerLimits, defaultThreads, freeDisk } from '../../src/node/limits.js';
-import { streamRecipes } from '../../src/pipeline/training/recipe.js';
-import { checkRecogniserRoom } from '../../src/pipeline/training/recogniser-room.js';
+import { streamRecipes } from '../../src/speakers/training/recipe.js';
+import { checkRecogniserCapacity } from '../../src/speakers/training/capacity.js';
 import { scratchFolder } from '../support/scratch.js';
 
 afterEach(() => {
@@ -71,10 +71,10 @@ describe('a job that cannot fit', () => {
 
   it('is told how many threads would fit', () => {
     vi.stubEnv('SONORANT_MEMORY_GB', '4');
-    const needs = { memory: 1e9, taskMemory: 47e7, smaller: 'Lower --rank' };
+    const needs = { memory: 1e9, taskMemory: 47e7, smaller: 'Lower `rank`' };
     const on = (localThreads: number) => ({ executor: { ...inlineExecutor, localThreads } });
-    expect(() => checkRoom('Job', needs, on(16))).toThrow(/9\.0 GB.*4\.0 GB\. Lower --threads to 6\./);
-    expect(() => checkRoom('Job', needs, on(6))).not.toThrow();
+    expect(() => checkCapacity('Job', needs, on(16))).toThrow(/9\.0 GB.*4\.0 GB\. Lower `threads` to 6\./);
+    expect(() => checkCapacity('Job', needs, on(6))).not.toThrow();
   });
 
   it('is told which size of a model to lower', async () => {
@@ -88,11 +88,11 @@ describe('a job that cannot fit', () => {
     const speakers = pieces.map((_, i) => String(i % 5));
     vi.stubEnv('SONORANT_MEMORY_GB', '0.035');
     for (const train of [sonorant.trainKMeans, sonorant.trainGmm, sonorant.trainFullGmm])
-      await expect(train(frames, { components: 3000 })).rejects.toThrow(/memory.*Lower --components/);
+      await expect(train(frames, { components: 3000 })).rejects.toThrow(/memory.*Lower `components`/);
     for (const train of [sonorant.trainIvector, sonorant.trainIsv])
-      await expect(train(statistics, { ubm, rank: 200, speakers })).rejects.toThrow(/memory.*Lower --rank/);
-    await expect(sonorant.trainPpca(statistics.first, { rank: 200 })).rejects.toThrow(/Lower --rank/);
-    await expect(sonorant.trainPlda(statistics.first, { speakers })).rejects.toThrow(/lower --rank/);
+      await expect(train(statistics, { ubm, rank: 200, speakers })).rejects.toThrow(/memory.*Lower `rank`/);
+    await expect(sonorant.trainPpca(statistics.first, { rank: 200 })).rejects.toThrow(/Lower `rank`/);
+    await expect(sonorant.trainPlda(statistics.first, { speakers })).rejects.toThrow(/lower `rank`/);
   });
 
   it('is refused before a run computes anything', () => {
@@ -104,15 +104,15 @@ describe('a job that cannot fit', () => {
       speakers: 2000,
     });
     const check = (components: number) => () =>
-      checkRecogniserRoom({ seconds: 3.6e6, utterances: 360_000 }, recipes, {
+      checkRecogniserCapacity({ seconds: 3.6e6, utterances: 360_000 }, recipes, {
         cache: scratchFolder(),
         components,
         rank: 400,
       });
     vi.stubEnv('SONORANT_MEMORY_GB', '4');
     installPlatform({ freeDisk: () => 1e11 });
-    expect(check(2048)).toThrow(/of memory.*Lower --rank/);
-    expect(check(1024)).toThrow(/of disk.*lower --components/);
+    expect(check(2048)).toThrow(/of memory.*Lower `rank`/);
+    expect(check(1024)).toThrow(/of disk.*lower `components`/);
     expect(check(64)).not.toThrow();
   });
 
@@ -122,7 +122,7 @@ describe('a job that cannot fit', () => {
     const extract = (name: string) =>
       sonorant.extractFeatures(corpus, join(folder, name), { settings: 'kaldi-fbank' });
     installPlatform({ freeDisk: () => 0.9 * bytes });
-    await expect(extract('g')).rejects.toThrow(/of disk.*--dtype float16/);
+    await expect(extract('g')).rejects.toThrow(/of disk.*`dtype: "float16"`/);
     expect((await extract('f')).reused).toBe(12);
     installPlatform({ freeDisk: () => 1.1 * bytes });
     expect((await extract('g')).computed).toBe(12);

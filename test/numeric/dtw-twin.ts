@@ -1,4 +1,4 @@
-import { rowOf, type Frames } from '../../src/core/matrix.js';
+import { rowOf, type Frames } from '../../src/core/arrays/matrix.js';
 
 /** The textbook formulas, in float64. */
 export function plainDistance(a: Float32Array, b: Float32Array, distance: string) {

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { matrixFromRows, rowOf, zeroFrames } from '../../src/core/matrix.js';
+import { matrixFromRows, rowOf, zeroFrames } from '../../src/core/arrays/matrix.js';
 import { DTW_DISTANCES } from '../../src/numeric/dtw-input.js';
 import { dtw, dtwCost, frameDistances } from '../../src/numeric/dtw.js';
 import { describeWith, python } from '../support/needs.js';

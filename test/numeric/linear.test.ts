@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { identityMatrix, matrixFromRows, rowOf, toFrames, zeroMatrix } from '../../src/core/matrix.js';
+import { identityMatrix, matrixFromRows, rowOf, toFrames, zeroMatrix } from '../../src/core/arrays/matrix.js';
 import {
   cholesky,
   gaussianPosteriors,

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { decodeFloat16 } from '../../src/core/float16.js';
+import { decodeFloat16 } from '../../src/core/arrays/float16.js';
 import { widenFloat16 } from '../../src/numeric/widen-float16.js';
 import { describeEachVariant } from '../support/variants.js';
 

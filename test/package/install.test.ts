@@ -12,7 +12,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { currentNodeFolder } from '../../scripts/peers-folder.js';
-import { writeSyntheticCorpus } from '../../src/pipeline/synthetic-corpus.js';
+import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
 import { describeWith, findProgram } from '../support/needs.js';
 import { attempt, CHECKOUT, succeed } from '../support/programs.js';
 import { scratchFolder } from '../support/scratch.js';

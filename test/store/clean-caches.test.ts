@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claimCacheFolder, makeCacheFolder } from '../../src/store/cache-folder.js';
-import { cleanCaches } from '../../src/store/clean-caches.js';
-import { cachedRecord } from '../../src/store/record-cache.js';
+import { claimCacheFolder, makeCacheFolder } from '../../src/store/cache/cache-folder.js';
+import { cleanCaches } from '../../src/store/cache/clean-caches.js';
+import { cachedRecord } from '../../src/store/cache/record-cache.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { sonorantJson } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';

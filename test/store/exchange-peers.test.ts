@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { recordAt } from '../../src/core/table.js';
-import { exportStore } from '../../src/pipeline/export-store.js';
-import { importStore } from '../../src/pipeline/import-store.js';
+import { recordAt } from '../../src/core/text/table.js';
+import { exportStore } from '../../src/store/exchange/export-store.js';
+import { importStore } from '../../src/store/exchange/import-store.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { describeWith, python, runPeer, shared } from '../support/needs.js';
 import { expectClose, randomFrames } from '../support/numbers.js';

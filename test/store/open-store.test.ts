@@ -2,12 +2,12 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
 import { installPlatform } from '../../src/core/platform.js';
-import { recordAt, tableFromColumns } from '../../src/core/table.js';
-import { nodeFiles } from '../../src/node/node-files.js';
+import { recordAt, tableFromColumns } from '../../src/core/text/table.js';
+import { nodeFiles } from '../../src/node/files/node-files.js';
 import { buildStore } from '../../src/store/build-store.js';
 import { checkStore } from '../../src/store/check-store.js';
 import { openStore } from '../../src/store/open-store.js';
-import { writeShard } from '../../src/store/write-shard.js';
+import { writeShard } from '../../src/store/shards/write-shard.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { sonorant } from '../support/cli.js';
 import { fuzz } from '../support/fuzz.js';

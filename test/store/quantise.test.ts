@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { concatBytes } from '../../src/core/bytes.js';
-import { memorySource } from '../../src/core/files.js';
-import { rowOf } from '../../src/core/matrix.js';
-import { decodeRecord, encodeRecord } from '../../src/store/record-file.js';
+import { concatBytes } from '../../src/core/arrays/bytes.js';
+import { memorySource } from '../../src/core/io/files.js';
+import { rowOf } from '../../src/core/arrays/matrix.js';
+import { decodeRecord, encodeRecord } from '../../src/store/records/record-file.js';
 import { expectClose, randomMatrix } from '../support/numbers.js';
 
 it('keeps each row of a compact matrix within half a level, and small matrices exact', () => {

@@ -1,6 +1,6 @@
 import { unpackTar } from 'modern-tar';
 import { expect, test } from 'vitest';
-import { encodeWebDataset } from '../../src/store/tar-writer.js';
+import { encodeWebDataset } from '../../src/store/formats/tar-writer.js';
 
 test('packs each file of each sample, with no date', async () => {
   const chunks: Uint8Array[] = [];

@@ -1,5 +1,5 @@
 // A buildStore task for threads, which load built code.
-import { writeShard } from '../../dist/store/write-shard.js';
+import { writeShard } from '../../dist/store/shards/write-shard.js';
 import { SonorantError } from '../../dist/core/errors.js';
 
 /** Item `value` has `value % 5` blocks of two rows. A negative one fails after its first block. */

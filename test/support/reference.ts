@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
-import { memorySource } from '../../src/core/files.js';
-import { openNpy } from '../../src/core/npy.js';
-import { readNumbers } from '../../src/core/ranged-array.js';
+import { memorySource } from '../../src/core/io/files.js';
+import { openNpy } from '../../src/core/io/npy.js';
+import { readNumbers } from '../../src/core/io/ranged-array.js';
 import { shared } from './needs.js';
 
 let members;

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import fc from 'fast-check';
-import { inlineExecutor } from '../../src/core/executor.js';
+import { inlineExecutor } from '../../src/core/work/executor.js';
 import { installPlatform } from '../../src/core/platform.js';
 import '../../src/node/install.js';
 

@@ -1,5 +1,5 @@
 // The two 4-bit ADPCM codecs of WAV files. Each block starts afresh, so any block can be read alone.
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { clamp } from '../../numeric/clamp.js';
 import { BLOCK_SAMPLES, cutShort, damaged, viewOf, type Decoder } from '../decoder.js';
 

@@ -1,5 +1,5 @@
 // AIFF and AIFF-C.
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { cutShort, damaged, tagAt, viewOf, type Decoder } from '../decoder.js';
 import { chunksOf, type Chunk } from './chunks.js';
 import { integerType, pcmDecoder, SAMPLE_BYTES, type SampleType } from './pcm.js';

@@ -1,5 +1,5 @@
 // Sun's AU format: six big-endian words, a comment, then the samples.
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { viewOf, type Decoder } from '../decoder.js';
 import { pcmDecoder, SAMPLE_BYTES, type SampleType } from './pcm.js';
 

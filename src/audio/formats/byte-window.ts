@@ -1,4 +1,4 @@
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { peek } from '../decoder.js';
 
 /** Up to `length` bytes at `offset`: fewer at the end of the source. They stay valid. */

@@ -1,4 +1,4 @@
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { damaged, tagAt, viewOf } from '../decoder.js';
 
 export interface Chunk {

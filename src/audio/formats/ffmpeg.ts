@@ -1,5 +1,5 @@
 // Every other format, through the user's ffmpeg.
-import { concatBytes } from '../../core/bytes.js';
+import { concatBytes } from '../../core/arrays/bytes.js';
 import { SonorantError } from '../../core/errors.js';
 import { platform } from '../../core/platform.js';
 import { checkLayout, cutShort, damaged, type AudioSource, type Block, type Decoder } from '../decoder.js';

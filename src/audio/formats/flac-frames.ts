@@ -1,5 +1,5 @@
 // The stream header and frames of FLAC (RFC 9639), in either of its containers.
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { callKernel } from '../../numeric/kernels.js';
 import { checkLayout, damaged, viewOf } from '../decoder.js';
 

@@ -1,5 +1,5 @@
-import type { ByteSource } from '../../core/files.js';
-import { formatCount } from '../../core/text.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { formatCount } from '../../core/text/text.js';
 import {
   BLOCK_SAMPLES,
   cutShort,
@@ -113,9 +113,9 @@ function* flacBlocks(source: ByteSource, stream: FlacStream, first: number, from
   while (header) {
     const start = position;
     const remaining = stated > start ? stated - start : Infinity;
-    const room = Math.max(header.length, Math.min(BLOCK_SAMPLES, remaining));
-    const channels = Array.from({ length: channelCount }, () => new Float32Array(room));
-    for (; header && position + header.length <= start + room; header = headerAt(offset)) {
+    const capacity = Math.max(header.length, Math.min(BLOCK_SAMPLES, remaining));
+    const channels = Array.from({ length: channelCount }, () => new Float32Array(capacity));
+    for (; header && position + header.length <= start + capacity; header = headerAt(offset)) {
       const { length } = header;
       const size = header.start === origin + position ? readFrame(pass, offset, header, frame) : -1;
       if (size === 0) throw cutShort(source, position, stated || undefined);

@@ -1,5 +1,5 @@
-import { concatBytes } from '../../core/bytes.js';
-import type { ByteSource } from '../../core/files.js';
+import { concatBytes } from '../../core/arrays/bytes.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { cutShort, damagedAt, peek, tagAt, viewOf, type Block, type Decoder } from '../decoder.js';
 import { byteWindow, type ByteWindow } from './byte-window.js';
 import {

@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/files.js';
-import { readNpyHeader } from '../../core/npy.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { readNpyHeader } from '../../core/io/npy.js';
 import { checkInteger } from '../../core/options.js';
 import { HIGHEST_SAMPLE_RATE } from '../audio.js';
 import type { Decoder } from '../decoder.js';
@@ -36,7 +36,7 @@ export function openNpyWaveform(source: ByteSource, sampleRate: number | undefin
     throw new SonorantError('bad-option', {
       where,
       problem: 'A .npy waveform does not state its sample rate.',
-      remedy: 'Give it with --npy-rate, or in code as npyRate.',
+      remedy: 'Give it with `npyRate`.',
     });
   }
   checkInteger('npyRate', sampleRate, 1, HIGHEST_SAMPLE_RATE);

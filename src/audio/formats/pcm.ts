@@ -1,7 +1,7 @@
 // Uncompressed and companded samples, as WAV, AIFF, SPHERE and .npy files hold them.
-import type { ByteSource } from '../../core/files.js';
-import { decodeFloat16 } from '../../core/float16.js';
-import { formatCount } from '../../core/text.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { decodeFloat16 } from '../../core/arrays/float16.js';
+import { formatCount } from '../../core/text/text.js';
 import { firstNonFinite } from '../audio.js';
 import {
   BLOCK_SAMPLES,

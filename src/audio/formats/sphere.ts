@@ -1,6 +1,6 @@
 // NIST SPHERE: a text header of `name -type value` lines, then the samples.
-import type { ByteSource } from '../../core/files.js';
-import { decodeUtf8 } from '../../core/text.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { decodeUtf8 } from '../../core/text/text.js';
 import { damaged, peek, tagAt, type AudioSource, type Decoder } from '../decoder.js';
 import { openWithFfmpeg } from './ffmpeg.js';
 import { integerType, pcmDecoder, SAMPLE_BYTES, type SampleType } from './pcm.js';

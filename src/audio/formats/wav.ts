@@ -1,6 +1,6 @@
 // RIFF, RIFX, RF64 and BW64 WAVE files.
-import type { ByteSource } from '../../core/files.js';
-import { formatCount } from '../../core/text.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { formatCount } from '../../core/text/text.js';
 import { checkLayout, damaged, peek, tagAt, viewOf, type Decoder } from '../decoder.js';
 import { adpcmDecoder } from './adpcm.js';
 import { chunksOf, isChunkName, type Chunk } from './chunks.js';

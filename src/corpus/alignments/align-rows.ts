@@ -1,9 +1,9 @@
 import { SonorantError } from '../../core/errors.js';
-import type { Table } from '../../core/table.js';
-import { counted, listSome } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
+import type { Table } from '../../core/text/table.js';
+import { counted, listSome } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
 import { cellAt, countAt } from '../corpus.js';
-import { stemOf, withoutExtension } from '../path-pattern.js';
+import { stemOf, withoutExtension } from '../listing/path-pattern.js';
 import { tierOf, type Alignment, type Interval } from './alignment.js';
 
 export interface AlignRowsOptions extends Pick<WorkOptions, 'onEvent'> {
@@ -109,7 +109,7 @@ export function alignRows(
       alignments.map(({ name }) => name),
       3,
     );
-    const remedy = `Name each alignment after its id or file (they are called ${names}), or pass --skip-unaligned.`;
+    const remedy = `Name each alignment after its id or file (they are called ${names}), or pass \`skipUnaligned\`.`;
     throw new SonorantError('bad-data', { problem, remedy });
   }
   warn(options, problem);

@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { listSome } from '../../core/text.js';
+import { listSome } from '../../core/text/text.js';
 
 /** A labelled stretch of time in seconds, the end excluded. A point has equal `start` and `end`. */
 export interface Interval {

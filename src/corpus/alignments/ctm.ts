@@ -1,10 +1,10 @@
 // NIST time-marked words: `recording channel start duration label [confidence …]`.
-import type { ByteSource } from '../../core/files.js';
-import { numberedLines } from '../../core/text-file.js';
-import { compareText, counted } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
-import { badManifest } from '../listing.js';
-import { formatSeconds, parseDecimal } from '../settle-times.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { numberedLines } from '../../core/io/text-file.js';
+import { compareText, counted } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
+import { badManifest } from '../listing/listing.js';
+import { formatSeconds, parseDecimal } from '../listing/settle-times.js';
 import { checkedInterval, inOrder, type Alignment, type Interval, type Tier } from './alignment.js';
 
 function tiersOf(channels: Map<string, Interval[]>): Tier[] {

@@ -1,12 +1,12 @@
 // HTK label files and master label files: `start end label [score] [label [score]]…`, in units of 100 ns.
-import type { ByteSource } from '../../core/files.js';
-import { numberedLines } from '../../core/text-file.js';
-import { counted, decodeUtf8 } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
-import { badManifest } from '../listing.js';
-import { withoutExtension } from '../path-pattern.js';
-import { withSlashes } from '../settle-paths.js';
-import { parseDecimal } from '../settle-times.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { numberedLines } from '../../core/io/text-file.js';
+import { counted, decodeUtf8 } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
+import { badManifest } from '../listing/listing.js';
+import { withoutExtension } from '../listing/path-pattern.js';
+import { withSlashes } from '../listing/settle-paths.js';
+import { parseDecimal } from '../listing/settle-times.js';
 import { checkedInterval, inOrder, type Alignment, type Interval, type Tier } from './alignment.js';
 
 interface Line {

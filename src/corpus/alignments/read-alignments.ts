@@ -1,12 +1,12 @@
 import { SonorantError } from '../../core/errors.js';
-import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
-import type { ByteSource } from '../../core/files.js';
+import { throwIfCancelled, yieldToEvents } from '../../core/work/executor.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { files, withFile } from '../../core/platform.js';
-import { decodeTextFile, numberedLines } from '../../core/text-file.js';
-import type { WorkOptions } from '../../core/work.js';
+import { decodeTextFile, numberedLines } from '../../core/io/text-file.js';
+import type { WorkOptions } from '../../core/work/work.js';
 import { listFiles } from '../formats/folder.js';
-import { badManifest } from '../listing.js';
-import { withoutExtension } from '../path-pattern.js';
+import { badManifest } from '../listing/listing.js';
+import { withoutExtension } from '../listing/path-pattern.js';
 import type { Alignment } from './alignment.js';
 import { parseCtm } from './ctm.js';
 import { parseHtkLabels, parseMlf } from './htk.js';

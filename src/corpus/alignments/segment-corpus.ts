@@ -1,10 +1,10 @@
 import { SonorantError } from '../../core/errors.js';
-import { findColumn, withColumn } from '../../core/table.js';
-import { counted } from '../../core/text.js';
-import { warn } from '../../core/work.js';
+import { findColumn, withColumn } from '../../core/text/table.js';
+import { counted } from '../../core/text/text.js';
+import { warn } from '../../core/work/work.js';
 import { cellAt, selectUtterances, type Corpus } from '../corpus.js';
-import { computeColumn } from '../listing.js';
-import { formatSeconds } from '../settle-times.js';
+import { computeColumn } from '../listing/listing.js';
+import { formatSeconds } from '../listing/settle-times.js';
 import { alignRows, type AlignRowsOptions } from './align-rows.js';
 import type { Alignment } from './alignment.js';
 

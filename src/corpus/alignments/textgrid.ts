@@ -1,7 +1,7 @@
 // Praat's long and short text formats hold the same numbers, strings and flags. All else is commentary.
 import type { SonorantError } from '../../core/errors.js';
-import { badManifest } from '../listing.js';
-import { parseDecimal } from '../settle-times.js';
+import { badManifest } from '../listing/listing.js';
+import { parseDecimal } from '../listing/settle-times.js';
 import { checkedInterval, inOrder, type Interval, type Tier } from './alignment.js';
 
 interface Values {

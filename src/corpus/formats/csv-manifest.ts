@@ -1,9 +1,9 @@
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
-import type { TextColumn } from '../../core/table.js';
-import { isKnownColumn, withStandardNames } from '../column-names.js';
-import { plainName, readCsv } from '../csv-reader.js';
-import { badManifest, rowCollector, type Listing } from '../listing.js';
+import type { TextColumn } from '../../core/text/table.js';
+import { isKnownColumn, withStandardNames } from '../csv/column-names.js';
+import { plainName, readCsv } from '../csv/csv-reader.js';
+import { badManifest, rowCollector, type Listing } from '../listing/listing.js';
 
 /** pandas writes its index with no name, and calls it `Unnamed: 0` once it has read that back. */
 const UNNAMED = /^(Unnamed: [\d.]+)?$/;

@@ -1,14 +1,14 @@
 import { hasAudioName } from '../../audio/extensions.js';
 import { SonorantError } from '../../core/errors.js';
-import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
+import { throwIfCancelled, yieldToEvents } from '../../core/work/executor.js';
 import { files } from '../../core/platform.js';
-import { tableFromColumns, textAt, textColumn, type TextColumn } from '../../core/table.js';
-import { indexTexts } from '../../core/text-index.js';
-import { counted, listSome } from '../../core/text.js';
-import { note } from '../../core/work.js';
+import { tableFromColumns, textAt, textColumn, type TextColumn } from '../../core/text/table.js';
+import { indexTexts } from '../../core/text/text-index.js';
+import { counted, listSome } from '../../core/text/text.js';
+import { note } from '../../core/work/work.js';
 import { hasNpyName, type CorpusOptions } from '../corpus.js';
-import { computeColumn, type Listing } from '../listing.js';
-import { stemOf, withoutExtension } from '../path-pattern.js';
+import { computeColumn, type Listing } from '../listing/listing.js';
+import { stemOf, withoutExtension } from '../listing/path-pattern.js';
 
 /** What operating systems and archivers leave behind. */
 const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;

@@ -1,6 +1,6 @@
-import type { ByteSource } from '../../core/files.js';
-import { withStandardNames } from '../column-names.js';
-import { recipeBases, rowCollector, type Listing } from '../listing.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { withStandardNames } from '../csv/column-names.js';
+import { recipeBases, rowCollector, type Listing } from '../listing/listing.js';
 import { cellOf, jsonRecords } from './json-records.js';
 import { isLhotse, listLhotse } from './lhotse.js';
 

@@ -1,8 +1,8 @@
 import { messageOf } from '../../core/errors.js';
-import type { ByteSource } from '../../core/files.js';
-import { isRecord } from '../../core/json-file.js';
-import { decodeTextFile, numberedLines } from '../../core/text-file.js';
-import { badManifest } from '../listing.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { isRecord } from '../../core/io/json-file.js';
+import { decodeTextFile, numberedLines } from '../../core/io/text-file.js';
+import { badManifest } from '../listing/listing.js';
 
 export type Fields = Readonly<Partial<Record<string, unknown>>>;
 

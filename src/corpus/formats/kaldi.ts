@@ -1,11 +1,11 @@
 import { files } from '../../core/platform.js';
-import { columnBuilder, findColumn, textAt, type Table, type TextColumn } from '../../core/table.js';
-import { numberedLines } from '../../core/text-file.js';
-import { indexTexts } from '../../core/text-index.js';
-import { counted } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
+import { columnBuilder, findColumn, textAt, type Table, type TextColumn } from '../../core/text/table.js';
+import { numberedLines } from '../../core/io/text-file.js';
+import { indexTexts } from '../../core/text/text-index.js';
+import { counted } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
 import { cellAt } from '../corpus.js';
-import { badManifest, computeColumn, recipeBases, rowCollector, type Listing } from '../listing.js';
+import { badManifest, computeColumn, recipeBases, rowCollector, type Listing } from '../listing/listing.js';
 import { withoutConversion } from './kaldi-pipe.js';
 
 /** Kaldi derives these from the others. */
@@ -48,7 +48,7 @@ function readMap(path: string): (key: string) => string | undefined {
 
 function pathOf(entry: string, where: string): string {
   if (!/\.ark:\d+$/.test(entry)) return withoutConversion(entry);
-  const remedy = `Write it as the command "wav-copy ${entry} - |", and pass --allow-commands.`;
+  const remedy = `Write it as the command "wav-copy ${entry} - |", and pass \`allowCommands\`.`;
   throw badManifest(where, 'The audio is inside an archive.', remedy);
 }
 

@@ -1,8 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { files, withFile } from '../../core/platform.js';
-import { badManifest, recipeBases, rowCollector, type Listing } from '../listing.js';
-import { formatSeconds } from '../settle-times.js';
+import { badManifest, recipeBases, rowCollector, type Listing } from '../listing/listing.js';
+import { formatSeconds } from '../listing/settle-times.js';
 import { cellOf, fieldsOf, jsonRecords, type Fields } from './json-records.js';
 
 type Cells = [name: string, cell: string][];

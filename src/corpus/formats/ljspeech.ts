@@ -1,12 +1,12 @@
 import { hasAudioName } from '../../audio/extensions.js';
-import type { ByteSource } from '../../core/files.js';
+import type { ByteSource } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
-import { numberedLines } from '../../core/text-file.js';
-import { isKnownColumn } from '../column-names.js';
-import { plainName } from '../csv-reader.js';
-import { badManifest, rowCollector, type Listing } from '../listing.js';
-import { stemOf } from '../path-pattern.js';
-import { withSlashes } from '../settle-paths.js';
+import { numberedLines } from '../../core/io/text-file.js';
+import { isKnownColumn } from '../csv/column-names.js';
+import { plainName } from '../csv/csv-reader.js';
+import { badManifest, rowCollector, type Listing } from '../listing/listing.js';
+import { stemOf } from '../listing/path-pattern.js';
+import { withSlashes } from '../listing/settle-paths.js';
 
 /** Whether a file starts `name|text`, with no header. */
 export function isLjSpeech(source: ByteSource): boolean {

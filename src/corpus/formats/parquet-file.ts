@@ -4,7 +4,7 @@ import type { AsyncBuffer, FileMetaData, SchemaTree } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { messageOf, SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
-import { badManifest } from '../listing.js';
+import { badManifest } from '../listing/listing.js';
 
 export interface ParquetFile {
   readonly metadata: FileMetaData;

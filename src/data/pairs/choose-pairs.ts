@@ -1,13 +1,13 @@
 import { SonorantError } from '../../core/errors.js';
 import { indexRange } from '../../core/random.js';
-import { categoriesOf, columnOf, findColumn, type Categories } from '../../core/table.js';
-import { indexTexts } from '../../core/text-index.js';
-import { counted, formatCount } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
-import { namedColumn } from '../../corpus/column-names.js';
+import { categoriesOf, columnOf, findColumn, type Categories } from '../../core/text/table.js';
+import { indexTexts } from '../../core/text/text-index.js';
+import { counted, formatCount } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
+import { namedColumn } from '../../corpus/csv/column-names.js';
 import type { DtwPaths } from '../../numeric/dtw.js';
-import { itemClasses } from '../item-classes.js';
-import type { Items } from '../items.js';
+import { itemClasses } from '../items/item-classes.js';
+import type { Items } from '../items/items.js';
 import type { LabelledPairList } from './different-word-pairs.js';
 import {
   MOST_WORD_PAIRS,
@@ -16,7 +16,7 @@ import {
   type WordPairSampling,
 } from './same-word-pairs.js';
 import { locatePairs, suppliedPaths, wordsFromPairs, type SuppliedPair } from './supplied-pairs.js';
-import { tokenLength } from './token-frames.js';
+import { tokenLength } from '../tokens/token-frames.js';
 
 export interface PairChoice extends WordPairSampling {
   /** The column that holds the word. By default `word`, or else `label`. */

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger, checkNumber } from '../../core/options.js';
 import { indexRange, keyedRandom } from '../../core/random.js';
-import type { Categories } from '../../core/table.js';
+import type { Categories } from '../../core/text/table.js';
 import { partnerIndex } from './partner-index.js';
 import type { PairList } from './same-word-pairs.js';
 

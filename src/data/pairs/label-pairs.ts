@@ -1,12 +1,12 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
-import { selectRows, textColumn, withColumn } from '../../core/table.js';
-import type { Tensor } from '../../core/tensor.js';
-import { counted } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
-import { andThen, getMany, lazily } from '../dataset.js';
-import { mainArray, specOf, type ArraySpec, type ArraySpecs, type Items } from '../items.js';
-import { withRecipe } from '../recipe.js';
+import { selectRows, textColumn, withColumn } from '../../core/text/table.js';
+import type { Tensor } from '../../core/arrays/tensor.js';
+import { counted } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
+import { andThen, getMany, lazily } from '../dataset/dataset.js';
+import { mainArray, specOf, type ArraySpec, type ArraySpecs, type Items } from '../items/items.js';
+import { withRecipe } from '../dataset/recipe.js';
 import { planPartners, type PartnerOptions, type PartnerPlan } from './label-partners.js';
 
 export interface TripletOptions extends PartnerOptions, Pick<WorkOptions, 'onEvent'> {

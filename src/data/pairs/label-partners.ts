@@ -1,9 +1,9 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice, checkInteger } from '../../core/options.js';
 import { indexRange, keyedRandom, sampleDistinct } from '../../core/random.js';
-import { counted, formatCount } from '../../core/text.js';
-import { itemClasses } from '../item-classes.js';
-import type { Items } from '../items.js';
+import { counted, formatCount } from '../../core/text/text.js';
+import { itemClasses } from '../items/item-classes.js';
+import type { Items } from '../items/items.js';
 import { partnerIndex, type Cell } from './partner-index.js';
 
 export interface PartnerOptions {

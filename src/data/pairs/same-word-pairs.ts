@@ -1,8 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice, checkInteger } from '../../core/options.js';
 import { keyedRandom, sampleDistinct } from '../../core/random.js';
-import { rowsByCategory, type Categories } from '../../core/table.js';
-import { counted, formatCount } from '../../core/text.js';
+import { rowsByCategory, type Categories } from '../../core/text/table.js';
+import { counted, formatCount } from '../../core/text/text.js';
 import { sum } from '../../numeric/vectors.js';
 
 const WEIGHTS = {
@@ -38,16 +38,16 @@ export interface PairList {
 
 export const pairsAmong = (tokens: number): number => (tokens * (tokens - 1)) / 2;
 
-/** Whole numbers that add up to `total`, in proportion to the weights as far as each one's room allows. */
-function apportion(total: number, weights: number[], room: number[], phase: number): number[] {
+/** Whole numbers that add up to `total`, in proportion to the weights as far as each one's limit allows. */
+function apportion(total: number, weights: number[], limits: number[], phase: number): number[] {
   const order = weights
     .map((_, word) => word)
-    .sort((a, b) => room[a] / weights[a] - room[b] / weights[b] || a - b);
+    .sort((a, b) => limits[a] / weights[a] - limits[b] / weights[b] || a - b);
   const quotas = weights.map(() => 0);
   let [left, weightLeft] = [total, sum(weights)];
   let next = 0;
-  for (; next < order.length && room[order[next]] * weightLeft <= left * weights[order[next]]; next++) {
-    left -= quotas[order[next]] = room[order[next]];
+  for (; next < order.length && limits[order[next]] * weightLeft <= left * weights[order[next]]; next++) {
+    left -= quotas[order[next]] = limits[order[next]];
     weightLeft -= weights[order[next]];
   }
   // Rounding the running total keeps the sum exact, and each quota within 1 of its share.
@@ -55,21 +55,21 @@ function apportion(total: number, weights: number[], room: number[], phase: numb
   for (; next < order.length; next++) {
     weightSoFar += weights[order[next]];
     const due = next === order.length - 1 ? left : Math.floor((left * weightSoFar) / weightLeft + phase);
-    given += quotas[order[next]] = Math.min(due - given, room[order[next]]);
+    given += quotas[order[next]] = Math.min(due - given, limits[order[next]]);
   }
   return quotas;
 }
 
 function quotasOf(sizes: number[], { count, maxPerWord, weighting, seed = 0 }: WordPairSampling): number[] {
   const cap = maxPerWord === undefined ? Infinity : checkInteger('maxPerWord', maxPerWord, 1);
-  const room = sizes.map((size) => Math.min(pairsAmong(size), cap));
+  const limits = sizes.map((size) => Math.min(pairsAmong(size), cap));
   const weigh = WEIGHTS[checkChoice('weighting', weighting ?? 'sqrt', WORD_WEIGHTINGS)];
   const weights = sizes.map((size) => weigh(size));
   if (count !== undefined) {
     const phase = keyedRandom(seed, 'word quotas').uniform();
-    return apportion(checkInteger('count', count, 1, MOST_WORD_PAIRS), weights, room, phase);
+    return apportion(checkInteger('count', count, 1, MOST_WORD_PAIRS), weights, limits, phase);
   }
-  if (weighting === undefined) return room;
+  if (weighting === undefined) return limits;
   if (cap === Infinity) {
     throw new SonorantError('bad-option', {
       problem: 'A weighting has no effect when every pair is taken.',
@@ -77,7 +77,7 @@ function quotasOf(sizes: number[], { count, maxPerWord, weighting, seed = 0 }: W
     });
   }
   const heaviest = weights.reduce((most, weight) => Math.max(most, weight));
-  return room.map((most, word) => Math.min(most, Math.ceil(cap * (weights[word] / heaviest))));
+  return limits.map((most, word) => Math.min(most, Math.ceil(cap * (weights[word] / heaviest))));
 }
 
 /** Distinct pairs of distinct tokens of one word, drawn by number so that the others are never listed. */

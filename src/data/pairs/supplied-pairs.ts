@@ -1,12 +1,12 @@
 import { SonorantError } from '../../core/errors.js';
 import { withFile } from '../../core/platform.js';
-import { categoriesOf, columnOf, textColumn, type Categories } from '../../core/table.js';
-import { indexTexts } from '../../core/text-index.js';
-import { plainName, readCsv } from '../../corpus/csv-reader.js';
-import { parseDecimal } from '../../corpus/settle-times.js';
+import { categoriesOf, columnOf, textColumn, type Categories } from '../../core/text/table.js';
+import { indexTexts } from '../../core/text/text-index.js';
+import { plainName, readCsv } from '../../corpus/csv/csv-reader.js';
+import { parseDecimal } from '../../corpus/listing/settle-times.js';
 import type { DtwPaths } from '../../numeric/dtw.js';
-import type { Items } from '../items.js';
-import { joinedSets } from '../joined-sets.js';
+import type { Items } from '../items/items.js';
+import { disjointSets } from '../../numeric/disjoint-sets.js';
 import type { PairList } from './same-word-pairs.js';
 
 /** Two tokens of one word, by id. Paths count frames from 0; without them, the pair is aligned by DTW. */
@@ -82,7 +82,7 @@ export function locatePairs(tokens: Items, pairs: readonly SuppliedPair[], words
 
 /** Words for tokens that have no labels: those that a chain of pairs joins are one word, named after the first. */
 export function wordsFromPairs(tokens: Items, { first, second }: PairList): Categories {
-  const words = joinedSets(tokens.length);
+  const words = disjointSets(tokens.length);
   first.forEach((token, pair) => words.join(token, second[pair]));
   const names = Array.from({ length: tokens.length }, (_, token) => tokens.idAt(words.firstOf(token)));
   return categoriesOf(textColumn('word', names));

@@ -1,10 +1,10 @@
-import { pickRows, rowRange, type Frames } from '../../core/matrix.js';
+import { pickRows, rowRange, type Frames } from '../../core/arrays/matrix.js';
 import { checkChoice } from '../../core/options.js';
 import { sequenceOf, type DtwOptions } from '../../numeric/dtw-input.js';
 import { alignSequences, type DtwAlignment, type DtwPaths } from '../../numeric/dtw.js';
-import { contextOf, stackContext, type ContextOptions } from '../context.js';
-import { frameWidth } from '../items.js';
-import { checkScaler, scaleFrames, type Scaler } from '../scaler.js';
+import { contextOf, stackContext, type ContextOptions } from '../steps/context.js';
+import { frameWidth } from '../items/items.js';
+import { checkScaler, scaleFrames, type Scaler } from '../steps/scaler.js';
 import type { WordPairs } from './word-pairs.js';
 
 /** How a token's frames become a network's input. */

@@ -1,15 +1,15 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice, checkInteger } from '../../core/options.js';
-import type { Tensor } from '../../core/tensor.js';
+import type { Tensor } from '../../core/arrays/tensor.js';
 import { storeAt } from '../../store/store-reference.js';
-import type { Batch } from '../batch-items.js';
-import { planBatches, type BatchPlanOptions } from '../batch-plan.js';
-import { collatorOf } from '../collate.js';
-import type { Batched } from '../dataset.js';
-import { TIME, type ArraySpecs, type Item } from '../items.js';
-import { withRecipe } from '../recipe.js';
+import type { Batch } from '../batches/batch-items.js';
+import { planBatches, type BatchPlanOptions } from '../batches/batch-plan.js';
+import { collatorOf } from '../batches/collate.js';
+import type { Batched } from '../dataset/dataset.js';
+import { TIME, type ArraySpecs, type Item } from '../items/items.js';
+import { withRecipe } from '../dataset/recipe.js';
 import { differentWordDraw, type DifferentWordSampling } from './different-word-pairs.js';
-import { tokenFrames } from './token-frames.js';
+import { tokenFrames } from '../tokens/token-frames.js';
 import {
   DIFFERENT_WARPS,
   differentWordPaths,

@@ -2,7 +2,7 @@ import { checkInteger } from '../../core/options.js';
 import { sum } from '../../numeric/vectors.js';
 import { storeAt } from '../../store/store-reference.js';
 import { differentWordDraw, sameSpeakerShareOf, type DifferentWordSampling } from './different-word-pairs.js';
-import { tokenLength } from './token-frames.js';
+import { tokenLength } from '../tokens/token-frames.js';
 import { pairedPositions, type WordPairs } from './word-pairs.js';
 
 /** `deviation` is the standard deviation, dividing by the count. */

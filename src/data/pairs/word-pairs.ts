@@ -1,23 +1,30 @@
 // Aligned same-word pairs on disk: a store with an item for each pair, holding its path and its cost.
 import { SonorantError } from '../../core/errors.js';
 import { createSha256, fingerprint, hexDigest } from '../../core/fingerprint.js';
-import { refuseLaterVersion } from '../../core/format-version.js';
+import { refuseLaterVersion } from '../../core/io/format-version.js';
 import { indexRange } from '../../core/random.js';
-import { categoriesOf, columnOf, textAt, textColumn, type Categories, type Table } from '../../core/table.js';
-import { bytesOf } from '../../core/tensor.js';
-import { indexTexts } from '../../core/text-index.js';
+import {
+  categoriesOf,
+  columnOf,
+  textAt,
+  textColumn,
+  type Categories,
+  type Table,
+} from '../../core/text/table.js';
+import { bytesOf } from '../../core/arrays/tensor.js';
+import { indexTexts } from '../../core/text/text-index.js';
 import type { DtwOptions } from '../../numeric/dtw-input.js';
 import type { DtwAlignment } from '../../numeric/dtw.js';
 import { isStore } from '../../store/description.js';
 import { openStore } from '../../store/open-store.js';
-import type { ArrayPlan } from '../../store/shard-writer.js';
+import type { ArrayPlan } from '../../store/shards/shard-writer.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
-import type { Items } from '../items.js';
-import { datasetFingerprint, hasTrait } from '../recipe.js';
-import { selectItems } from '../select-items.js';
+import type { Items } from '../items/items.js';
+import { datasetFingerprint, hasTrait } from '../dataset/recipe.js';
+import { selectItems } from '../items/select-items.js';
 import type { LabelledPairList } from './different-word-pairs.js';
-import { tokenFrames } from './token-frames.js';
+import { tokenFrames } from '../tokens/token-frames.js';
 
 export const WORD_PAIRS_KIND = 'word-pairs';
 export const WORD_PAIRS_VERSION = 1;
@@ -95,7 +102,7 @@ export function provenanceOf(store: Store): WordPairProvenance {
   throw new SonorantError('bad-file', {
     where: store.path,
     problem: 'This store does not hold word pairs.',
-    remedy: 'Make them with alignWordPairs or `sonorant pairs`.',
+    remedy: 'Make them with `alignWordPairs`.',
   });
 }
 

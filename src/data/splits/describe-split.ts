@@ -1,4 +1,4 @@
-import { categoriesOf, findColumn, type Table } from '../../core/table.js';
+import { categoriesOf, findColumn, type Table } from '../../core/text/table.js';
 import { groupsOf } from './groups.js';
 import { classColumn, type DivisionOptions } from './split.js';
 

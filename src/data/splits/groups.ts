@@ -1,11 +1,11 @@
 import { SonorantError } from '../../core/errors.js';
-import { findColumn, type Table, type TextColumn } from '../../core/table.js';
-import { indexTexts } from '../../core/text-index.js';
-import { namedColumn } from '../../corpus/column-names.js';
+import { findColumn, type Table, type TextColumn } from '../../core/text/table.js';
+import { indexTexts } from '../../core/text/text-index.js';
+import { namedColumn } from '../../corpus/csv/column-names.js';
 import { cellAt } from '../../corpus/corpus.js';
-import { computeColumn } from '../../corpus/listing.js';
-import { columnsFromPattern, isPattern } from '../../corpus/path-pattern.js';
-import { joinedSets } from '../joined-sets.js';
+import { computeColumn } from '../../corpus/listing/listing.js';
+import { columnsFromPattern, isPattern } from '../../corpus/listing/path-pattern.js';
+import { disjointSets } from '../../numeric/disjoint-sets.js';
 
 export interface GroupOptions {
   /**
@@ -66,7 +66,7 @@ function copyColumns(table: Table): TextColumn[] {
 
 /** The smallest sets of rows that divide no group. */
 export function groupsOf(table: Table, { group, keepRecordings = true }: GroupOptions): Groups {
-  const sets = joinedSets(table.length);
+  const sets = disjointSets(table.length);
   const recordings = keepRecordings ? recordingColumns(table) : [];
   for (const column of [...groupColumns(table, group), ...recordings, ...copyColumns(table)]) {
     indexTexts(column).firstRows.forEach((first, row) => {

@@ -1,9 +1,9 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
 import { indexRange, keyedRandom, sampleDistinct } from '../../core/random.js';
-import { categoriesOf, findColumn, rowsByCategory, type Table } from '../../core/table.js';
-import { counted } from '../../core/text.js';
-import { namedColumn } from '../../corpus/column-names.js';
+import { categoriesOf, findColumn, rowsByCategory, type Table } from '../../core/text/table.js';
+import { counted } from '../../core/text/text.js';
+import { namedColumn } from '../../corpus/csv/column-names.js';
 import type { Split } from './split.js';
 
 export interface ClassOptions {

@@ -1,5 +1,5 @@
-import type { TextColumn } from '../../core/table.js';
-import { indexTexts } from '../../core/text-index.js';
+import type { TextColumn } from '../../core/text/table.js';
+import { indexTexts } from '../../core/text/text-index.js';
 
 /** A value that lies in more than one side: for each such side, its first row there and how many it has. */
 export type SharedValue = { readonly side: number; readonly row: number; count: number }[];

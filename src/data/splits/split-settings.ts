@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
 import { indexRange } from '../../core/random.js';
-import type { Table } from '../../core/table.js';
+import type { Table } from '../../core/text/table.js';
 import { overfitRows, selectClasses, type SelectClassesOptions } from './select-classes.js';
 import { foldRows, SPLIT_NAMES, splitRows, type FoldOptions, type SplitOptions } from './split.js';
 

@@ -1,9 +1,9 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger, checkNumber } from '../../core/options.js';
 import { indexRange, keyedRandom } from '../../core/random.js';
-import { categoriesOf, findColumn, type Table, type TextColumn } from '../../core/table.js';
-import { counted } from '../../core/text.js';
-import { namedColumn } from '../../corpus/column-names.js';
+import { categoriesOf, findColumn, type Table, type TextColumn } from '../../core/text/table.js';
+import { counted } from '../../core/text/text.js';
+import { namedColumn } from '../../corpus/csv/column-names.js';
 import { assignInOrder } from './assign-in-order.js';
 import { assignShuffled } from './assign-shuffled.js';
 import { groupContents } from './group-contents.js';
@@ -79,7 +79,7 @@ function divide(table: Table, shares: readonly number[], options: DivisionOption
     throw new SonorantError('bad-data', {
       problem: `${counted(groups.count, 'group')} (by ${by}) cannot fill ${used.length} splits.`,
       remedy: joined
-        ? 'Ask for fewer splits, or let segments of one recording part with --no-keep-recordings.'
+        ? 'Ask for fewer splits, or let segments of one recording part with `keepRecordings: false`.'
         : 'Ask for fewer splits (a ratio may be zero), group by something else, or add data.',
     });
   }

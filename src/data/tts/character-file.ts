@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { isRecord, loadJson, saveJson, type JsonFormat } from '../../core/json-file.js';
+import { isRecord, loadJson, saveJson, type JsonFormat } from '../../core/io/json-file.js';
 import { UNICODE_FORMS, type CharacterVocabulary } from './characters.js';
 
 const FORMAT: JsonFormat = { name: 'sonorant-characters', version: 1 };

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice } from '../../core/options.js';
-import { listSome } from '../../core/text.js';
-import type { LabelVocabulary } from '../label-vocabulary.js';
+import { listSome } from '../../core/text/text.js';
+import type { LabelVocabulary } from '../items/label-vocabulary.js';
 
 export const UNICODE_FORMS = ['NFC', 'NFD', 'NFKC', 'NFKD', 'none'] as const;
 

@@ -1,15 +1,15 @@
 // A data set that is already padded into one .npy file for each field, with an item in each row.
 import { SonorantError } from '../../core/errors.js';
-import { openNpy } from '../../core/npy.js';
+import { openNpy } from '../../core/io/npy.js';
 import { checkInteger } from '../../core/options.js';
 import { files, withFile } from '../../core/platform.js';
-import { readNumbers, rowBlocks, type RangedArray } from '../../core/ranged-array.js';
-import { tableFromColumns } from '../../core/table.js';
-import type { Tensor } from '../../core/tensor.js';
-import { lazily } from '../dataset.js';
-import { TIME, type Items, type TimeRange } from '../items.js';
-import { withRecipe } from '../recipe.js';
-import { rangeWithin } from '../time-axis.js';
+import { readNumbers, rowBlocks, type RangedArray } from '../../core/io/ranged-array.js';
+import { tableFromColumns } from '../../core/text/table.js';
+import type { Tensor } from '../../core/arrays/tensor.js';
+import { lazily } from '../dataset/dataset.js';
+import { TIME, type Items, type TimeRange } from '../items/items.js';
+import { withRecipe } from '../dataset/recipe.js';
+import { rangeWithin } from '../items/time-axis.js';
 import { loadCharacterVocabulary } from './character-file.js';
 import type { CharacterVocabulary } from './characters.js';
 import { textSpec } from './tts-items.js';

@@ -1,11 +1,11 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
 import { withFile } from '../../core/platform.js';
-import type { Tensor } from '../../core/tensor.js';
-import { numberedLines } from '../../core/text-file.js';
-import { counted, listSome } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
-import type { Dataset } from '../dataset.js';
+import type { Tensor } from '../../core/arrays/tensor.js';
+import { numberedLines } from '../../core/io/text-file.js';
+import { counted, listSome } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
+import type { Dataset } from '../dataset/dataset.js';
 import { encodeCharacters, listCharacters, type CharacterVocabulary } from './characters.js';
 
 export interface PromptOptions extends Pick<WorkOptions, 'onEvent'> {

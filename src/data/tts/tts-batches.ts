@@ -1,15 +1,15 @@
 import { SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
-import type { Frames } from '../../core/matrix.js';
+import type { Frames } from '../../core/arrays/matrix.js';
 import { checkInteger } from '../../core/options.js';
-import type { Tensor } from '../../core/tensor.js';
-import { batchItems, type Batch } from '../batch-items.js';
-import type { BatchPlanOptions } from '../batch-plan.js';
-import type { CollateOptions } from '../collate.js';
-import { andThen, type Batched } from '../dataset.js';
-import { specOf, type Items } from '../items.js';
-import { withRecipe } from '../recipe.js';
-import { scaleItems } from '../scaler.js';
+import type { Tensor } from '../../core/arrays/tensor.js';
+import { batchItems, type Batch } from '../batches/batch-items.js';
+import type { BatchPlanOptions } from '../batches/batch-plan.js';
+import type { CollateOptions } from '../batches/collate.js';
+import { andThen, type Batched } from '../dataset/dataset.js';
+import { specOf, type Items } from '../items/items.js';
+import { withRecipe } from '../dataset/recipe.js';
+import { scaleItems } from '../steps/scaler.js';
 import { charactersOf } from './tts-items.js';
 import type { TtsSetup } from './tts-setup.js';
 

@@ -1,14 +1,14 @@
 import { SonorantError } from '../../core/errors.js';
-import { findColumn, textAt, type TextColumn } from '../../core/table.js';
-import { namedColumn } from '../../corpus/column-names.js';
+import { findColumn, textAt, type TextColumn } from '../../core/text/table.js';
+import { namedColumn } from '../../corpus/csv/column-names.js';
 import { openStore } from '../../store/open-store.js';
 import type { Store } from '../../store/store.js';
-import { andThen } from '../dataset.js';
-import type { ArraySpec, Items } from '../items.js';
-import { labelItems } from '../label-items.js';
-import type { LabelVocabulary } from '../label-vocabulary.js';
-import { withRecipe } from '../recipe.js';
-import { storeItems } from '../store-items.js';
+import { andThen } from '../dataset/dataset.js';
+import type { ArraySpec, Items } from '../items/items.js';
+import { labelItems } from '../steps/label-items.js';
+import type { LabelVocabulary } from '../items/label-vocabulary.js';
+import { withRecipe } from '../dataset/recipe.js';
+import { storeItems } from '../items/store-items.js';
 import {
   encodeCharacters,
   fitCharacterVocabulary,
@@ -86,7 +86,7 @@ export function ttsItems(from: string | Store, options: TtsItemsOptions = {}): I
     throw new SonorantError('mismatch', {
       where: store.path,
       problem: 'The store has no linear spectrum.',
-      remedy: 'Extract it with --preset tacotron.',
+      remedy: 'Extract it with `preset: "tacotron"`.',
     });
   }
   const texts = namedColumn(store.table, options.column ?? 'text', store.path);

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
-import { rowRange, type Matrix } from '../../core/matrix.js';
+import { rowRange, type Matrix } from '../../core/arrays/matrix.js';
 import { checkChoice } from '../../core/options.js';
-import { counted } from '../../core/text.js';
+import { counted } from '../../core/text/text.js';
 import { plus, scaled } from '../../numeric/combine.js';
 import { symmetricEigen } from '../../numeric/eigen.js';
 import { multiply } from '../../numeric/multiply.js';

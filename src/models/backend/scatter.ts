@@ -1,8 +1,8 @@
 // One pass over grouped vectors gives all that whitening, LDA, WCCN and PLDA need.
-import { defineTask, inlineExecutor, type Task } from '../../core/executor.js';
-import { rowOf, zeroMatrix, type Matrix } from '../../core/matrix.js';
-import { checkRoom } from '../../core/room.js';
-import { executorOf, runInOrder, type WorkOptions } from '../../core/work.js';
+import { defineTask, inlineExecutor, type Task } from '../../core/work/executor.js';
+import { rowOf, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import { checkCapacity } from '../../core/work/capacity.js';
+import { executorOf, runInOrder, type WorkOptions } from '../../core/work/work.js';
 import { multiply } from '../../numeric/multiply.js';
 import { addScaledRows, addVector } from '../../numeric/scaled-rows.js';
 import { addScaled, sum } from '../../numeric/vectors.js';
@@ -56,9 +56,9 @@ export async function scatterOf(
   const needs = {
     memory: 6 * square,
     taskMemory: square,
-    smaller: 'Use shorter vectors, with a lower --rank',
+    smaller: 'Use shorter vectors, with a lower `rank`',
   };
-  checkRoom(`The scatter of ${cols} dimensions`, needs, { executor });
+  checkCapacity(`The scatter of ${cols} dimensions`, needs, { executor });
   const means = zeroMatrix(groupCount(groups), cols);
   const within = zeroMatrix(cols, cols);
   const inputs = shards.map((shard) => ({ ...common, groups: shard }));

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
-import type { Matrix } from '../../core/matrix.js';
+import type { Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
-import { note, warn, type WorkOptions } from '../../core/work.js';
+import { note, warn, type WorkOptions } from '../../core/work/work.js';
 import { cholesky, type Cholesky } from '../../numeric/cholesky.js';
 import { clamp } from '../../numeric/clamp.js';
 import { diagonalOf, plusDiagonal, scaled } from '../../numeric/combine.js';

@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { checkFinite, checkShape, rowOf, type FloatArray, type Matrix } from '../../core/matrix.js';
+import { checkFinite, checkShape, rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { multiply } from '../../numeric/multiply.js';
 import { dot } from '../../numeric/vectors.js';
 import { checkKind } from '../check-kind.js';

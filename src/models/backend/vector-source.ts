@@ -8,10 +8,10 @@ import {
   zeroMatrix,
   type FloatArray,
   type Matrix,
-} from '../../core/matrix.js';
+} from '../../core/arrays/matrix.js';
 import { indexRange } from '../../core/random.js';
-import { counted } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
+import { counted } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
 import { dimensionsOf, isMatrixSource, itemsOf, type StoreSubset } from '../../em/frame-source.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
@@ -35,7 +35,7 @@ export function hasVector(store: Store, item: number): boolean {
   throw new SonorantError('mismatch', {
     where: store.path,
     problem: `Item "${store.idAt(item)}" holds ${rows > 1 ? counted(rows, 'row') : 'statistics'}, where one vector is needed.`,
-    remedy: 'Give a store of embeddings, such as `sonorant embed` writes.',
+    remedy: 'Give a store of embeddings, such as `buildEmbeddings` writes.',
   });
 }
 

@@ -1,11 +1,11 @@
 import { SonorantError } from '../../core/errors.js';
-import { toFloat64, zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { toFloat64, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
 import { checkInteger } from '../../core/options.js';
 import { keyedRandom } from '../../core/random.js';
-import { warn, type WorkOptions } from '../../core/work.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
 import type { EmOptions } from '../../em/contract.js';
 import { identityOf, variancesOf, type Ubm, type UbmIdentity } from '../statistics/ubm.js';
-import { checkSubspaceRoom } from './subspace-room.js';
+import { checkSubspaceCapacity } from './subspace-capacity.js';
 import { checkLoadings } from './subspace.js';
 
 const MOST_RANK = 4096;
@@ -43,7 +43,7 @@ export function startingLoadings(
 ): Matrix {
   if (given) checkLoadings(given, ubm.means, `start.${name}`);
   const chosen = given?.cols ?? chooseRank();
-  checkSubspaceRoom({ components: ubm.means.rows, dimensions: ubm.means.cols, rank: chosen }, options);
+  checkSubspaceCapacity({ components: ubm.means.rows, dimensions: ubm.means.cols, rank: chosen }, options);
   if (given) {
     if (given.cols > 0 && given.cols === (rank ?? given.cols))
       return toFloat64({ ...given, data: given.data.slice() });

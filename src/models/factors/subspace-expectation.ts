@@ -1,6 +1,6 @@
 // The E-step for one subspace. Models differ only in what they take from the statistics first.
-import type { Address } from '../../core/executor.js';
-import { rowOf, type Matrix } from '../../core/matrix.js';
+import type { Address } from '../../core/work/executor.js';
+import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
 import type { EmSteps, EmStatistics, WidePart, WideSteps } from '../../em/contract.js';
 import { packedLength } from '../../numeric/cholesky.js';
 import { callKernel } from '../../numeric/kernels.js';

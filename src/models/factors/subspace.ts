@@ -2,10 +2,17 @@
 // with w standard normal. Given centred statistics N and F, w is Gaussian with precision I + Σ_c N_c G_c and
 // mean precision⁻¹ loadingsᵀ Σ⁻¹ F, where G_c = loadings_cᵀ Σ_c⁻¹ loadings_c (Kenny et al., 2005).
 import { SonorantError } from '../../core/errors.js';
-import { fresh } from '../../core/fresh.js';
-import { checkFinite, checkShape, rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
-import { reusableMatrix } from '../../core/reusable.js';
-import type { Allocate } from '../../core/shared-zeros.js';
+import { withHugePages } from '../../core/arrays/huge-pages.js';
+import {
+  checkFinite,
+  checkShape,
+  rowOf,
+  rowRange,
+  zeroMatrix,
+  type Matrix,
+} from '../../core/arrays/matrix.js';
+import { reusableMatrix } from '../../core/arrays/reusable.js';
+import type { Allocate } from '../../core/work/shared-zeros.js';
 import { gaussianPosteriors, packedLength, packSymmetric } from '../../numeric/cholesky.js';
 import { clamp } from '../../numeric/clamp.js';
 import { multiply } from '../../numeric/multiply.js';
@@ -65,7 +72,7 @@ export function checkLoadings(loadings: Matrix, means: Matrix, where: string): v
 export function emptySubspace(
   means: Matrix,
   rank: number,
-  allocate: Allocate = (length) => fresh(new Float64Array(length)),
+  allocate: Allocate = (length) => withHugePages(new Float64Array(length)),
 ): Subspace {
   const matrix = (rows: number, cols: number): Matrix => ({ rows, cols, data: allocate(rows * cols) });
   return { weighted: matrix(means.data.length, rank), grams: matrix(means.rows, packedLength(rank)) };

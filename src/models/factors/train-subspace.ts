@@ -1,11 +1,11 @@
 // One run of the EM driver for one subspace. The large arrays are made once and overwritten by each iteration,
 // since at 2,048 components and rank 400 a second copy of one would take 1.3 GB.
-import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
-import type { Matrix } from '../../core/matrix.js';
+import { throwIfCancelled, yieldToEvents } from '../../core/work/executor.js';
+import type { Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
-import { sharedMemoryOf } from '../../core/shared-zeros.js';
-import { mapArrays } from '../../core/tensor.js';
-import { executorOf } from '../../core/work.js';
+import { sharedMemoryOf } from '../../core/work/shared-zeros.js';
+import { mapArrays } from '../../core/arrays/tensor.js';
+import { executorOf } from '../../core/work/work.js';
 import type { EmOptions, EmResult, EmSteps, EmStatistics, EmUpdateContext } from '../../em/contract.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { groupCount, type Groups } from '../groups.js';

@@ -1,7 +1,7 @@
 // The M-step for one subspace: loadings_c = (Σ F_c E[w]ᵀ) (Σ N_c E[w wᵀ])⁻¹, for each component.
-import { defineTask, type Task } from '../../core/executor.js';
-import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
-import { runInOrder } from '../../core/work.js';
+import { defineTask, type Task } from '../../core/work/executor.js';
+import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import { runInOrder } from '../../core/work/work.js';
 import type { EmStatistics, EmUpdateContext } from '../../em/contract.js';
 import { cholesky, gaussianPosteriors, packedLength, unpackSymmetric } from '../../numeric/cholesky.js';
 import { multiply } from '../../numeric/multiply.js';

@@ -1,7 +1,14 @@
 // A Gaussian's log-density is linear in the terms 1, x and x xᵀ, and its sufficient statistics are their sums.
 // So the E-step is two matrix products. It is float64, about the mixture's mean, since those terms cancel.
 import { SonorantError } from '../../core/errors.js';
-import { checkShape, rowOf, rowRange, zeroMatrix, type FloatArray, type Matrix } from '../../core/matrix.js';
+import {
+  checkShape,
+  rowOf,
+  rowRange,
+  zeroMatrix,
+  type FloatArray,
+  type Matrix,
+} from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
 import { cholesky, inverseOf, packedLength, packSymmetric } from '../../numeric/cholesky.js';
 import { multiply } from '../../numeric/multiply.js';

@@ -1,9 +1,9 @@
-import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
+import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
 import type { EmOptions, EmResult, EmSteps, EmUpdateContext } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, type FrameSource } from '../../em/frame-source.js';
-import { checkTrainingRoom } from '../../em/room.js';
+import { checkTrainingCapacity } from '../../em/capacity.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { cholesky, unpackSymmetric } from '../../numeric/cholesky.js';
 import { diagonalOf, plusDiagonal, scaledRows, symmetrised } from '../../numeric/combine.js';
@@ -143,7 +143,7 @@ export async function trainFullGmm(source: FrameSource, options: FullGmmOptions)
     minFrames: checkNumber('minFrames', options.minFrames ?? dimensions + 1, 0),
     prune: options.prune ?? 0,
   };
-  checkTrainingRoom('Full GMM', components * termCount(dimensions), 'Lower --components', options);
+  checkTrainingCapacity('Full GMM', components * termCount(dimensions), 'Lower `components`', options);
   const diagonal = {
     ...emOptionsOf({ ...options, stage: undefined }, 'Diagonal start'),
     iterations: DIAGONAL_ITERATIONS,

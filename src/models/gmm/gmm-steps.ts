@@ -1,4 +1,4 @@
-import type { Frames } from '../../core/matrix.js';
+import type { Frames } from '../../core/arrays/matrix.js';
 import { checkChoice } from '../../core/options.js';
 import type { EmSteps, EmUpdateContext } from '../../em/contract.js';
 import type { ClusterSums } from '../kmeans/kmeans.js';

@@ -6,7 +6,7 @@ import {
   type FloatArray,
   type Frames,
   type Matrix,
-} from '../../core/matrix.js';
+} from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
 import { callKernel } from '../../numeric/kernels.js';
 import { addScaledRows } from '../../numeric/scaled-rows.js';

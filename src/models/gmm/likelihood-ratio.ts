@@ -1,4 +1,4 @@
-import { toFrames, zeroMatrix, type FloatArray, type Matrix } from '../../core/matrix.js';
+import { toFrames, zeroMatrix, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { checkDimensions, checkFrames } from '../check-frames.js';
 import { evaluateFrames, prepareGmm, type Gmm } from './gmm.js';
 

@@ -1,9 +1,9 @@
-import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
+import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import { checkChoice, checkNumber } from '../../core/options.js';
 import type { EmOptions, EmResult, EmSteps, EmUpdateContext } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, sampleFrames, type FrameSource } from '../../em/frame-source.js';
-import { checkTrainingRoom } from '../../em/room.js';
+import { checkTrainingCapacity } from '../../em/capacity.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { indexOfLargest, sum } from '../../numeric/vectors.js';
 import { checkDimensions } from '../check-frames.js';
@@ -184,7 +184,7 @@ export async function trainGmm(source: FrameSource, options: GmmOptions): Promis
     checkDimensions(dimensionsOf(source), given.means.cols);
   }
   checkEnoughFrames(source, components);
-  checkTrainingRoom('GMM', 2 * components * dimensionsOf(source), 'Lower --components', options);
+  checkTrainingCapacity('GMM', 2 * components * dimensionsOf(source), 'Lower `components`', options);
   const start = given
     ? gmmFrom({
         counts: Float64Array.from(given.weights),

@@ -1,5 +1,5 @@
-import { rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
-import type { Allocate } from '../../core/shared-zeros.js';
+import { rowRange, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import type { Allocate } from '../../core/work/shared-zeros.js';
 import { checkKind } from '../check-kind.js';
 import {
   blockRows,

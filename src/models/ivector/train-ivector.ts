@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
-import { rowOf, type Matrix } from '../../core/matrix.js';
+import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
-import { counted } from '../../core/text.js';
+import { counted } from '../../core/text/text.js';
 import type { EmResult } from '../../em/contract.js';
 import { dot } from '../../numeric/vectors.js';
 import { subspaceExpectation, type SubspaceExpectation } from '../factors/subspace-expectation.js';
@@ -64,7 +64,8 @@ function residualVariances(
     throw new SonorantError('bad-option', {
       where: statistics.store?.path,
       problem: `Residual variances need ${ubm.kind === 'gmm' ? 'second-order statistics' : 'a diagonal UBM'}.`,
-      remedy: ubm.kind === 'gmm' ? 'Compute the statistics with --second.' : 'Train without updateVariances.',
+      remedy:
+        ubm.kind === 'gmm' ? 'Compute the statistics with `second`.' : 'Train without `updateVariances`.',
     });
   }
   return ({ counts, second }, explained, context) => {

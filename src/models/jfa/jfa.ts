@@ -1,9 +1,9 @@
 // A recording's means are the UBM's plus V y + D z, which belong to its speaker, plus U x, which does not.
 // ISV is the case with no V, and relevance MAP the case with no U either.
 import { SonorantError } from '../../core/errors.js';
-import { zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
-import type { Allocate } from '../../core/shared-zeros.js';
+import type { Allocate } from '../../core/work/shared-zeros.js';
 import { checkKind } from '../check-kind.js';
 import { checkLoadings, prepareSubspace, type Subspace, type Sums } from '../factors/subspace.js';
 import type { Gmm } from '../gmm/gmm.js';

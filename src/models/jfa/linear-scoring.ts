@@ -1,6 +1,13 @@
 // Enrolment and linear scoring (Glembek et al., 2009) for ISV, JFA and relevance MAP.
 import { SonorantError } from '../../core/errors.js';
-import { checkShape, rowOf, toFloat64, zeroMatrix, type FloatArray, type Matrix } from '../../core/matrix.js';
+import {
+  checkShape,
+  rowOf,
+  toFloat64,
+  zeroMatrix,
+  type FloatArray,
+  type Matrix,
+} from '../../core/arrays/matrix.js';
 import { checkInteger } from '../../core/options.js';
 import { multiply } from '../../numeric/multiply.js';
 import { addVector } from '../../numeric/scaled-rows.js';

@@ -1,7 +1,7 @@
 // What ISV and JFA training share: statistics by speaker, and the posterior of the diagonal term.
-import type { Matrix } from '../../core/matrix.js';
-import { counted } from '../../core/text.js';
-import { warn } from '../../core/work.js';
+import type { Matrix } from '../../core/arrays/matrix.js';
+import { counted } from '../../core/text/text.js';
+import { warn } from '../../core/work/work.js';
 import { checkStartUbm, startingLoadings, supportedRank } from '../factors/starting-loadings.js';
 import { bytesPerRow, type Sums } from '../factors/subspace.js';
 import type { FactorOptions } from '../factors/train-subspace.js';

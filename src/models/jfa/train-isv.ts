@@ -1,4 +1,4 @@
-import { rowOf, type Matrix } from '../../core/matrix.js';
+import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
 import type { EmResult } from '../../em/contract.js';
 import { subspaceExpectation, type SubspaceExpectation } from '../factors/subspace-expectation.js';
 import { addOffsets, inferFactors, offsetsOf } from '../factors/subspace.js';

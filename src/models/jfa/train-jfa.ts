@@ -1,7 +1,7 @@
 // Three runs of the EM driver, each finished before the next: V, then U with y fixed, then D with y and x fixed.
 import { checkNumber } from '../../core/options.js';
-import { counted } from '../../core/text.js';
-import { executorOf } from '../../core/work.js';
+import { counted } from '../../core/text/text.js';
+import { executorOf } from '../../core/work/work.js';
 import type { EmResult, EmSteps } from '../../em/contract.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { sum } from '../../numeric/vectors.js';

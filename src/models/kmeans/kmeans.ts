@@ -1,4 +1,4 @@
-import { rowRange, toFrames, type FloatArray, type Frames, type Matrix } from '../../core/matrix.js';
+import { rowRange, toFrames, type FloatArray, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import { callKernel } from '../../numeric/kernels.js';
 import { checkFrames } from '../check-frames.js';
 import { BLOCK_FRAMES, mixtureTable } from '../mixture-table.js';

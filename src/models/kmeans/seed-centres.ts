@@ -1,8 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
-import { throwIfCancelled, yieldToEvents } from '../../core/executor.js';
-import { pickRows, toFloat64, type Frames, type Matrix } from '../../core/matrix.js';
+import { throwIfCancelled, yieldToEvents } from '../../core/work/executor.js';
+import { pickRows, toFloat64, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import { keyedRandom } from '../../core/random.js';
-import { counted } from '../../core/text.js';
+import { counted } from '../../core/text/text.js';
 import { countFrames, sampleFrames, type FrameSource } from '../../em/frame-source.js';
 import { assignFrames, prepareCentres } from './kmeans.js';
 

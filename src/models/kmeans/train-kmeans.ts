@@ -1,10 +1,10 @@
 import { SonorantError } from '../../core/errors.js';
-import { checkFinite, checkShape, rowOf, toFloat64, type Frames } from '../../core/matrix.js';
+import { checkFinite, checkShape, rowOf, toFloat64, type Frames } from '../../core/arrays/matrix.js';
 import { checkInteger } from '../../core/options.js';
 import type { EmOptions, EmResult, EmSteps } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, type FrameSource } from '../../em/frame-source.js';
-import { checkTrainingRoom } from '../../em/room.js';
+import { checkTrainingCapacity } from '../../em/capacity.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { indexOfLargest, sum } from '../../numeric/vectors.js';
 import { checkDimensions } from '../check-frames.js';
@@ -76,7 +76,7 @@ export async function trainKMeans(source: FrameSource, options: KMeansOptions): 
     checkDimensions(dimensionsOf(source), start.centres.cols);
   }
   checkEnoughFrames(source, clusters);
-  checkTrainingRoom('k-means', clusters * dimensionsOf(source), 'Lower --components', options);
+  checkTrainingCapacity('k-means', clusters * dimensionsOf(source), 'Lower `components`', options);
   const centres = start
     ? toFloat64(start.centres)
     : await seedCentres(startingSample(source, clusters, seed), clusters, seed, signal);

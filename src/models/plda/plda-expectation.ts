@@ -1,6 +1,6 @@
 // The E-step that both kinds of PLDA share. It needs only each speaker's mean, and the scatter about those.
 import { fingerprint } from '../../core/fingerprint.js';
-import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
 import type { EmData, EmOptions, EmSteps, ShardReader, EmStatistics } from '../../em/contract.js';
 import { inverseOf } from '../../numeric/cholesky.js';
 import { plus, scaled, symmetrised } from '../../numeric/combine.js';

@@ -1,6 +1,6 @@
 // Both kinds of PLDA say that a vector is mean + F h + noise, where h is standard normal and the speaker's own.
 import { SonorantError } from '../../core/errors.js';
-import { rowOf, zeroMatrix, type Matrix } from '../../core/matrix.js';
+import { rowOf, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
 import { cholesky, type Cholesky } from '../../numeric/cholesky.js';
 import { plusDiagonal, scaledRows } from '../../numeric/combine.js';
 import { symmetricEigen } from '../../numeric/eigen.js';

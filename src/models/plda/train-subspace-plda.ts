@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
-import { identityMatrix, rowOf, rowRange, type Matrix } from '../../core/matrix.js';
-import { counted } from '../../core/text.js';
+import { identityMatrix, rowOf, rowRange, type Matrix } from '../../core/arrays/matrix.js';
+import { counted } from '../../core/text/text.js';
 import type { EmResult, EmUpdateContext } from '../../em/contract.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { cholesky, inverseOf } from '../../numeric/cholesky.js';

@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import type { Matrix } from '../../core/matrix.js';
+import type { Matrix } from '../../core/arrays/matrix.js';
 import { cholesky, inverseOf } from '../../numeric/cholesky.js';
 import { plusDiagonal } from '../../numeric/combine.js';
 import { multiply } from '../../numeric/multiply.js';

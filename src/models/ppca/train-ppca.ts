@@ -1,11 +1,11 @@
 import { SonorantError } from '../../core/errors.js';
-import { rowRange, toFloat64, zeroMatrix, type Frames } from '../../core/matrix.js';
+import { rowRange, toFloat64, zeroMatrix, type Frames } from '../../core/arrays/matrix.js';
 import { keyedRandom } from '../../core/random.js';
-import { counted } from '../../core/text.js';
+import { counted } from '../../core/text/text.js';
 import type { EmOptions, EmResult, EmSteps } from '../../em/contract.js';
 import { frameData } from '../../em/frame-data.js';
 import { countFrames, dimensionsOf, sampleFrames, type FrameSource } from '../../em/frame-source.js';
-import { checkTrainingRoom } from '../../em/room.js';
+import { checkTrainingCapacity } from '../../em/capacity.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { cholesky } from '../../numeric/cholesky.js';
 import { plus, scaled } from '../../numeric/combine.js';
@@ -105,7 +105,7 @@ function randomStart(source: FrameSource, wanted: number, options: PpcaOptions):
   if (most < 1) throw noVariation();
   const reason = most === dimensions - 1 ? counted(dimensions, 'dimension') : counted(most + 2, 'row');
   const rank = supportedRank('rank', wanted, most, reason, options);
-  checkTrainingRoom('PPCA', dimensions * rank, 'Lower --rank', options);
+  checkTrainingCapacity('PPCA', dimensions * rank, 'Lower `rank`', options);
   const loadings = zeroMatrix(dimensions, rank);
   const sample = toFloat64(sampleFrames(source, START_SAMPLE, seed));
   const mean = weightedMean(sample, new Float64Array(sample.rows).fill(1));

@@ -1,10 +1,10 @@
 // Statistics, in memory or in a store, as data for the EM driver.
 import { SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
-import { rowOf, type Matrix } from '../../core/matrix.js';
+import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
 import { indexRange } from '../../core/random.js';
-import { counted } from '../../core/text.js';
-import { warn, type WorkOptions } from '../../core/work.js';
+import { counted } from '../../core/text/text.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
 import type { EmData, ShardReader } from '../../em/contract.js';
 import { itemsOf, type StoreSubset } from '../../em/frame-source.js';
 import { addVector } from '../../numeric/scaled-rows.js';

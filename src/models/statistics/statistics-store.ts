@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { rowOf } from '../../core/matrix.js';
+import { rowOf } from '../../core/arrays/matrix.js';
 import { indexRange } from '../../core/random.js';
 import type { Store } from '../../store/store.js';
 import { zeroStatistics, type BaumWelchStatistics, type StatisticsMemory } from './statistics.js';
@@ -24,7 +24,7 @@ export function statisticsFactsOf(store: Store): StatisticsFacts {
   throw new SonorantError('mismatch', {
     where: store.path,
     problem: 'This store does not hold Baum-Welch statistics.',
-    remedy: 'Compute them from it with `sonorant stats`, and give that store.',
+    remedy: 'Compute them from it with `buildStatistics`, and give that store.',
   });
 }
 

@@ -8,8 +8,8 @@ import {
   type FloatArray,
   type Frames,
   type Matrix,
-} from '../../core/matrix.js';
-import { reusableMatrix } from '../../core/reusable.js';
+} from '../../core/arrays/matrix.js';
+import { reusableMatrix } from '../../core/arrays/reusable.js';
 import { checkFrames } from '../check-frames.js';
 import type { FrameSums } from '../gmm/gmm.js';
 import {

@@ -1,7 +1,7 @@
 // What statistics and factor models need from a background model, whichever its kind.
 import { SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
-import { rowOf, zeroMatrix, type Frames, type Matrix } from '../../core/matrix.js';
+import { rowOf, zeroMatrix, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import { sum } from '../../numeric/vectors.js';
 import {
   checkFullGmm,

@@ -1,7 +1,7 @@
 import type * as BullMq from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf, SonorantError } from '../../core/errors.js';
-import { systemCodeOf } from '../file-errors.js';
+import { systemCodeOf } from '../files/file-errors.js';
 import type { ServerAddress } from './server-address.js';
 
 const CONNECT_MILLISECONDS = 10_000;

@@ -1,8 +1,8 @@
 // The coordinator's dealings with the server: it posts jobs, hears how they end, and posts again any that the
 // server has lost.
 import { errorFromPlain, SonorantError, type PlainError } from '../../core/errors.js';
-import { counted, formatDuration } from '../../core/text.js';
-import { note, warn, type WorkOptions } from '../../core/work.js';
+import { counted, formatDuration } from '../../core/text/text.js';
+import { note, warn, type WorkOptions } from '../../core/work/work.js';
 import { complaintOf, connect, within } from './connection.js';
 import { ATTEMPTS, QUEUE_NAME, readRoster, type JobData } from './protocol.js';
 import type { ServerAddress } from './server-address.js';
@@ -118,7 +118,7 @@ export async function openDispatcher(
           `The queue server has not answered for ${wait}.`,
           'Start it, then run the same command again.',
         )
-      : failure(`No worker came in ${wait}.`, `Run \`${start}\` on each machine, or raise --queue-wait.`);
+      : failure(`No worker came in ${wait}.`, `Run \`${start}\` on each machine, or raise \`wait\`.`);
     troubledTicks = 0;
     for (const job of [...posted.values()]) job.settle(error);
   }

@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { locatedAt, SonorantError } from '../../core/errors.js';
-import { isCacheFolder, makeCacheFolder } from '../../store/cache-folder.js';
+import { isCacheFolder, makeCacheFolder } from '../../store/cache/cache-folder.js';
 import { listIfThere } from '../../store/store-folder.js';
-import { isLocked, lockFolder } from '../lock.js';
+import { isLocked, lockFolder } from '../files/lock.js';
 
 const NAME = /^\.sonorant-queue-[0-9a-f]{16}$/;
 
@@ -53,7 +53,7 @@ export function makeExchangeFolder(parent: string): ExchangeFolder {
   } catch (error) {
     remove();
     if (!(error instanceof SonorantError)) throw error;
-    throw locatedAt(path, error, 'Name a shared folder that you can write to with --queue-folder.');
+    throw locatedAt(path, error, 'Name a shared folder that you can write to with `folder`.');
   }
   process.once('exit', remove);
   return { id, path, remove };

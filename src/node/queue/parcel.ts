@@ -9,8 +9,8 @@ import {
   viewBytes,
   type Dtype,
   type TypedArray,
-} from '../../core/tensor.js';
-import { LEAST_SHARED_BYTES } from '../thread-transfer.js';
+} from '../../core/arrays/tensor.js';
+import { LEAST_SHARED_BYTES } from '../threads/thread-transfer.js';
 import { damaged, readArrays, writeArrays } from './raw-file.js';
 
 /** Where a view lies in the file of a shared array. */

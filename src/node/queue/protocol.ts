@@ -2,7 +2,7 @@
 // results are files, so losing the server loses nothing.
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
-import type { Address } from '../../core/executor.js';
+import type { Address } from '../../core/work/executor.js';
 import type { KernelVariant } from '../../numeric/kernel-set.js';
 
 export const QUEUE_NAME = 'sonorant';

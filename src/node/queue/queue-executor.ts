@@ -1,13 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { addressOf } from '../../core/address.js';
-import { throwIfCancelled, type Executor, type Task } from '../../core/executor.js';
+import { addressOf } from '../../core/work/address.js';
+import { throwIfCancelled, type Executor, type Task } from '../../core/work/executor.js';
 import { checkNumber } from '../../core/options.js';
 import { VERSION } from '../../core/version.js';
-import type { WorkEvent } from '../../core/work.js';
+import type { WorkEvent } from '../../core/work/work.js';
 import { kernelVariant } from '../../numeric/kernels.js';
 import { memoryLimit } from '../limits.js';
-import { threadExecutor } from '../thread-executor.js';
+import { threadExecutor } from '../threads/thread-executor.js';
 import { openDispatcher, type Dispatcher } from './dispatcher.js';
 import { makeExchangeFolder, type ExchangeFolder } from './exchange-folder.js';
 import { namedPaths } from './named-paths.js';

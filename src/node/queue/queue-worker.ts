@@ -3,11 +3,11 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { errorToPlain, locatedAt, messageOf, SonorantError, type ErrorCode } from '../../core/errors.js';
-import { counted } from '../../core/text.js';
-import { note, warn, type WorkOptions } from '../../core/work.js';
+import { counted } from '../../core/text/text.js';
+import { note, warn, type WorkOptions } from '../../core/work/work.js';
 import { availableVariants } from '../addon.js';
-import type { Permissions } from '../permissions.js';
-import { threadPool } from '../thread-pool.js';
+import type { Permissions } from '../threads/permissions.js';
+import { threadPool } from '../threads/thread-pool.js';
 import { complaintOf, connect, within } from './connection.js';
 import { packParcel, readParcel, writeParcel } from './parcel.js';
 import { ATTEMPTS, inputPath, QUEUE_NAME, readRoster, resultPath, signIn, signOut } from './protocol.js';

@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { SonorantError } from '../../core/errors.js';
-import { fileError } from '../file-errors.js';
+import { fileError } from '../files/file-errors.js';
 
 const PIECE_BYTES = 1 << 26;
 

@@ -45,7 +45,7 @@ export async function checkPaths({ folder, paths }: JobData): Promise<void> {
       problem: `It cannot see ${path}, so that is not on a file system that the machines share.`,
       remedy:
         path === folder
-          ? 'Put the output, or --queue-folder, on one that every machine mounts at the same path.'
+          ? 'Put the output, or `folder`, on one that every machine mounts at the same path.'
           : 'Move it to one that every machine mounts at the same path.',
     });
   }

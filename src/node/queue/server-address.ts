@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import type { ConnectionOptions as TlsOptions } from 'node:tls';
 import { SonorantError } from '../../core/errors.js';
-import { onFile } from '../file-errors.js';
+import { onFile } from '../files/file-errors.js';
 
 export interface ServerAddress {
   /** The URL without its user or password. */

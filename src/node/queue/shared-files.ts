@@ -1,8 +1,8 @@
 // The coordinator's side of `share`: each large array becomes a file when a task first needs it.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { privateCopy, ARRAY_OF, dtypeOf, mapArrays, type TypedArray } from '../../core/tensor.js';
-import { LEAST_SHARED_BYTES } from '../thread-transfer.js';
+import { privateCopy, ARRAY_OF, dtypeOf, mapArrays, type TypedArray } from '../../core/arrays/tensor.js';
+import { LEAST_SHARED_BYTES } from '../threads/thread-transfer.js';
 import type { SharedPlace } from './parcel.js';
 import { writeArrays } from './raw-file.js';
 

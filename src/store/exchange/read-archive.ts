@@ -1,18 +1,18 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/files.js';
-import { isNpy, openNpy } from '../../core/npy.js';
+import type { ByteSource } from '../../core/io/files.js';
+import { isNpy, openNpy } from '../../core/io/npy.js';
 import { files } from '../../core/platform.js';
-import { decodeUtf8 } from '../../core/text.js';
+import { decodeUtf8 } from '../../core/text/text.js';
 import { isStore } from '../description.js';
-import { isSafetensors, openSafetensors } from '../safetensors.js';
-import type { ArchiveContext, ArchiveEntry, Entries, Sample } from './archive.js';
-import { isHdf5, readHdf5 } from './hdf5.js';
-import { inflate, isGzip } from './inflate.js';
-import { readArk, readScp } from './kaldi-read.js';
-import { readNpyFolder, readNpz } from './numpy.js';
-import { isTar } from './tar-members.js';
-import { readWebDataset } from './webdataset.js';
-import { isZip } from './zip.js';
+import { isSafetensors, openSafetensors } from '../records/safetensors.js';
+import type { ArchiveContext, ArchiveEntry, Entries, Sample } from '../formats/archive.js';
+import { isHdf5, readHdf5 } from '../formats/hdf5.js';
+import { inflate, isGzip } from '../formats/inflate.js';
+import { readArk, readScp } from '../formats/kaldi-read.js';
+import { readNpyFolder, readNpz } from '../formats/numpy.js';
+import { isTar } from '../formats/tar-members.js';
+import { readWebDataset } from '../formats/webdataset.js';
+import { isZip } from '../formats/zip.js';
 
 /** A file's arrays. A lone .npy is `stacked`: it holds an item in each row. */
 export type Archive =
@@ -54,7 +54,7 @@ function recogniseArchive(source: ByteSource, context: ArchiveContext): Archive 
     problem:
       source.size === 0 ? 'The file is empty.' : 'This is not a file of arrays, or its start is damaged.',
     remedy:
-      'Give .npy, .npz, safetensors, HDF5, a Kaldi ark or scp, a WebDataset tar, or a folder of .npy files. For audio or a manifest, use `sonorant features`.',
+      'Give .npy, .npz, safetensors, HDF5, a Kaldi ark or scp, a WebDataset tar, or a folder of .npy files. For audio or a manifest, use `extractFeatures`.',
   });
 }
 

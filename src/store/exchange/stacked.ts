@@ -1,14 +1,14 @@
 // One array that holds an item in each row, such as items × dimensions of x-vectors, with its ids elsewhere.
 import { SonorantError } from '../../core/errors.js';
-import { isNpy } from '../../core/npy.js';
+import { isNpy } from '../../core/io/npy.js';
 import { withFile } from '../../core/platform.js';
-import { rowBlocks, type RangedArray } from '../../core/ranged-array.js';
-import { elementCount } from '../../core/tensor.js';
-import { numberedLines } from '../../core/text-file.js';
-import { counted } from '../../core/text.js';
-import type { Sample } from './archive.js';
-import { unescapeId } from './escape-id.js';
-import { readNpyTexts } from './numpy.js';
+import { rowBlocks, type RangedArray } from '../../core/io/ranged-array.js';
+import { elementCount } from '../../core/arrays/tensor.js';
+import { numberedLines } from '../../core/io/text-file.js';
+import { counted } from '../../core/text/text.js';
+import type { Sample } from '../formats/archive.js';
+import { unescapeId } from '../formats/escape-id.js';
+import { readNpyTexts } from '../formats/numpy.js';
 
 /** Where the ids of `vectors.npy` are written, and looked for: `vectors.ids.txt`. */
 export const idsFileOf = (path: string): string => `${path.replace(/\.npy$/i, '')}.ids.txt`;

@@ -1,13 +1,13 @@
 import { SonorantError } from '../../core/errors.js';
-import { writeAll } from '../../core/files.js';
+import { writeAll } from '../../core/io/files.js';
 import { checksumOf } from '../../core/fingerprint.js';
 import { files, withFile } from '../../core/platform.js';
-import { textLines } from '../../core/text-file.js';
-import { encodeLines } from '../../core/text-lines.js';
+import { textLines } from '../../core/io/text-file.js';
+import { encodeLines } from '../../core/text/text-lines.js';
 import { isPartial, listIfThere, LITTER, partialName, refuseOccupied } from '../store-folder.js';
-import { writeChunks } from '../write-chunks.js';
-import type { NamedArray } from './archive.js';
-import { npyParts } from './numpy.js';
+import { writeChunks } from '../formats/write-chunks.js';
+import type { NamedArray } from '../formats/archive.js';
+import { npyParts } from '../formats/numpy.js';
 
 /** What the last export wrote here, as `sha256sum` lists files. */
 const CHECKSUMS = '.sonorant-checksums';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { arrayItems } from '../../../src/data/array-items.js';
-import { batchItems } from '../../../src/data/batch-items.js';
-import { cropItems } from '../../../src/data/crop.js';
+import { arrayItems } from '../../../src/data/items/array-items.js';
+import { batchItems } from '../../../src/data/batches/batch-items.js';
+import { cropItems } from '../../../src/data/steps/crop.js';
 import { labelPairs, labelTriplets } from '../../../src/data/pairs/label-pairs.js';
 import { partnerIndex } from '../../../src/data/pairs/partner-index.js';
-import type { Items } from '../../../src/data/items.js';
+import type { Items } from '../../../src/data/items/items.js';
 import { numberedItems, valuesOf } from '../numbered-items.js';
 import { gridOfTokens, makeTokens, membersOf } from './tokens.js';
 

@@ -1,6 +1,6 @@
-import { tableFromColumns } from '../../../src/core/table.js';
-import { arrayItems } from '../../../src/data/array-items.js';
-import type { Batch } from '../../../src/data/batch-items.js';
+import { tableFromColumns } from '../../../src/core/text/table.js';
+import { arrayItems } from '../../../src/data/items/array-items.js';
+import type { Batch } from '../../../src/data/batches/batch-items.js';
 import { randomFrames } from '../../support/numbers.js';
 
 export interface Token {

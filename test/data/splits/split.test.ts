@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { tableFromColumns } from '../../../src/core/table.js';
+import { tableFromColumns } from '../../../src/core/text/table.js';
 import { overfitRows, selectClasses } from '../../../src/data/splits/select-classes.js';
 import { foldRows, splitRows } from '../../../src/data/splits/split.js';
 

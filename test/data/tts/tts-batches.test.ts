@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { encodeFloat16 } from '../../../src/core/float16.js';
-import { encodeNpy } from '../../../src/core/npy.js';
+import { encodeFloat16 } from '../../../src/core/arrays/float16.js';
+import { encodeNpy } from '../../../src/core/io/npy.js';
 import * as sonorant from '../../../src/node/index.js';
-import { inlineExecutor } from '../../../src/core/executor.js';
+import { inlineExecutor } from '../../../src/core/work/executor.js';
 import { describeWith, python, shared } from '../../support/needs.js';
 import { scratchFolder } from '../../support/scratch.js';
 

@@ -1,0 +1,113 @@
+import type { Command } from 'commander';
+import { files } from '../../../core/platform.js';
+import { formatCount } from '../../../core/text/text.js';
+import { workOf, type WorkOptions } from '../../../core/work/work.js';
+import type { Corpus } from '../../../corpus/corpus.js';
+import { readCorpus } from '../../../corpus/read-corpus.js';
+import {
+  findLeaks,
+  type LeakCheck,
+  type LeakOptions,
+  type LeakReport,
+} from '../../../data/splits/find-leaks.js';
+import { intactFiles, readSplitRecord } from '../../../data/splits/split-record.js';
+import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
+import { addExamples, jsonFlag } from '../../flags/flags.js';
+import { addGroupFlags, type GroupFlags } from '../../flags/group-flags.js';
+import { printResult, type JsonFlag } from '../../print.js';
+import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
+
+interface Flags extends CorpusFlags, GroupFlags, WorkFlags, JsonFlag {
+  readonly audio: boolean;
+}
+
+const MOST_SHOWN = 10;
+const FOLD_NAME = /^fold[-_]?\d+$/i;
+const SPLIT_NAME = /^(train(ing)?|dev|val(id(ation)?)?|test(ing)?|eval)(\.(csv|tsv|jsonl?))?$/i;
+
+/** Whether `split` wrote this manifest for a ratio of zero, and it is still empty. */
+function isEmptySplit(path: string): boolean {
+  const [folder, file] = [files().path.dirname(path), files().path.basename(path)];
+  const record = readSplitRecord(folder);
+  const wasEmpty = record?.result.splits.some(
+    ({ name, utterances }) => utterances === 0 && file === `${name}.csv`,
+  );
+  return !!record && !!wasEmpty && intactFiles(folder, record).includes(file);
+}
+
+function entriesOf(folder: string, names: RegExp): string[] {
+  return files()
+    .list(folder)
+    .filter((name) => names.test(name))
+    .map((name) => files().path.join(folder, name));
+}
+
+async function leaksAmong(paths: string[], flags: Flags, options: LeakOptions): Promise<LeakReport> {
+  const splits: Corpus[] = [];
+  for (const path of paths.filter((path) => !isEmptySplit(path)))
+    splits.push(await readCorpus(path, { ...corpusOptionsOf(flags), ...workOf(options) }));
+  return findLeaks(splits, options);
+}
+
+/** Compares the splits in a folder, or those of each of its folds, by the rules that they were made with. */
+async function leaksIn(folder: string, flags: Flags, work: WorkOptions): Promise<LeakReport> {
+  const made = readSplitRecord(folder)?.settings;
+  const options = {
+    group: flags.group ?? (made && (made.group ?? [])),
+    keepRecordings: flags.keepRecordings && made?.keepRecordings !== false,
+    audio: flags.audio,
+    ...work,
+  };
+  const splits = entriesOf(folder, SPLIT_NAME);
+  const folds = splits.length === 0 ? entriesOf(folder, FOLD_NAME) : [];
+  if (folds.length === 0) return leaksAmong(splits, flags, options);
+  const checks: LeakCheck[] = [];
+  let unreadable = 0;
+  for (const fold of folds) {
+    const report = await leaksAmong(entriesOf(fold, SPLIT_NAME), flags, options);
+    checks.push(
+      ...report.checks.map((check) => ({ ...check, of: `${files().path.basename(fold)}, ${check.of}` })),
+    );
+    unreadable = Math.max(unreadable, report.unreadable);
+  }
+  return { leaked: checks.some(({ count }) => count > 0), checks, unreadable };
+}
+
+function linesOf({ checks, leaked, unreadable }: LeakReport): string[] {
+  const lines = checks.flatMap(({ of, count, leaks }) => [
+    `${of}: ${count > 0 ? formatCount(count) : 'none'} in more than one split`,
+    ...leaks.slice(0, MOST_SHOWN).map(({ value, places }) => {
+      const listed = places.map(({ where, utterances }) =>
+        utterances > 1 ? `${where} and ${formatCount(utterances - 1)} more` : where,
+      );
+      return `  ${value}: ${listed.join('; ')}`;
+    }),
+    ...(count > MOST_SHOWN ? [`  and ${formatCount(count - MOST_SHOWN)} more`] : []),
+  ]);
+  const clean =
+    unreadable > 0 ? 'No leak was found, but some audio could not be compared.' : 'No leak was found.';
+  return [...lines, leaked ? 'The splits leak.' : clean];
+}
+
+export function define(command: Command): void {
+  command.argument(
+    '<splits...>',
+    'two or more corpora, or a folder that holds train, dev and test, or folds',
+  );
+  addGroupFlags(command, "speaker, or what the folder's split.json names")
+    .option('--no-audio', 'do not decode the audio to find identical copies')
+    .addOption(jsonFlag());
+  addCorpusFlags(addWorkFlags(command)).action(async (paths: string[], flags: Flags) => {
+    const isFolder = paths.length === 1 && files().stat(paths[0])?.kind === 'folder';
+    const report = await withWork(flags, (work) =>
+      isFolder ? leaksIn(paths[0], flags, work) : leaksAmong(paths, flags, { ...flags, ...work }),
+    );
+    printResult(flags, report, () => linesOf(report));
+    if (report.leaked) process.exitCode = 1;
+  });
+  command.addHelpText('after', '\nThe exit status is 1 if there is a leak.');
+  addExamples(command, {
+    'sonorant leaks train.csv dev.csv test.csv': 'Shared speakers, recordings or identical audio',
+    'sonorant leaks data/train data/test --group "{song}_*"': 'Songs on both sides, by file name',
+  });
+}

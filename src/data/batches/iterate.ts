@@ -1,0 +1,137 @@
+import { SonorantError } from '../../core/errors.js';
+import { throwIfCancelled } from '../../core/work/executor.js';
+import { checkInteger } from '../../core/options.js';
+import { counted } from '../../core/text/text.js';
+import { runInOrder, warn, type WorkOptions } from '../../core/work/work.js';
+import type { Batched } from '../dataset/dataset.js';
+import { datasetFingerprint } from '../dataset/recipe.js';
+import { getItem, shareDataset, type ItemRequest } from '../dataset/share-dataset.js';
+import { dropSpareBuffers, takeBack } from '../dataset/spare-buffers.js';
+
+const STATE_VERSION = 1;
+const MOST_SHARDS = 16_384;
+
+/** Where an iterator stands. Plain JSON, and the same on every shard. */
+export interface BatchState {
+  readonly version: number;
+  /** Of the data and of every step up to the batches. */
+  readonly fingerprint: string;
+  readonly shards: number;
+  readonly firstEpoch: number;
+  /** Batches handed out since the start of `firstEpoch`. */
+  readonly step: number;
+}
+
+export interface IterateOptions extends WorkOptions {
+  /** How many epochs. `Infinity` never ends. 1 by default, or as many as `steps` needs. */
+  readonly epochs?: number;
+  /** 0 by default. */
+  readonly firstEpoch?: number;
+  /** Stops after this many batches, counting those before `state`. */
+  readonly steps?: number;
+  /** This process's part of each epoch, with `index` from 0. */
+  readonly shard?: { readonly index: number; readonly count: number };
+  /** What `state()` gave in an earlier run. */
+  readonly state?: BatchState;
+  /**
+   * Promises that each batch is done with when the next is asked for, so that its memory can serve again. Its
+   * large arrays may then become empty. This speeds up batches that are made on the calling thread.
+   */
+  readonly reuseBuffers?: boolean;
+}
+
+export interface BatchIterator<Batch> extends AsyncIterable<Batch> {
+  /** For this shard. */
+  readonly stepsPerEpoch: number;
+  /** The step at which it ends. May be `Infinity`. */
+  readonly steps: number;
+  /** Resumes after the last batch handed out. Batches that were only prefetched do not count. */
+  state(): BatchState;
+}
+
+function checkState(state: BatchState, expected: Omit<BatchState, 'step'>): number {
+  const refuse = (problem: string, remedy: string): never => {
+    throw new SonorantError('mismatch', { where: 'the saved state', problem, remedy });
+  };
+  if (state?.version !== STATE_VERSION) {
+    refuse(
+      `It has version ${state?.version}, and this Sonorant reads version ${STATE_VERSION}.`,
+      'Pass the object that state() returned, to a Sonorant at least as new as the one that saved it.',
+    );
+  }
+  if (state.shards !== expected.shards || state.firstEpoch !== expected.firstEpoch) {
+    refuse(
+      `It is of ${counted(state.shards, 'shard')} from epoch ${state.firstEpoch}, not ${expected.shards} from epoch ${expected.firstEpoch}.`,
+      'Resume with those, or start a new epoch without it.',
+    );
+  }
+  if (state.fingerprint !== expected.fingerprint) {
+    refuse(
+      'It comes from other data, or from other steps, batch options or seeds.',
+      'Resume with the data and settings that it was saved with, or start without it.',
+    );
+  }
+  return checkInteger("The state's step", state.step);
+}
+
+/**
+ * Goes through a dataset of batches, epoch after epoch, while threads prepare the next ones. Leaving the loop
+ * stops them, and a later loop carries on from there. Shards are disjoint and take equal numbers of steps.
+ */
+export function iterateBatches<Batch>(
+  batches: Batched<Batch>,
+  options: IterateOptions = {},
+): BatchIterator<Batch> {
+  const shards = checkInteger('The shard count', options.shard?.count ?? 1, 1, MOST_SHARDS);
+  const shard = checkInteger('The shard index', options.shard?.index ?? 0, 0, shards - 1);
+  const firstEpoch = checkInteger('firstEpoch', options.firstEpoch ?? options.state?.firstEpoch ?? 0);
+  const limitOf = (name: string, limit: number): number =>
+    limit === Infinity ? limit : checkInteger(name, limit);
+  const epochs = limitOf('epochs', options.epochs ?? (options.steps === undefined ? 1 : Infinity));
+
+  const divided = (shards > 1 && batches.forShards?.(shards)) || batches;
+  const stepsPerEpoch = Math.floor(divided.length / shards);
+  if (stepsPerEpoch === 0) {
+    throw new SonorantError('bad-data', {
+      problem: `An epoch has ${counted(divided.length, 'batch', 'batches')}, too few for ${counted(shards, 'shard')}.`,
+      remedy: 'Use fewer shards, smaller batches or more data.',
+    });
+  }
+  const steps = Math.min(epochs * stepsPerEpoch, limitOf('steps', options.steps ?? Infinity));
+  const identity = (): Omit<BatchState, 'step'> => ({
+    version: STATE_VERSION,
+    fingerprint: datasetFingerprint(batches),
+    shards,
+    firstEpoch,
+  });
+  let step = options.state === undefined ? 0 : checkState(options.state, identity());
+
+  if (divided.dropped)
+    warn(options, `Each epoch drops ${counted(divided.dropped, 'item')} short of a full batch.`);
+  if (divided.length % shards > 0) {
+    const spare = counted(divided.length % shards, 'batch', 'batches');
+    warn(options, `Each epoch drops ${spare}, so that ${shards} shards take equal numbers of steps.`);
+  }
+
+  async function* iterate(): AsyncGenerator<Batch> {
+    const { handle, work } = shareDataset(divided, options);
+    function* requests(from: number): Generator<ItemRequest> {
+      for (let next = from; next < steps; next++) {
+        const epoch = firstEpoch + Math.floor(next / stepsPerEpoch);
+        yield { handle, index: (next % stepsPerEpoch) * shards + shard, epoch };
+      }
+    }
+    try {
+      for await (const batch of runInOrder(getItem, requests(step), work)) {
+        throwIfCancelled(work.signal);
+        step++;
+        yield batch as Batch;
+        if (options.reuseBuffers) takeBack(batch);
+      }
+    } finally {
+      if (options.reuseBuffers) dropSpareBuffers();
+    }
+  }
+
+  return { stepsPerEpoch, steps, state: () => ({ ...identity(), step }), [Symbol.asyncIterator]: iterate };
+}

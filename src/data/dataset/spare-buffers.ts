@@ -1,0 +1,32 @@
+// Fresh memory costs a page fault for each 4 kB, which takes several times longer than copying a crop into it.
+import { withHugePages } from '../../core/arrays/huge-pages.js';
+import { ARRAY_OF, mapArrays, type Dtype, type TypedArray } from '../../core/arrays/tensor.js';
+
+const LEAST_BYTES = 1 << 16;
+const MOST_SPARE = 8;
+const handedOut = new WeakSet<ArrayBufferLike>();
+const spare: ArrayBuffer[] = [];
+
+/** An array of a batch. It may hold old values, so all of it must be written. */
+export function takeArray(dtype: Dtype, length: number): TypedArray {
+  const Type = ARRAY_OF[dtype];
+  const bytes = length * Type.BYTES_PER_ELEMENT;
+  if (bytes < LEAST_BYTES) return new Type(length);
+  const found = spare.findIndex((buffer) => buffer.byteLength === bytes);
+  const buffer = found < 0 ? withHugePages(new Uint8Array(bytes)).buffer : spare.splice(found, 1)[0];
+  handedOut.add(buffer);
+  return new Type(buffer);
+}
+
+/** Takes back the arrays in a batch that `takeArray` gave. They become empty, so none can show another's values. */
+export function takeBack(batch: unknown): void {
+  mapArrays(batch, ({ buffer }) => {
+    if (!handedOut.delete(buffer)) return;
+    if (spare.push(structuredClone(buffer as ArrayBuffer, { transfer: [buffer] })) > MOST_SPARE)
+      spare.shift();
+  });
+}
+
+export function dropSpareBuffers(): void {
+  spare.length = 0;
+}

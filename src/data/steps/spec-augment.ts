@@ -1,0 +1,102 @@
+import { rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
+import { checkChoice, checkInteger, checkNumber } from '../../core/options.js';
+import { keyedRandom, type Random } from '../../core/random.js';
+import { andThen } from '../dataset/dataset.js';
+import { frameWidth, requireTime, withArray, type Items } from '../items/items.js';
+import { withRecipe } from '../dataset/recipe.js';
+import { pickFrames, sliceItem } from '../items/time-axis.js';
+
+export interface SpecAugmentOptions {
+  /** 2 by default. */
+  readonly frequencyMasks?: number;
+  /** The most bands that a mask covers. By default a third of them. */
+  readonly frequencyWidth?: number;
+  /** 2 by default. */
+  readonly timeMasks?: number;
+  /** The most frames that a mask covers. 100 by default. */
+  readonly timeWidth?: number;
+  /** The largest share of an item's frames that a mask covers. 0.2 by default. */
+  readonly timeShare?: number;
+  /** The most frames by which one point is moved, stretching both sides. 0 by default. Frame labels move too. */
+  readonly timeWarp?: number;
+  /** What a mask writes: the item's mean (the default), or zero. */
+  readonly fill?: 'mean' | 'zero';
+  /** `features` by default. */
+  readonly array?: string;
+  readonly seed?: number;
+}
+
+/** For each frame, the fractional frame that it is taken from. Undefined if nothing moves. */
+function drawWarp(frames: number, most: number, random: Random): Float64Array | undefined {
+  const last = frames - 1;
+  if (most === 0 || last < 2 * most + 2) return undefined;
+  const from = most + 1 + random.integer(last - 2 * most - 1);
+  const to = from + random.integer(2 * most + 1) - most;
+  return new Float64Array(frames).map((_, t) =>
+    t <= to ? (t * from) / to : from + ((t - to) * (last - from)) / (last - to),
+  );
+}
+
+function interpolate({ rows, cols, data }: Matrix<FloatArray>, positions: Float64Array): FloatArray {
+  return data.map((_, i) => {
+    const position = positions[Math.floor(i / cols)];
+    const row = Math.min(Math.floor(position), rows - 2);
+    const at = row * cols + (i % cols);
+    return data[at] + (position - row) * (data[at + cols] - data[at]);
+  });
+}
+
+/** SpecAugment (Park et al., 2019): a time warp, then masks over bands and frames, drawn anew each epoch. */
+export function specAugmentItems(items: Items, options: SpecAugmentOptions = {}): Items {
+  const { array = 'features' } = options;
+  const cols = frameWidth(items.arrays, array);
+  requireTime({ ...items, arrays: { [array]: items.arrays[array] } }, 'SpecAugment');
+  // Of frames × bands × channels, a mask covers a band in every channel.
+  const bands = (items.arrays[array].shape[1] as number | undefined) ?? 1;
+  const frequencyMasks = checkInteger('frequencyMasks', options.frequencyMasks ?? 2);
+  const frequencyWidth = checkInteger(
+    'frequencyWidth',
+    options.frequencyWidth ?? Math.floor(bands / 3),
+    0,
+    bands,
+  );
+  const timeMasks = checkInteger('timeMasks', options.timeMasks ?? 2);
+  const timeWidth = checkInteger('timeWidth', options.timeWidth ?? 100);
+  const timeShare = checkNumber('timeShare', options.timeShare ?? 0.2, 0, 1);
+  const timeWarp = checkInteger('timeWarp', options.timeWarp ?? 0);
+  const fill = checkChoice('fill', options.fill ?? 'mean', ['mean', 'zero']);
+
+  function mask(frames: Matrix<FloatArray>, random: Random): void {
+    let sum = 0;
+    if (fill === 'mean') for (let i = 0; i < frames.data.length; i++) sum += frames.data[i];
+    const value = sum / frames.data.length;
+    function drawSpan(size: number, widest: number, unit: number): [number, number] {
+      const width = random.integer(widest + 1);
+      const start = random.integer(size - width + 1);
+      return [start * unit, (start + width) * unit];
+    }
+    for (let m = 0; m < frequencyMasks; m++) {
+      const span = drawSpan(bands, frequencyWidth, cols / bands);
+      for (let row = 0; row < frames.rows; row++) rowOf(frames, row).fill(value, ...span);
+    }
+    const widest = Math.min(timeWidth, Math.floor(timeShare * frames.rows));
+    for (let m = 0; m < timeMasks; m++) frames.data.fill(value, ...drawSpan(frames.rows, widest, cols));
+  }
+
+  const augmented: Items = {
+    ...items,
+    timing: timeWarp > 0 ? null : items.timing,
+    get: (index, epoch = 0, range, borrow) =>
+      andThen(items.get(index, epoch, undefined, borrow), (item) => {
+        const random = keyedRandom(options.seed ?? 0, 'SpecAugment', epoch, index);
+        const { shape, data } = item.arrays[array];
+        const frames = { rows: shape[0], cols, data: data as FloatArray };
+        const positions = drawWarp(frames.rows, timeWarp, random);
+        const masked = positions ? interpolate(frames, positions) : frames.data.slice();
+        mask({ ...frames, data: masked }, random);
+        const warped = positions ? pickFrames(item, items.arrays, positions.map(Math.round)) : item;
+        return sliceItem(withArray(warped, array, { shape, data: masked }), items.arrays, range);
+      }),
+  };
+  return withRecipe(augmented, import.meta.url, specAugmentItems, [items, options], { eachEpoch: true });
+}

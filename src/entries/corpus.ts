@@ -1,0 +1,16 @@
+// The `sonorant/corpus` entry: manifests, folders and alignments.
+export { writeSyntheticCorpus, type SyntheticCorpusOptions } from '../corpus/writers/synthetic-corpus.js';
+export { alignRows, type AlignRowsOptions } from '../corpus/alignments/align-rows.js';
+export type { Alignment, Interval, Tier } from '../corpus/alignments/alignment.js';
+export { frameLabels, frameRange, type FrameTiming } from '../corpus/alignments/frame-labels.js';
+export { readAlignments } from '../corpus/alignments/read-alignments.js';
+export { segmentCorpus, type SegmentCorpusOptions } from '../corpus/alignments/segment-corpus.js';
+export { selectUtterances, utteranceAt } from '../corpus/corpus.js';
+export type { Corpus, CorpusKind, CorpusOptions, TimeAxis, Utterance } from '../corpus/corpus.js';
+export { readCorpus } from '../corpus/read-corpus.js';
+export { openUtterance, readUtterance } from '../corpus/utterance-audio.js';
+export { readUtteranceFeatures } from '../corpus/utterance-features.js';
+export { writeKaldiDirectory, type WriteKaldiOptions } from '../corpus/writers/write-kaldi.js';
+export { writeManifest } from '../corpus/writers/write-manifest.js';
+export { auditCorpus } from '../corpus/audit/audit-corpus.js';
+export type { AuditFindings, AuditShare, CorpusAudit } from '../corpus/audit/audit-corpus.js';

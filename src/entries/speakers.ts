@@ -1,0 +1,20 @@
+// The `sonorant/speakers` entry: recognising speakers, and training recognisers.
+export { scoreStores, type ScoreStoresOptions, type StoreScores } from '../speakers/batch/score-stores.js';
+export type { CorpusPart, RunReport } from '../experiment/report/run-report.js';
+export { renderReport } from '../experiment/report/write-report.js';
+export { identify, verify } from '../speakers/recogniser/decide.js';
+export type { DecisionOptions, Identification, Verification } from '../speakers/recogniser/decide.js';
+export { enroll, type Recording, type Speaker } from '../speakers/gallery/enroll.js';
+export { loadRecogniser, type Recogniser } from '../speakers/recogniser-model.js';
+export { encodeSpeakers, loadSpeakers, saveSpeakers } from '../speakers/gallery/speaker-file.js';
+export type { RunFiles } from '../experiment/outputs.js';
+export { runExperiment } from '../experiment/run-experiment.js';
+export type { Experiment, ExperimentOptions, Metrics } from '../experiment/run-experiment.js';
+export type { Skipped as SkippedRecording } from '../speakers/batch/extract-branches.js';
+export type { MaybeLabelledTrials } from '../speakers/batch/protocol.js';
+export { scoreCorpus, type ScoreCorpusOptions, type ScoredCorpus } from '../speakers/batch/score-corpus.js';
+export type { StageTime } from '../core/work/stage-timer.js';
+export type { Sizes as RecogniserSizes } from '../speakers/training/sizes.js';
+export { trainRecogniser } from '../speakers/training/train-recogniser.js';
+export type { TrainedRecogniser, TrainRecogniserOptions } from '../speakers/training/train-recogniser.js';
+export type { Curve as TrainingCurve } from '../speakers/training/train-branch.js';

@@ -1,0 +1,69 @@
+import { categoriesOf, findColumn } from '../core/text/table.js';
+import { counted, listSome } from '../core/text/text.js';
+import { warn, type WorkOptions } from '../core/work/work.js';
+import { cellAt, utteranceAt, type Corpus } from '../corpus/corpus.js';
+import { utteranceKeys } from '../corpus/utterance-key.js';
+import { warnOfSelfTrials, type Enrolment, type Tests } from '../speakers/batch/protocol.js';
+import type { Parts } from './hold-out.js';
+
+function speakerNames({ table }: Corpus): readonly string[] {
+  const column = findColumn(table, 'speaker');
+  return column ? categoriesOf(column).names.map((name) => name.normalize()) : [];
+}
+
+/** The test speakers whom training hears too. */
+export function sharedSpeakers({ train, enroll, test }: Parts): string[] {
+  const trained = new Set(speakerNames(train));
+  return [...new Set([...speakerNames(enroll), ...speakerNames(test)])].filter((name) => trained.has(name));
+}
+
+export function warnOfSharedSpeakers(parts: Parts, work: WorkOptions): void {
+  const speakers = sharedSpeakers(parts);
+  if (speakers.length === 0) return;
+  warn(
+    work,
+    `Training hears ${counted(speakers.length, 'test speaker')} (${listSome(speakers, 3)}), so the figures are optimistic.`,
+  );
+}
+
+/** For each row that is a segment, its speaker and file. */
+function sessionsOf(corpus: Corpus): (string | undefined)[] {
+  return Array.from({ length: corpus.table.length }, (_, row) => {
+    const { path, command, start, end, embeddedRow } = utteranceAt(corpus, row);
+    if (start === undefined && end === undefined) return undefined;
+    return JSON.stringify([cellAt(corpus.table, 'speaker', row), path, command, embeddedRow]);
+  });
+}
+
+/** Warns of test audio that training or enrolment hears too, whatever its files are called. */
+export async function warnOfSharedAudio(
+  { parts, enrolment, tests }: { parts: Parts; enrolment: Enrolment; tests: Tests },
+  work: WorkOptions,
+): Promise<void> {
+  const quietly = { ...work, onEvent: undefined };
+  const keys = {
+    enroll: await utteranceKeys(parts.enroll, quietly),
+    test: await utteranceKeys(parts.test, quietly),
+  };
+  const trained = new Set(await utteranceKeys(parts.train, quietly));
+  const repeats = keys.test.filter((key) => trained.has(key)).length;
+  if (repeats > 0) {
+    warn(
+      work,
+      `${counted(repeats, 'test recording is', 'test recordings are')} in the training data too, so the figures are optimistic.`,
+    );
+  }
+  warnOfSelfTrials(enrolment, tests, keys, work);
+
+  // A list of pairs has its recordings on both sides, and that alone is no fault.
+  const enrolled = new Set(keys.enroll);
+  const sessions = new Set(sessionsOf(parts.enroll));
+  const alongside = sessionsOf(parts.test).filter(
+    (session, row) => session && sessions.has(session) && !enrolled.has(keys.test[row]),
+  ).length;
+  if (alongside === 0) return;
+  warn(
+    work,
+    `${counted(alongside, 'test segment is', 'test segments are')} cut from a file that also enrols the speaker. The room and microphone then match, so the figures are optimistic for a new recording.`,
+  );
+}

@@ -1,0 +1,55 @@
+import { SonorantError } from '../core/errors.js';
+import type { WorkOptions } from '../core/work/work.js';
+import type { Corpus } from '../corpus/corpus.js';
+import type { TrialList } from '../evaluation/trials/read-trials.js';
+import { countTrials } from '../evaluation/trials/trials.js';
+import { enrolmentOf, testsOf, type Enrolment, type Tests } from '../speakers/batch/protocol.js';
+import { speakersOf } from '../corpus/corpus-speakers.js';
+import { holdOut, type Parts } from './hold-out.js';
+import { warnOfSharedAudio, warnOfSharedSpeakers } from './overlap.js';
+
+/** Who is enrolled and tested. With none of these, part of the corpus is held out. */
+export interface Protocol {
+  /** The recordings to enrol speakers from. With `trials`, by default those of `test`. */
+  readonly enroll?: Corpus;
+  readonly test?: Corpus;
+  /** By default every enrolled speaker meets every test recording. */
+  readonly trials?: TrialList;
+}
+
+export interface RunPlan {
+  readonly parts: Parts;
+  readonly enrolment: Enrolment;
+  readonly tests: Tests;
+}
+
+function givenParts(train: Corpus, { enroll, test, trials }: Protocol): Parts | undefined {
+  if (!enroll && !test && !trials) return undefined;
+  if (test && (enroll || trials)) return { train, enroll: enroll ?? test, test };
+  throw new SonorantError('bad-option', {
+    problem: test
+      ? 'There are test recordings, but nothing says who is enrolled.'
+      : 'There are no test recordings.',
+    remedy: 'Give `test` together with `enroll`, `trials` or both.',
+  });
+}
+
+/** Settles what is trained on, enrolled and tested, and refuses a protocol that could give no error rate. */
+export async function planRun(
+  corpus: Corpus,
+  protocol: Protocol,
+  seed: number,
+  work: WorkOptions,
+): Promise<RunPlan> {
+  const given = givenParts(corpus, protocol);
+  const whole = given ?? holdOut(corpus, seed, work);
+  const enrolment = enrolmentOf(whole.enroll, protocol.trials);
+  const tests = testsOf(enrolment, whole.test, protocol.trials);
+  const { isTarget } = tests.trials;
+  if (isTarget) countTrials({ scores: new Float64Array(isTarget.length), isTarget });
+  else for (const { corpus: unlabelled } of [tests, enrolment]) speakersOf(unlabelled);
+  const parts = { train: whole.train, enroll: enrolment.corpus, test: tests.corpus };
+  if (given) warnOfSharedSpeakers(parts, work);
+  await warnOfSharedAudio({ parts, enrolment, tests }, work);
+  return { parts, enrolment, tests };
+}

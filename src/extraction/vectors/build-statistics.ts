@@ -1,0 +1,172 @@
+import { SonorantError } from '../../core/errors.js';
+import { defineTask, type Task } from '../../core/work/executor.js';
+import { fingerprint } from '../../core/fingerprint.js';
+import { checkFinite, rowRange, toFrames, type Frames } from '../../core/arrays/matrix.js';
+import { checkChoice } from '../../core/options.js';
+import { counted } from '../../core/text/text.js';
+import { executorOf, warn, workOf, type WorkOptions } from '../../core/work/work.js';
+import {
+  dimensionsOf,
+  isMatrixSource,
+  itemsOf,
+  speechBlocks,
+  type FrameSource,
+  type Stretch,
+} from '../../em/frame-source.js';
+import { checkDimensions } from '../../models/check-frames.js';
+import type { StatisticsFacts } from '../../models/statistics/statistics-store.js';
+import { sumsOfRow, zeroStatistics, type BaumWelchOptions } from '../../models/statistics/statistics.js';
+import {
+  baumWelchSums,
+  moveOrigin,
+  prepareUbm,
+  type PreparedUbm,
+  type Ubm,
+} from '../../models/statistics/ubm.js';
+import { sum } from '../../numeric/vectors.js';
+import { buildStore, type BuiltStore } from '../../store/build-store.js';
+import { storeItemKey } from '../../store/open-store.js';
+import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
+import { writeShard, type ShardJob, type ShardResult } from '../../store/shards/write-shard.js';
+import { checkSameFeatures } from './model-data.js';
+import { statisticsItems, type StatisticsUnit } from './statistics-items.js';
+
+export interface BuildStatisticsOptions extends BaumWelchOptions, WorkOptions {
+  readonly ubm: Ubm;
+  /** `'item'` by default. */
+  readonly per?: StatisticsUnit;
+  /** The stored type. float32 takes half the disk, and keeps seven digits. float64 by default. */
+  readonly dtype?: 'float32' | 'float64';
+  /** Leaves out items whose frames are not finite, instead of failing. */
+  readonly skipBad?: boolean;
+  /** What events call this work. */
+  readonly stage?: string;
+}
+
+export interface BuiltStatistics extends BuiltStore {
+  /** Speech frames in all. */
+  readonly frames: number;
+  /** How many items have none. They have no rows, and 0 in the column `speech_frames`. */
+  readonly noSpeech: number;
+}
+
+interface Input {
+  readonly ubm: PreparedUbm;
+  readonly facts: StatisticsFacts;
+  readonly frames: Frames | StoreReference;
+  readonly stretches: readonly Stretch[];
+}
+
+/** A shard takes about half a second, or fills this much of the disk. */
+const SHARD_OPERATIONS = 2e10;
+const SHARD_BYTES = 32 << 20;
+
+function blocksOf(frames: Input['frames'], stretch: Stretch): Iterable<Frames> {
+  if ('path' in frames) return speechBlocks(storeAt(frames), [stretch], true);
+  const block = rowRange(frames, stretch[1], stretch[2]);
+  checkFinite(block, 'data', stretch[1]);
+  return [block];
+}
+
+export const statisticsShard: Task<ShardJob<Input>, ShardResult> = defineTask(
+  import.meta.url,
+  'statisticsShard',
+  (job) => {
+    const { ubm, facts, frames, stretches } = job.input;
+    const toRaw = facts.centred ? undefined : ubm.means.data.map((mean) => -mean);
+    const sums = sumsOfRow(zeroStatistics(1, ubm.means, facts.second), 0);
+    return writeShard(job, (position, item) => {
+      const logLikelihood = baumWelchSums(ubm, blocksOf(frames, stretches[position]), sums);
+      const count = Math.round(sum(sums.zeroth));
+      if (!Number.isFinite(count + logLikelihood + sum(sums.second ?? []))) {
+        throw new SonorantError('bad-data', {
+          problem: 'The frames are too far from the background model to have a likelihood.',
+          remedy: 'Use the features that the model was trained on.',
+        });
+      }
+      item.setCell('speech_frames', String(count));
+      item.tally('frames', count);
+      if (count === 0) return item.tally('noSpeech', 1);
+      if (toRaw) moveOrigin(sums, toRaw);
+      for (const { name } of job.arrays) {
+        const data = sums[name as keyof typeof sums] as Float64Array;
+        item.append(name, { rows: 1, cols: data.length, data });
+      }
+    });
+  },
+);
+
+/** About how many floating-point operations the posteriors of one frame take. */
+export function operationsPerFrame({ means, mixture }: PreparedUbm): number {
+  return means.data.length * ('origin' in mixture ? 4 * means.cols : 8) + 2000;
+}
+
+/**
+ * Writes a store of Baum-Welch statistics, in parallel, for the speech frames of a store or the rows of a matrix.
+ * Items keep their columns, and have the arrays `zeroth`, `first` and perhaps `second`, one row each.
+ * Only what is new or changed is computed.
+ */
+export async function buildStatistics(
+  source: FrameSource,
+  out: string,
+  options: BuildStatisticsOptions,
+): Promise<BuiltStatistics> {
+  const { second = false, centred = true, prune = 0, per = 'item', stage = 'Statistics', skipBad } = options;
+  const dtype = checkChoice('dtype', options.dtype ?? 'float64', ['float32', 'float64']);
+  const executor = executorOf(options);
+  const ubm = executor.share(prepareUbm(options.ubm, prune));
+  const { rows: components, cols: dimensions } = ubm.means;
+  const store = isMatrixSource(source) ? undefined : itemsOf(source).store;
+  checkDimensions(dimensionsOf(source), dimensions, store?.path);
+  checkSameFeatures(options.ubm, source);
+  const unit = typeof per === 'string' ? checkChoice('per', per, ['item', 'row']) : per;
+  const { table, items, starts, ends } = statisticsItems(source, unit);
+  if (table.length === 0) {
+    throw new SonorantError('bad-data', {
+      where: store?.path,
+      problem: 'There is nothing to sum.',
+      remedy: 'Give some frames.',
+    });
+  }
+  const frames = isMatrixSource(source)
+    ? executor.share(toFrames(source))
+    : referenceTo(itemsOf(source).store);
+  const matrixKey = store ? '' : fingerprint(frames);
+  const facts: StatisticsFacts = { ubm: ubm.fingerprint, components, dimensions, centred, second, prune };
+  const supervectors = second ? ['first', 'second'] : ['first'];
+  const itemBytes = (dtype === 'float32' ? 4 : 8) * supervectors.length * components * dimensions;
+
+  const built = await buildStore(
+    out,
+    {
+      stage,
+      table,
+      arrays: [
+        { name: 'zeroth', dtype, rowShape: [components] },
+        ...supervectors.map((name) => ({ name, dtype, rowShape: [components * dimensions] })),
+      ],
+      provenance: { kind: 'statistics', statistics: facts, source: store?.provenance },
+      recipe: facts,
+      size: {
+        bytesOf: () => itemBytes,
+        smaller: dtype === 'float32' ? 'Lower `components`' : 'Pass `dtype: "float32"`, lower `components`',
+      },
+      keyOf: (i) => `${store ? storeItemKey(store, items[i]) : matrixKey} ${starts[i]}-${ends[i]}`,
+      costOf: (i) =>
+        ((ends[i] - starts[i]) * operationsPerFrame(ubm)) / SHARD_OPERATIONS + itemBytes / SHARD_BYTES,
+      task: statisticsShard,
+      inputFor: (indices) => ({
+        ubm,
+        facts,
+        frames,
+        stretches: indices.map((i) => [items[i], starts[i], ends[i]] as const),
+      }),
+      skipBad,
+    },
+    workOf(options),
+  );
+  const { frames: total = 0, noSpeech = 0 } = built.tallies;
+  if (noSpeech > 0)
+    warn(options, `${stage}: found no speech in ${counted(noSpeech, 'item')}, marked by speech_frames 0.`);
+  return { ...built, frames: total, noSpeech };
+}

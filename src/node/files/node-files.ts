@@ -1,0 +1,36 @@
+import { mkdirSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import nodePath from 'node:path';
+import type { FileInfo, Files } from '../../core/io/files.js';
+import { compareText } from '../../core/text/text.js';
+import { onFile, systemCodeOf } from './file-errors.js';
+import { createFile, renameDurably } from './file-sink.js';
+import { openFile } from './file-source.js';
+import { lockFolder } from './lock.js';
+import { createOutput } from './output-ledger.js';
+
+function stat(path: string): FileInfo | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return (
+      stats && { kind: stats.isDirectory() ? 'folder' : 'file', size: stats.size, modified: stats.mtimeMs }
+    );
+  } catch (error) {
+    if (systemCodeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export const nodeFiles: Files = {
+  open: (path) => openFile(path, false),
+  map: (path) => openFile(path, true),
+  create: (path) => createFile(path),
+  createOutput,
+  stat: (path) => onFile(path, () => stat(path)),
+  list: (folder) => onFile(folder, () => readdirSync(folder).sort(compareText)),
+  makeFolder: (path) => onFile(path, () => void mkdirSync(path, { recursive: true })),
+  rename: (from, to) => onFile(to, () => renameDurably(from, to)),
+  remove: (path) => onFile(path, () => rmSync(path, { recursive: true, force: true })),
+  lock: lockFolder,
+  realPath: (path) => onFile(path, () => realpathSync(path)),
+  path: nodePath,
+};

@@ -1,0 +1,68 @@
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import type { Piscina } from 'piscina';
+import { errorFromPlain, messageOf, SonorantError } from '../../core/errors.js';
+import { throwIfCancelled } from '../../core/work/executor.js';
+import { checkInteger } from '../../core/options.js';
+import { PACKAGE_ROOT } from '../addon.js';
+import type { Permissions } from './permissions.js';
+import { packForThread } from './thread-transfer.js';
+import type { ThreadReply, ThreadRequest } from './thread-messages.js';
+
+const MOST_THREADS = 1024;
+
+export interface ThreadPool {
+  /** Copies the input's unshared arrays before it returns. Aborting stops the thread. */
+  run(request: ThreadRequest, signal?: AbortSignal): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+async function startThreads(threads: number, permissions?: Permissions): Promise<Piscina> {
+  const { Piscina } = await import('piscina');
+  const pool = new Piscina({
+    filename: join(PACKAGE_ROOT, 'dist', 'node', 'threads', 'thread-worker.js'),
+    minThreads: threads,
+    maxThreads: threads,
+    // Flags such as --input-type are errors in a thread.
+    execArgv: [],
+    recordTiming: false,
+    workerData: permissions,
+  });
+  // A thread that dies between tasks loses nothing, and is replaced.
+  return pool.on('error', () => {});
+}
+
+/** Threads that start at first use. Without `permissions` they may load and run anything. */
+export function threadPool(threads: number, permissions?: Permissions): ThreadPool {
+  checkInteger('threads', threads, 1, MOST_THREADS);
+  let pool: Promise<Piscina> | undefined;
+
+  async function run(request: ThreadRequest, signal?: AbortSignal): Promise<unknown> {
+    throwIfCancelled(signal);
+    // Each task under way listens to it.
+    if (signal) setMaxListeners(0, signal);
+    const { value, transferList } = packForThread(request);
+    let reply: ThreadReply;
+    try {
+      const started = await (pool ??= startThreads(threads, permissions));
+      reply = (await started.run(value, { transferList: transferList as never, signal })) as ThreadReply;
+    } catch (cause) {
+      throwIfCancelled(signal);
+      throw new SonorantError('executor', {
+        problem: `A thread stopped while running ${request.task.name}: ${messageOf(cause)}.`,
+        remedy: 'If memory ran out, use fewer threads. Finished work is kept: run the job again.',
+        cause,
+      });
+    }
+    if (reply.error) throw errorFromPlain(reply.error);
+    return reply.output;
+  }
+
+  async function close(): Promise<void> {
+    const closing = pool;
+    pool = undefined;
+    await (await closing)?.destroy();
+  }
+
+  return { run, close };
+}

@@ -1,0 +1,231 @@
+import { SonorantError } from '../../core/errors.js';
+import { fingerprint } from '../../core/fingerprint.js';
+import { checkChoice, checkInteger } from '../../core/options.js';
+import { rowsByCategory } from '../../core/text/table.js';
+import { counted, formatDuration } from '../../core/text/text.js';
+import { note, warn, workOf, type WorkOptions } from '../../core/work/work.js';
+import { speakersOf } from '../../corpus/corpus-speakers.js';
+import type { Corpus } from '../../corpus/corpus.js';
+import { frameTiming } from '../../features/spectra/framing.js';
+import { sum } from '../../numeric/vectors.js';
+import { claimCacheFolder } from '../../store/cache/cache-folder.js';
+import type { CorpusAudit } from '../../corpus/audit/audit-corpus.js';
+import type { Recogniser } from '../recogniser-model.js';
+import { cachedAudit } from './cached-audit.js';
+import { stageTimer, type StageTimer } from '../../core/work/stage-timer.js';
+import { typicalBandwidth } from '../batch/bandwidths.js';
+import { closeBranches, settleSkipped, type Skipped } from '../batch/extract-branches.js';
+import { calibrate } from './calibrate.js';
+import { canFoldSpeakers, FOLDS, speakerFolds, utteranceFolds } from './folds.js';
+import {
+  chooseSampleRate,
+  MODEL_NAMES,
+  SCORINGS,
+  branchRecipes,
+  type ModelName,
+  type BranchRecipe,
+} from './recipe.js';
+import { checkRecogniserCapacity } from './capacity.js';
+import { supportedSizes, type Sizes } from './sizes.js';
+import { SYSTEM_NAMES } from './train-scorer.js';
+import { trainBranch, type Curve, type BranchJob, type TrainedBranch } from './train-branch.js';
+import { checkTrainable, extractTrainingSet, type TrainingSet } from './training-set.js';
+
+/** What to train. Whatever is left out is chosen from the training data. */
+export interface RecogniserChoices {
+  /** `fusion` by default. */
+  readonly model?: ModelName;
+  /** Gaussians in the background model. */
+  readonly components?: number;
+  /** Of i-vectors, of ISV's channel subspace, or of JFA's speaker subspace. */
+  readonly rank?: number;
+  /** For `gmm`: `linear` (the default), or `llr`, the log-likelihood ratio frame by frame. */
+  readonly scoring?: (typeof SCORINGS)[number];
+  /** Whether to train on altered copies of the recordings too. On by default. */
+  readonly augment?: boolean;
+  readonly seed?: number;
+  /** Leaves out bad files and lists them, instead of failing. */
+  readonly skipBad?: boolean;
+}
+
+export interface TrainRecogniserOptions extends RecogniserChoices, WorkOptions {
+  /** A folder for features and checkpoints. The same call resumes from it, and `clean` removes it. */
+  readonly cache: string;
+}
+
+export interface TrainedRecogniser {
+  readonly recogniser: Recogniser;
+  readonly sizes: Sizes;
+  /** The objective after each iteration of each EM stage. */
+  readonly curves: readonly Curve[];
+  /** The EER over the folds that calibrated it: on the recordings as they are, and on augmented ones. */
+  readonly crossValidation: { readonly eer: number; readonly augmentedEer?: number };
+  readonly skipped: readonly Skipped[];
+}
+
+/** Fewer impostors than this give no usable mean and deviation. */
+const LEAST_COHORT_SPEAKERS = 10;
+
+/** Refuses bad choices before any work. */
+export function checkChoices({
+  model = 'fusion',
+  components,
+  rank,
+  scoring,
+  seed = 0,
+}: RecogniserChoices): void {
+  checkChoice('model', model, MODEL_NAMES);
+  checkChoice('scoring', scoring ?? 'linear', SCORINGS);
+  checkInteger('components', components ?? 1, 1, 8192);
+  checkInteger('rank', rank ?? 1, 1, 4096);
+  checkInteger('seed', seed);
+  if (model === 'gmm' ? rank === undefined : scoring === undefined) return;
+  const name = model === 'gmm' ? 'rank' : 'scoring';
+  throw new SonorantError('bad-option', {
+    problem: `The ${model} model has no ${name}.`,
+    remedy: 'Leave it out.',
+  });
+}
+
+function describe(recipes: readonly BranchRecipe[], { components, rank, channelRank }: Sizes): string {
+  const kinds = [...new Set(recipes.flatMap(({ systems }) => systems.map(({ kind }) => kind)))];
+  const ranks = {
+    ivector: ` of rank ${rank}`,
+    jfa: ` of ranks ${rank} and ${channelRank}`,
+    isv: ` of rank ${channelRank}`,
+  };
+  const parts = kinds.map(
+    (kind) => SYSTEM_NAMES[kind] + (kind in ranks ? ranks[kind as keyof typeof ranks] : ''),
+  );
+  const systems =
+    recipes.length > 1 ? `Fusion of ${parts.join(' and ')} on ${recipes.length} sets of features` : parts[0];
+  return `${systems}, ${counted(components, 'Gaussian')}`;
+}
+
+/** `trainRecogniser` from its features on, for a caller that holds the cache's lock. */
+export async function trainOnFeatures(
+  set: TrainingSet,
+  recipes: readonly BranchRecipe[],
+  options: TrainRecogniserOptions,
+  timer: StageTimer,
+): Promise<TrainedRecogniser> {
+  const { model, seed = 0, cache } = options;
+  const { speakers } = set;
+  checkTrainable(speakers, set.source);
+  const rows = speakers.flatMap((own) => Array.from(own));
+  // The last stream has the strictest speech detector.
+  const last = recipes.length - 1;
+  const frames = sum(rows.map((row) => set.stores[last].rowCount(set.items[last][row])));
+  const supported = supportedSizes(
+    { speakers: speakers.length, utterances: rows.length, frames },
+    recipes.length > 1,
+  );
+  const bySpeaker = canFoldSpeakers(speakers);
+  const folds = bySpeaker
+    ? speakerFolds(speakers, recipes.flatMap(({ systems }) => systems).length)
+    : utteranceFolds(speakers);
+  const foldSpeakers = Math.min(...folds.map(({ train }) => train.length));
+  const sizes: Sizes = {
+    components: options.components ?? supported.components,
+    rank:
+      options.rank ??
+      (model === 'jfa' ? Math.min(supported.rank, Math.ceil(foldSpeakers / 2)) : supported.rank),
+    channelRank: (model === 'isv' ? options.rank : undefined) ?? supported.channelRank,
+  };
+  const speechSeconds = frames * frameTiming(recipes[last].features).frameShift;
+  const description = describe(recipes, sizes);
+  note(
+    options,
+    `Training on ${formatDuration(speechSeconds)} of speech by ${counted(speakers.length, 'speaker')}: ${description}.`,
+  );
+  if (!bySpeaker) {
+    warn(
+      options,
+      `With fewer than ${2 * FOLDS} speakers who have several recordings, scores are calibrated on voices that the model has heard. Strangers will be accepted more often than asked.`,
+    );
+  }
+
+  const withCohort = bySpeaker && foldSpeakers >= LEAST_COHORT_SPEAKERS;
+  const jobs = recipes.map((recipe, index): BranchJob => ({
+    set,
+    index,
+    recipe,
+    speakers,
+    sizes,
+    withCohort,
+    seed,
+    cache,
+  }));
+  const trained = await timer.time('Training', async () => {
+    const streams: TrainedBranch[] = [];
+    for (const job of jobs) streams.push(await trainBranch(job, options));
+    return streams;
+  });
+  const { calibrations, impostors, eers } = await timer.time('Calibration', () =>
+    calibrate(jobs, folds, workOf(options)),
+  );
+  const streams = trained.map(({ stream }) => stream);
+  const recogniser: Recogniser = {
+    kind: 'recogniser',
+    id: fingerprint(streams),
+    description,
+    sampleRate: recipes[0].features.sampleRate as number,
+    bandwidth: typicalBandwidth(set, rows),
+    training: {
+      speakers: speakers.length,
+      utterances: rows.length,
+      speechSeconds: Math.round(speechSeconds),
+    },
+    streams,
+    calibrations,
+    impostors,
+  };
+  const crossValidation = { eer: eers[0], augmentedEer: eers[1] };
+  return {
+    recogniser,
+    sizes,
+    curves: trained.flatMap(({ curves }) => curves),
+    crossValidation,
+    skipped: set.skipped,
+  };
+}
+
+/** The streams for this corpus and these choices. */
+export function recipesFor(corpus: Corpus, audit: CorpusAudit, choices: RecogniserChoices): BranchRecipe[] {
+  const { model = 'fusion', scoring = 'linear', augment = true } = choices;
+  const speakers = rowsByCategory(speakersOf(corpus));
+  checkTrainable(speakers, corpus.source);
+  return branchRecipes({
+    model,
+    scoring,
+    augment,
+    sampleRate: chooseSampleRate(audit),
+    speakers: speakers.length,
+  });
+}
+
+/**
+ * Trains a recogniser on every recording of a corpus that names its speakers. It is calibrated on folds of those
+ * speakers, each scored by models trained without it. `runExperiment` also tests it and writes a report.
+ */
+export async function trainRecogniser(
+  corpus: Corpus,
+  options: TrainRecogniserOptions,
+): Promise<TrainedRecogniser> {
+  checkChoices(options);
+  const release = claimCacheFolder(options.cache);
+  try {
+    const audit = await cachedAudit(corpus, options);
+    const recipes = recipesFor(corpus, audit, options);
+    checkRecogniserCapacity(audit, recipes, options);
+    const set = await extractTrainingSet(corpus, recipes, { ...options, seed: options.seed ?? 0 });
+    try {
+      settleSkipped([set], options);
+      return await trainOnFeatures(set, recipes, options, stageTimer());
+    } finally {
+      closeBranches([set]);
+    }
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,78 @@
+import { SonorantError } from '../../core/errors.js';
+import { files } from '../../core/platform.js';
+import { keyedRandom, shuffleInPlace } from '../../core/random.js';
+import { rowsByCategory } from '../../core/text/table.js';
+import { counted } from '../../core/text/text.js';
+import { workOf, type WorkOptions } from '../../core/work/work.js';
+import { speakersOf } from '../../corpus/corpus-speakers.js';
+import type { Corpus } from '../../corpus/corpus.js';
+import { extractBranches, type BranchStores } from '../batch/extract-branches.js';
+import { COPIES, type BranchRecipe } from './recipe.js';
+
+/** The training recordings, in each stream's store. Recordings are rows of the corpus. */
+export interface TrainingSet extends BranchStores {
+  /** What errors call the corpus. */
+  readonly source: string;
+  /** Each speaker's usable recordings, in a seeded order. */
+  readonly speakers: readonly Uint32Array[];
+  /** How many augmented copies follow each recording in the stores. */
+  readonly copies: number;
+}
+
+/** Refuses recordings from which nothing can be learnt about telling speakers apart. */
+export function checkTrainable(speakers: readonly ArrayLike<number>[], where: string): void {
+  const repeated = speakers.filter(({ length }) => length > 1).length;
+  if (repeated >= 2) return;
+  throw new SonorantError('bad-data', {
+    where,
+    ...(speakers.length < 2
+      ? {
+          problem: `There is only ${counted(speakers.length, 'speaker')} to train on, and telling speakers apart takes at least two.`,
+          remedy:
+            'Add speakers. To recognise one or a few people, skip training: enroll and verify have a starter model.',
+        }
+      : {
+          problem: `${repeated === 0 ? 'No speaker has' : 'Only one speaker has'} more than one recording to train on.`,
+          remedy:
+            'Add recordings, or divide long ones into segments with a manifest that has start and end columns.',
+        }),
+  });
+}
+
+export async function extractTrainingSet(
+  corpus: Corpus,
+  streams: readonly BranchRecipe[],
+  options: WorkOptions & { readonly cache: string; readonly seed: number },
+): Promise<TrainingSet> {
+  const { seed } = options;
+  const copies = Math.max(...streams.flatMap(({ systems }) => systems.map((system) => system.copies)));
+  const stores = await extractBranches(corpus, streams, files().path.join(options.cache, 'train'), {
+    ...workOf(options),
+    stage: 'Training features',
+    augment: copies > 0 ? { copies, settings: COPIES.slice(0, copies), seed } : undefined,
+  });
+  const categories = speakersOf(corpus);
+  const speakers = rowsByCategory(categories)
+    .map((rows, s) =>
+      shuffleInPlace(rows.filter(stores.has), keyedRandom(seed, 'recordings', categories.names[s])),
+    )
+    .filter((rows) => rows.length > 0);
+  return {
+    ...stores,
+    source: corpus.source,
+    speakers: shuffleInPlace(speakers, keyedRandom(seed, 'speakers')),
+    copies,
+  };
+}
+
+/** The items in one stream's store of these recordings, each followed by its first `copies` copies. */
+export function itemsWithCopies(
+  set: TrainingSet,
+  stream: number,
+  rows: ArrayLike<number>,
+  copies: number,
+): Uint32Array {
+  const versions = Math.min(copies, set.copies) + 1;
+  const items = new Uint32Array(rows.length * versions);
+  return items.map((_, at) => set.items[stream][rows[Math.floor(at / versions)]] + (at % versions));
+}
