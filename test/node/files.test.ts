@@ -1,6 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { writeAll } from '../../src/core/io/files.js';
@@ -48,6 +56,28 @@ describe('outputs', () => {
     expect(() => writeAll(files.createOutput(join(folder, 'a')), failing())).toThrow('planted');
     expect(readFileSync(join(folder, 'a'), 'utf8')).toBe('old');
     expect(readdirSync(folder).sort()).toEqual(['.sonorant-outputs', 'a']);
+  });
+
+  it('are private from their first byte when asked, and keep the mode of what they replace', () => {
+    const folder = scratchFolder();
+    const modeOf = (name) => statSync(join(folder, name)).mode & 0o777;
+    const sink = files.createOutput(join(folder, 'voices'), { private: true });
+    expect(
+      readdirSync(folder)
+        .filter((name) => name.includes('partial'))
+        .map(modeOf),
+    ).toEqual([0o600]);
+    writeAll(sink, [encodeUtf8('first')]);
+    expect(modeOf('voices')).toBe(0o600);
+    output(join(folder, 'voices'), 'second');
+    expect(modeOf('voices')).toBe(0o600);
+    // More than the usual umask lets through.
+    chmodSync(join(folder, 'voices'), 0o664);
+    writeAll(files.createOutput(join(folder, 'voices'), { private: true }), [encodeUtf8('third')]);
+    expect(modeOf('voices')).toBe(0o664);
+    output(join(folder, 'scores'), 'public');
+    writeFileSync(join(folder, 'usual'), '');
+    expect(modeOf('scores')).toBe(modeOf('usual'));
   });
 
   it('write through a link', () => {

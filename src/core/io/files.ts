@@ -36,6 +36,8 @@ export interface FileInfo {
 export interface OutputOptions {
   /** Recognises one of our files by its content, for formats that name Sonorant. */
   readonly isOurs?: (existing: ByteSource) => boolean;
+  /** A new file is for its owner alone (mode 600), as biometric data should be. A replaced one keeps its mode. */
+  readonly private?: boolean;
 }
 
 /** The file system, as code outside `src/node/` sees it. Failures are `SonorantError`s. */

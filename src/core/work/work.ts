@@ -12,8 +12,8 @@ export type WorkEvent =
     }
   /** A decision taken for the caller, such as a size chosen or a stage reused. */
   | { readonly type: 'note'; readonly message: string }
-  /** Something was skipped, dropped, floored or truncated, or a result is doubtful. */
-  | { readonly type: 'warning'; readonly message: string };
+  /** Something was skipped, dropped, floored or truncated, or a result is doubtful. Programs may rely on `code`. */
+  | { readonly type: 'warning'; readonly message: string; readonly code?: string };
 
 /** Options of every long job. None of them changes a result. */
 export interface WorkOptions {
@@ -32,8 +32,8 @@ export function workOf({ executor, signal, onEvent }: WorkOptions): WorkOptions 
   return { executor, signal, onEvent };
 }
 
-export function warn(work: WorkOptions, message: string): void {
-  work.onEvent?.({ type: 'warning', message });
+export function warn(work: WorkOptions, message: string, code?: string): void {
+  work.onEvent?.({ type: 'warning', message, ...(code === undefined ? {} : { code }) });
 }
 
 export function note(work: WorkOptions, message: string): void {

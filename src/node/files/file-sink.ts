@@ -1,5 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ByteSink } from '../../core/io/files.js';
 import { onFile } from './file-errors.js';
@@ -24,16 +35,44 @@ export function renameDurably(from: string, to: string): void {
   }
 }
 
-/** Writes beside `path` under the name `partial`. `beforeRename` sees the complete file, and may refuse it. */
+/** Opens the file that will replace `path`, with the owner, group and mode of what is there. */
+function openReplacement(path: string, partial: string, isPrivate: boolean): number {
+  mkdirSync(dirname(path), { recursive: true });
+  const existing = statSync(path, { throwIfNoEntry: false });
+  const descriptor = openSync(partial, 'wx', existing || isPrivate ? 0o600 : 0o666);
+  if (!existing) return descriptor;
+  for (const copy of [
+    () => fchownSync(descriptor, -1, existing.gid),
+    () => fchownSync(descriptor, existing.uid, -1),
+    () => fchmodSync(descriptor, existing.mode & 0o777),
+  ]) {
+    try {
+      copy();
+    } catch {
+      // Only root may give a file away, and some file systems have neither owners nor modes.
+    }
+  }
+  return descriptor;
+}
+
+export interface FileOptions {
+  /** Where the file is written until it is complete. */
+  readonly partial?: string;
+  /** Sees the complete file, and may refuse it. */
+  readonly beforeRename?: () => void;
+  readonly isPrivate?: boolean;
+}
+
+/** Writes beside `path`, and renames into place. */
 export function createFile(
   path: string,
-  partial = join(dirname(path), `${PARTIAL_PREFIX}${process.pid}-${randomBytes(6).toString('hex')}`),
-  beforeRename?: () => void,
+  {
+    partial = join(dirname(path), `${PARTIAL_PREFIX}${process.pid}-${randomBytes(6).toString('hex')}`),
+    beforeRename,
+    isPrivate = false,
+  }: FileOptions = {},
 ): ByteSink {
-  let descriptor: number | undefined = onFile(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
-    return openSync(partial, 'wx');
-  });
+  let descriptor: number | undefined = onFile(path, () => openReplacement(path, partial, isPrivate));
   const buffer = new Uint8Array(BUFFER_BYTES);
   let buffered = 0;
   let written = 0;

@@ -106,7 +106,7 @@ export function createOutput(named: string, options: OutputOptions = {}): ByteSi
 
   try {
     onFile(named, () => rmSync(partial, { force: true }));
-    sink = createFile(path, partial, beforeRename);
+    sink = createFile(path, { partial, beforeRename, isPrivate: options.private });
     return { ...sink, commit, abort };
   } catch (error) {
     abort();
