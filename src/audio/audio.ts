@@ -9,7 +9,7 @@ export interface Audio {
   readonly channels: readonly Float32Array[];
 }
 
-/** The most that FLAC can state. */
+/** The highest sample rate that a FLAC header can hold. */
 export const HIGHEST_SAMPLE_RATE = 1_048_575;
 export const MOST_CHANNELS = 256;
 const SAMPLES_A_CHECK = 1 << 16;
@@ -53,7 +53,7 @@ export function mixChannels(channels: readonly Float32Array[]): Float32Array {
   return mixed;
 }
 
-/** The mean of the channels. Audio with one channel gives that very array. */
+/** The mean of the channels. For mono audio it returns the channel itself, not a copy. */
 export function toMono(audio: Audio): Float32Array {
   return mixChannels(audio.channels);
 }

@@ -17,7 +17,7 @@ import { resampleSamples } from './resample.js';
 
 export { checkAugmentSettings, type AugmentSettings };
 
-/** Gives new arrays, or the same ones unchanged. */
+/** Returns new arrays, or the input arrays unchanged. */
 type Effect<Name extends EffectName> = (
   audio: Audio,
   settings: EffectSettings<Name>,

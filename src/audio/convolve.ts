@@ -3,7 +3,7 @@ import { scaleInPlace } from './audio.js';
 
 const SMALLEST_TRANSFORM = 64;
 
-/** A smaller transform's roots are the start of a larger one's. */
+/** Roots of unity. The table for a smaller transform is a prefix of the table for a larger one. */
 let roots = Float32Array.of(1, 0);
 
 function rootsFor(size: number): Float32Array {
@@ -19,7 +19,7 @@ function rootsFor(size: number): Float32Array {
   return roots;
 }
 
-/** The size at which the fewest operations cover the signal. */
+/** The transform size that convolves the whole signal in the fewest operations. */
 function transformSize(length: number, taps: number): number {
   const cost = (size: number): number =>
     size * Math.log2(size) * (1 + 2 * Math.ceil(length / (size - taps + 1) / 2));

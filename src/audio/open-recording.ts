@@ -21,8 +21,8 @@ const MOST_PARKED = 2;
 const PARKED_MILLISECONDS = 2000;
 
 /**
- * A recording waits here for a moment when it is released part of the way through, or if its bytes were costly.
- * Reading its segments one call at a time then opens and decodes it once.
+ * A recording is kept open briefly if it is released partly read, or if its bytes were expensive to get.
+ * Reading its segments in separate calls then opens and decodes it only once.
  */
 const parked = new Map<string, { recording: OpenedAudio; close(): void; cancel(): void }>();
 

@@ -10,7 +10,7 @@ export interface Resampler extends Filter {
   outputLength(inputLength: number): number;
 }
 
-// Those of soxr's high quality. The stopband begins at the lower of the two Nyquist frequencies.
+// The parameters of soxr's high quality. The stopband begins at the lower of the two Nyquist frequencies.
 const PASSBAND = 0.913;
 const ATTENUATION_DB = 125;
 

@@ -30,7 +30,7 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
   const keptLength = decoder.seeks ? 0 : KEPT_SAMPLES / decoder.channelCount;
 
   function rest(cursor: Cursor | undefined): void {
-    // A decoder's clean-up can only repeat an error that its reader has seen or no longer cares about.
+    // Errors from closing a decoder are ignored: its reader has either seen them already or stopped reading.
     Promise.resolve(resting?.blocks.return(undefined)).catch(() => {});
     resting = cursor;
     if (closed && cursor) rest(undefined);
@@ -66,7 +66,7 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
           cursor.hasEnded = next.done;
           if (next.done) break;
           block = next.value;
-          // Nobody comes back to a part of a file that is streamed whole.
+          // A read of the whole file is not followed by overlapping ranges, so its blocks need not be kept.
           const keepFrom =
             from === 0 && to === Infinity ? Infinity : Math.max(from, block.start - keptLength);
           while (kept.length > 0 && endOf(kept[0]) <= keepFrom) kept.shift();

@@ -1,7 +1,7 @@
 import { throwIfCancelled } from '../core/work/executor.js';
 import { reportFailure } from './failure.js';
 
-/** Every output survives a kill, so a job that is slow to unwind is not waited for. */
+/** How long to wait for a cancelled job. Outputs are written atomically, so exiting early is safe. */
 const GRACE_MILLISECONDS = 500;
 
 /** Runs a job with a signal that Ctrl-C or SIGTERM aborts. `beforeExit` runs if the job has to be cut off. */
@@ -26,7 +26,7 @@ export async function untilInterrupted<Result>(
     setTimeout(exit, GRACE_MILLISECONDS).unref();
   }
 
-  // After the first, a signal has its usual effect.
+  // A second signal has its default effect, and ends the process.
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   try {
     return await job(controller.signal);

@@ -2,7 +2,7 @@
 import { reportFailure } from './failure.js';
 import { buildProgram } from './program.js';
 
-// A reader such as `head` may leave before the output ends.
+// A reader such as `head` may close the pipe before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') reportFailure(error);
   process.exit();

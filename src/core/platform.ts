@@ -25,7 +25,7 @@ export interface Platform {
     input?: Uint8Array,
     options?: ProgramOptions,
   ) => AsyncIterable<Uint8Array>;
-  /** Is shown each large array before it is first written to. */
+  /** Called with each large array before it is first written to. */
   readonly onLargeArray?: (bytes: Uint8Array) => void;
   /** Bytes of memory that this process may use. */
   readonly memoryLimit?: () => number;

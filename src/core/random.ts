@@ -1,4 +1,4 @@
-/** A stream of draws that depends on its key alone. */
+/** A sequence of random draws that depends only on its key. */
 export interface Random {
   /** In [low, high), by default [0, 1). */
   uniform(low?: number, high?: number): number;

@@ -29,7 +29,7 @@ function checkOptions({ root, timeAxis, npyRate, maxOverrun }: CorpusOptions): v
   }
 }
 
-/** Each step takes seconds on millions of rows, so a cancellation is heard between them. */
+/** Each step takes seconds on millions of rows, so cancellation is checked between them. */
 async function yieldOrCancel({ signal }: CorpusOptions): Promise<void> {
   await yieldToEvents();
   throwIfCancelled(signal);

@@ -3,7 +3,7 @@ import type { EmResult } from './contract.js';
 import type { Expectation } from './expectation.js';
 
 export interface EmState<Model> extends EmResult<Model> {
-  /** Whether the last update was no pure EM step. */
+  /** Whether the last update departed from pure EM, as reseeding a component does. */
   readonly restructured: boolean;
   /** The sums so far of the iteration under way. */
   readonly partial?: Expectation;
@@ -11,7 +11,7 @@ export interface EmState<Model> extends EmResult<Model> {
 
 export interface Checkpoint<Model> {
   load(): EmState<Model> | undefined;
-  /** Saves if enough work has been done since the last time to repay it. */
+  /** Saves only if the work since the last save took much longer than saving does. */
   saveIfDue(state: EmState<Model>): void;
   finish(state: EmState<Model>): void;
 }

@@ -17,7 +17,7 @@ export interface EmContribution {
 export interface EmUpdateContext {
   /** Counts something that the update had to do, such as `'variances floored'`, for the history and a warning. */
   report(adjustment: string, count: number): void;
-  /** Says that this update was no pure EM step, so the next objective may fall, and cannot mean convergence. */
+  /** Reports that this update departed from pure EM, so the next objective is not tested for a fall or convergence. */
   restructured(): void;
   /** For an update that runs tasks of its own. */
   readonly work: WorkOptions;

@@ -5,7 +5,7 @@ import { referenceTo, storeAt, type StoreReference } from '../store/store-refere
 import type { EmData, ShardReader } from './contract.js';
 import { isMatrixSource, itemsOf, speechBlocks, type FrameSource, type Stretch } from './frame-source.js';
 
-// Enough shards to keep many threads busy, each large enough to repay its merge and small enough to be prompt.
+// Enough shards to keep many threads busy. Each is large enough to outweigh its merge, yet finishes quickly.
 const WANTED_SHARDS = 64;
 const LEAST_SHARD_FRAMES = 8192;
 const MOST_SHARD_FRAMES = 262_144;

@@ -45,7 +45,7 @@ export function emOptionsOf(options: EmOptions, stage: string): EmOptions {
 
 /**
  * Expectation-maximisation from `start`, for any model: the one driver behind every `train…` function. It
- * streams the shards through the executor, and gives the same bits on any executor, interrupted or not.
+ * passes the shards through the executor, and gives the same bits on any executor, interrupted or not.
  */
 export async function trainEm<Model, Prepared, Block>(
   steps: EmSteps<Model, Prepared, Block>,

@@ -15,7 +15,7 @@ interface PartInput {
   readonly statistics: EmStatistics;
 }
 
-// It stays in this process, where a task runs once, so `statistics` may be the totals themselves.
+// This task runs exactly once, in this process, so it can add directly to the totals.
 export const accumulatePart: Task<PartInput, EmStatistics> = defineTask(
   import.meta.url,
   'accumulatePart',
@@ -50,7 +50,7 @@ export interface Round {
   sumInto(totals: EmStatistics, steps: Address, parts: readonly WidePart[], work: WorkOptions): Promise<void>;
 }
 
-/** One round serves a whole training, because an idle thread would keep every buffer that it was ever shown. */
+/** The buffers are reused for the whole training, because an idle thread never frees those that it was sent. */
 export function createRound(): Round {
   const buffers = new Map<string, { values: Float64Array; used: number }>();
   let bytes = 0;
@@ -70,7 +70,7 @@ export function createRound(): Round {
       buffers.set(name, buffer);
       const end = buffer.used + values.length;
       if (end > buffer.values.length) {
-        // Room for this name's share of a full round, and as much again: untouched pages cost nothing.
+        // Allocate twice this array's share of a full round. Untouched pages use no memory.
         const grown = sharedZeros(
           2 * Math.max(end, Math.ceil((ROUND_BYTES / added) * values.length)),
           executor,

@@ -38,7 +38,7 @@ export function runFiles(out: string, withSplit: boolean): RunFiles {
   };
 }
 
-/** Finds a user's file in the way before the work, rather than after it. */
+/** Checks before the work starts that no output would overwrite a user's file. */
 export function checkOutputs({ model, scores, metrics, report, split }: RunFiles): void {
   createRecordOutput(model, MODEL_FORMAT).abort();
   for (const path of [scores, metrics, report, ...Object.values(split ?? {})])

@@ -11,7 +11,7 @@ function speakerNames({ table }: Corpus): readonly string[] {
   return column ? categoriesOf(column).names.map((name) => name.normalize()) : [];
 }
 
-/** The test speakers whom training hears too. */
+/** The test speakers who are also in the training data. */
 export function sharedSpeakers({ train, enroll, test }: Parts): string[] {
   const trained = new Set(speakerNames(train));
   return [...new Set([...speakerNames(enroll), ...speakerNames(test)])].filter((name) => trained.has(name));
@@ -35,7 +35,7 @@ function sessionsOf(corpus: Corpus): (string | undefined)[] {
   });
 }
 
-/** Warns of test audio that training or enrolment hears too, whatever its files are called. */
+/** Warns of test audio that is also in the training or enrolment data, under any file name. */
 export async function warnOfSharedAudio(
   { parts, enrolment, tests }: { parts: Parts; enrolment: Enrolment; tests: Tests },
   work: WorkOptions,

@@ -36,7 +36,7 @@ export function auditRows(audits: Record<keyof Parts, CorpusAudit>): [string, st
   });
 }
 
-/** A stream's features, as what they change in the `speaker` preset. */
+/** A branch's feature settings, as their differences from the `speaker` preset. */
 export function describeFeatures(features: FeatureSettings): string {
   const preset = featureSettings('speaker');
   const changed = Object.entries(features).filter(

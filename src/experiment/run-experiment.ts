@@ -40,7 +40,7 @@ export interface Metrics extends Evaluation {
   readonly version: 1;
   readonly system: string;
   readonly sizes: Sizes;
-  /** `utterances` if training heard the test speakers, which makes the figures optimistic. */
+  /** `utterances` if the test speakers are in the training data, which makes the figures optimistic. */
   readonly heldOut: 'speakers' | 'utterances';
   readonly synthetic: boolean;
   readonly parts: Readonly<Record<keyof Parts, CorpusPart>>;

@@ -3,7 +3,7 @@ import { createFramer } from './spectra/framing.js';
 import type { FeaturePlan } from './plan.js';
 import { computeSpectra, type Spectra } from './spectra/spectra.js';
 
-/** All that can be known of some frames without the rest of the utterance. */
+/** The per-frame results that do not depend on the rest of the utterance. */
 export interface Analysis {
   readonly main: Spectra;
   readonly linear?: Spectra;

@@ -8,7 +8,7 @@ const SLOPE_BANDS = 4;
 const STOP_DECIBELS = 45;
 
 /**
- * The frequency in hertz at which a long-term spectrum, given as `BANDWIDTH_BANDS` powers, falls off a cliff
+ * The frequency in hertz at which a long-term spectrum, given as `BANDWIDTH_BANDS` powers, drops steeply
  * and does not recover. Only ratios count, so neither the gain nor the depth of the noise floor matters.
  */
 export function bandwidthOf(powers: Float64Array, sampleRate: number): number {

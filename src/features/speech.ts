@@ -12,7 +12,7 @@ const SHAPE_SECONDS = 0.06;
 const CONTEXT_SECONDS = 1;
 /** Bands are floored at this share of all the power, above the leakage of a tone or hum. */
 const SHAPE_FLOOR = 1e-3;
-/** Less loud sound than this is too brief to be judged steady. It is a word if it clears the margin twice. */
+/** With less loud sound than this, steadiness cannot be judged. It counts as speech if it clears twice the margin. */
 const BRIEF_SECONDS = 0.5;
 /** A whole clip this short is one syllable, with no pause that could show its noise. */
 const SYLLABLE_SECONDS = 0.3;

@@ -2,7 +2,7 @@
 const COMPONENT_STEP = 6;
 const DIMENSION_STEP = 16;
 
-/** Frames in one kernel call: enough to repay copying the tables into WebAssembly. */
+/** Frames in one kernel call: enough to outweigh copying the tables into WebAssembly. */
 export const BLOCK_FRAMES = 4096;
 
 export function paddedComponents(components: number): number {

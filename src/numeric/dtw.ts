@@ -32,7 +32,7 @@ const MOST_PATH_CELLS = 2 ** 30;
 const MOST_COST_CELLS = 2 ** 34;
 const MOST_MATRIX_CELLS = 2 ** 28;
 
-// What the kernels write to: the path's length, then its two halves. Words fit it, and allocate nothing.
+// The kernels' output buffer: the path's length, then its two halves. Word-length paths fit without allocating.
 const reused = new Int32Array(4096);
 
 function run(

@@ -20,7 +20,7 @@ export function addScaledRows(
   );
 }
 
-/** target += scale × values, for vectors long enough to repay a kernel call. */
+/** target += scale × values, for vectors long enough to outweigh the cost of a kernel call. */
 export function addVector(target: Float64Array, values: Float64Array, scale = 1): void {
   addScaledRows(target, values, ONE, scale);
 }

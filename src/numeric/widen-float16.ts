@@ -2,7 +2,7 @@ import { decodeFloat16 } from '../core/arrays/float16.js';
 import { bytesOf } from '../core/arrays/tensor.js';
 import { callKernel } from './kernels.js';
 
-/** The kernel needs a whole vector, and fewer values than this do not repay the call. */
+/** The kernel needs a whole vector, and for fewer values than this the call costs more than it saves. */
 const LEAST_VALUES = 64;
 const BLOCK_VALUES = 1 << 16;
 

@@ -14,7 +14,7 @@ export interface DetCurve extends Pick<Evaluation, 'det' | 'eer' | 'atThreshold'
   readonly name?: string;
 }
 
-/** In order of who gets a place first. */
+/** Tick values, by priority: later ones are dropped if their labels would overlap. */
 const TICK_RATES = [
   0.01, 0.1, 0.001, 0.0001, 0.4, 0.8, 0.05, 0.2, 0.02, 0.6, 0.9, 0.005, 0.002, 0.95, 0.0005,
 ];

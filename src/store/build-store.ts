@@ -43,7 +43,7 @@ export interface StorePlan<Input> extends ShardSizing {
   readonly inputFor: (indices: number[]) => Input;
   /**
    * Leaves out items that fail and lists them in `provenance.skipped`. Every build tries them again. A plan that
-   * has this key at all offers --skip-bad in its error.
+   * has this key, whatever its value, suggests `skipBad` in its error.
    */
   readonly skipBad?: boolean;
 }

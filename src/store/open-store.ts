@@ -12,7 +12,7 @@ import { shardReader, type ShardReader } from './shards/shard-reader.js';
 import { readIndex } from './store-index.js';
 import type { Store, StoreRange } from './store.js';
 
-/** What the library may do with a store and its users may not, since a write to a view would corrupt later reads. */
+/** Zero-copy access, kept internal because a write to a view would corrupt later reads. */
 interface StoreInternals {
   readStored(index: number, range: StoreRange): Matrix<NumberArray>;
   itemKey(index: number): string;

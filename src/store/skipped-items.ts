@@ -21,7 +21,7 @@ function distinctMessages(failed: readonly FailedItem[]): string[] {
   return [...new Set(failed.map(({ error }) => error.message))];
 }
 
-/** One error for all the items that failed, so that they can be mended in one go. */
+/** One error for all the items that failed, so that they can all be fixed at once. */
 export function failureOf(failed: readonly FailedItem[], total: number, canSkip: boolean): SonorantError {
   const { code, where, problem, remedy } = failed[0].error;
   const offersSkip = canSkip && failed.length < total;

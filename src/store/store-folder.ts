@@ -9,7 +9,7 @@ export const SHARDS_FOLDER = 'shards';
 export const RECEIPTS_FOLDER = '.sonorant-receipts';
 
 const PARTIAL_PREFIX = '.sonorant-partial-';
-/** What we or the operating system leave in a folder that is empty to its owner. */
+/** Files of ours or of the operating system that do not stop a folder from counting as empty. */
 export const LITTER = /^(\.sonorant-(lock|partial)-.*|\.DS_Store|Thumbs\.db|desktop\.ini|lost\+found)$/;
 const OUR_FILES = [
   ['', /^index-[0-9a-f]{32}\.safetensors$/],

@@ -30,7 +30,7 @@ function colour(samples: Float32Array, sampleRate: number, random: Random): Floa
 const coloured: NoiseMaker = (length, sampleRate, random) =>
   colour(whiteNoise(length, random), sampleRate, random);
 
-/** Traffic, wind, a distant crowd: the level wanders, at anything up to the pace of syllables. */
+/** Traffic, wind or a distant crowd: noise whose level varies, at up to the rate of syllables. */
 const modulated: NoiseMaker = (length, sampleRate, random) => {
   const samples = coloured(length, sampleRate, random);
   const stretch = Math.ceil(sampleRate / logUniform(random, 0.5, 10));

@@ -1,4 +1,4 @@
-// The two 4-bit ADPCM codecs of WAV files. Each block starts afresh, so any block can be read alone.
+// The two 4-bit ADPCM codecs of WAV files. Each block resets the decoder, so any block can be read alone.
 import type { ByteSource } from '../../core/io/files.js';
 import { clamp } from '../../numeric/clamp.js';
 import { BLOCK_SAMPLES, cutShort, damaged, viewOf, type Decoder } from '../decoder.js';
@@ -34,7 +34,7 @@ const decodeIma: BlockDecoder = (block, channel, { channelCount }, out) => {
   if (index >= IMA_STEPS.length) return false;
   out[0] = sample / 32768;
   for (let i = 0; i < out.length - 1; i++) {
-    // Channels take turns of four bytes, low half first.
+    // Channels are interleaved four bytes at a time, low nibble first.
     const byte = block.getUint8(4 * (channelCount * (1 + (i >> 3)) + channel) + ((i >> 1) & 3));
     const code = i & 1 ? byte >> 4 : byte & 15;
     const step = IMA_STEPS[index];
@@ -81,7 +81,7 @@ export function adpcmDecoder(source: ByteSource, layout: AdpcmLayout): Decoder {
     Math.floor(bytes / blockBytes) * perBlock + samplesIn(bytes % blockBytes, layout);
   const coded = lengthOf(size);
   if (offset + size > source.size) throw cutShort(source, lengthOf(source.size - offset), coded);
-  // The stated length trims the last block's padding. Writers often get it wrong, so it may do no more.
+  // The stated length is often wrong, so it is only used to trim the last block's padding.
   const length = statedLength <= coded && statedLength > Math.max(coded - perBlock, 0) ? statedLength : coded;
   const decode = layout.kind === 'ima' ? decodeIma : decodeMicrosoft;
   const step = Math.ceil(BLOCK_SAMPLES / channelCount / perBlock) * perBlock;

@@ -19,7 +19,7 @@ interface Run extends PcmEncoding {
   readonly unread: Uint8Array;
 }
 
-/** ffmpeg reports some damage and still exits with 0, so every complaint counts, except that a pipe has no size. */
+/** ffmpeg can report damage and still exit with 0, so any message but the one about a pipe's size is an error. */
 const PIPE_COMPLAINT = /^.*Inner protocol failed to seekback.*\r?\n/gm;
 
 function explain(where: string, cause?: SonorantError): SonorantError {

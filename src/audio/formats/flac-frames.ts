@@ -54,7 +54,7 @@ function crc8(bytes: Uint8Array, start: number, end: number): number {
   return crc;
 }
 
-/** Undefined unless a sound header of this stream begins at `offset`. */
+/** Undefined unless a valid frame header of this stream begins at `offset`. */
 export function parseFrameHeader(
   bytes: Uint8Array,
   offset: number,

@@ -48,7 +48,7 @@ function firstFrameOffset(source: ByteSource): number {
   throw damaged(source, 'The FLAC metadata has no end.');
 }
 
-/** As `decodeFrame`. A frame does not state its size, so too small a guess is tried again. */
+/** Like `decodeFrame`. A frame does not state its size, so this reads more bytes if the first guess is short. */
 function readFrame(
   { stream, window }: Pass,
   offset: number,
@@ -63,7 +63,7 @@ function readFrame(
   }
 }
 
-/** The first sound frame that begins soon after `from`. */
+/** The first valid frame that begins soon after `from`. */
 function findFrame(
   pass: Pass,
   from: number,

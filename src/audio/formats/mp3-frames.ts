@@ -52,7 +52,7 @@ export function parseMp3Frame(bytes: Uint8Array, at = 0): Mp3Frame | undefined {
   };
 }
 
-/** Whether three frames in a row begin anywhere in `bytes`, which chance hardly ever brings about. */
+/** Whether `bytes` holds three consecutive frames, which is very unlikely to happen by chance. */
 export function holdsMp3Frames(bytes: Uint8Array): boolean {
   for (let at = bytes.indexOf(0xff); at >= 0; at = bytes.indexOf(0xff, at + 1)) {
     const first = parseMp3Frame(bytes, at);

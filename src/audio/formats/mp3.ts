@@ -114,7 +114,7 @@ async function* mp3Blocks(source: ByteSource, layout: Mp3Frame): AsyncGenerator<
     if (note) walk.offset += next.frame.size;
     yield* partBlocks(walk, note);
   }
-  // With no frame count to vouch for the length, only tags and a little padding may follow.
+  // With no frame count to confirm the length, only tags and a little padding may follow.
   const rest = peek(source, walk.offset, SEARCH_BYTES);
   const unpadded = rest.findIndex((byte) => byte !== 0);
   const isClean = unpadded < 0 ? rest.length <= LONGEST_PADDING : startsTag(rest.subarray(unpadded));

@@ -66,7 +66,7 @@ export function withWork<Result>(
       try {
         return await job({ executor, signal, onEvent });
       } catch (error) {
-        // Ctrl-C also reaches programs that the job started, and their failure is not the news.
+        // Ctrl-C also kills the job's child programs. Report the cancellation, not their failure.
         throwIfCancelled(signal);
         throw error;
       } finally {

@@ -2,7 +2,7 @@ import { platform } from '../platform.js';
 
 const LARGE_BYTES = 3 << 20;
 
-/** Returns a newly made array, having told the platform of it if it is large: that makes filling it far quicker. */
+/** Asks the platform to back a large new array with huge pages, which makes filling it faster. Returns the array. */
 export function withHugePages<Data extends ArrayBufferView>(array: Data): Data {
   const { buffer, byteOffset, byteLength } = array;
   // Node 20 has no view longer than 2^32 bytes.

@@ -14,7 +14,7 @@ export function reusable<Data extends NumberArray>(
   let kept: WeakRef<Data> | undefined;
   return (length) => {
     let array = kept?.deref();
-    // Room to spare, since blocks differ a little and untouched pages cost nothing.
+    // Allocate extra, since block sizes vary a little and untouched pages use no memory.
     if (!array || array.length < length)
       kept = new WeakRef((array = withHugePages(new Type(length + (length >>> 3)))));
     return array.subarray(0, length) as Data;

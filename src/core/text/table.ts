@@ -3,7 +3,7 @@ import { checkInteger } from '../options.js';
 import { indexTexts } from './text-index.js';
 import { compareText, decodeUtf8, formatBytes, listSome } from './text.js';
 
-/** Texts end to end as UTF-8; text i is `bytes[offsets[i]..offsets[i + 1]]`. Ten million cost no objects. */
+/** Texts end to end as UTF-8, with no object for each: text i is `bytes[offsets[i]..offsets[i + 1]]`. */
 export interface TextColumn {
   readonly name: string;
   readonly bytes: Uint8Array;
@@ -62,7 +62,7 @@ export function recordAt(table: Table, row: number): Record<string, string> {
 
 const knownCategories = new WeakMap<TextColumn, Categories>();
 
-/** Decodes each distinct text once, and each column once, since a first batch waits for it. */
+/** Decodes each distinct text once and caches the result by column, because the first batch waits for this. */
 export function categoriesOf(column: TextColumn): Categories {
   const known = knownCategories.get(column);
   if (known) return known;

@@ -4,7 +4,7 @@ import { platform } from '../platform.js';
 /** Built-in modules are named from the package's root, which differs between machines. */
 export const BUILT_IN = 'sonorant:';
 
-// On the thread that made an address the value itself is at hand, so inline work imports nothing.
+// The thread that made an address remembers its value, so inline work needs no import.
 // Browsers rely on that, and so do values that no module exports.
 const atHand = new WeakMap<Address, unknown>();
 const imported = new Map<string, unknown>();

@@ -1,5 +1,5 @@
-// Refuses a job that cannot fit before it starts. Estimates err low and are held against the whole limit,
-// so that a refusal is sure, and does not depend on what else is running.
+// Refuses a job that cannot fit before it starts. Estimates are low, and are compared with the whole limit,
+// so a refused job certainly would not fit, whatever else is running.
 import { SonorantError } from '../errors.js';
 import { platform } from '../platform.js';
 import { counted, formatBytes } from '../text/text.js';
@@ -12,7 +12,7 @@ export interface Needs {
   /** Held by each running task. */
   readonly taskMemory?: number;
   readonly disk?: { readonly path: string; readonly bytes: number };
-  /** What makes the job smaller, as the start of a sentence: `Lower --components`. */
+  /** What makes the job smaller, as the start of a sentence: "Lower `components`". */
   readonly smaller: string;
 }
 

@@ -15,7 +15,7 @@ export interface Task<Input, Output> extends Address {
 
 /** Runs tasks: inline, on threads or on a queue. The choice changes the speed and never the result. */
 export interface Executor {
-  /** How many tasks are worth having under way at once. */
+  /** How many tasks to keep in flight at once. */
   readonly concurrency: number;
   /** How many tasks compute at once on this machine, for estimates of memory. By default `concurrency`. */
   readonly localThreads?: number;

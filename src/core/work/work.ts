@@ -45,8 +45,8 @@ export function reportProgress(work: WorkOptions, stage: string, done: number, t
 }
 
 /**
- * Runs a task on each input and yields the outputs in the inputs' order. Inputs are drawn only as there is
- * room, so memory follows the executor's concurrency. Leaving early waits for the tasks under way.
+ * Runs a task on each input and yields the outputs in the inputs' order. Inputs are read only when a task can
+ * start, so memory is proportional to the executor's concurrency. Leaving early waits for the running tasks.
  */
 export async function* runInOrder<Input, Output>(
   task: Task<Input, Output>,
@@ -59,7 +59,7 @@ export async function* runInOrder<Input, Output>(
     for (const input of inputs) {
       throwIfCancelled(work.signal);
       const output = executor.run(task, input, work.signal);
-      output.catch(() => {}); // Reported when its turn comes.
+      output.catch(() => {}); // The error is thrown later, when this output is awaited in order.
       underWay.push(output);
       if (underWay.length >= executor.concurrency) yield await (underWay.shift() as Promise<Output>);
     }

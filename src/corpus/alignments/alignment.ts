@@ -44,8 +44,8 @@ export function inOrder(intervals: Interval[]): Interval[] {
 const singular = (name: string): string => name.toLowerCase().replace(/s$/, '');
 
 /**
- * The tier of this name (in any case, singular or plural) or number (from 1, as in Praat). An alignment's
- * only tier needs no name, and if it has none it answers to any.
+ * The tier of this name (in any case, singular or plural) or number (from 1, as in Praat). If an alignment has
+ * one tier, no name is needed, and if that tier is unnamed it matches any name.
  */
 export function tierOf({ source, tiers }: Alignment, tier?: string | number, channel?: number): Tier {
   const tests: ((candidate: Tier, index: number) => boolean)[] = [

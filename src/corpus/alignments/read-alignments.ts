@@ -12,7 +12,7 @@ import { parseCtm } from './ctm.js';
 import { parseHtkLabels, parseMlf } from './htk.js';
 import { parseTextGrid } from './textgrid.js';
 
-/** In a folder, the first of these kinds that is present is read. Aligners leave `.lab` transcripts about. */
+/** In a folder, only the first of these kinds that is present is read, since `.lab` files may be transcripts. */
 const KINDS = [/\.textgrid(\.gz)?$/i, /\.ctm(\.gz)?$/i, /\.mlf(\.gz)?$/i, /\.(lab|rec)(\.gz)?$/i];
 
 export function hasAlignmentName(path: string): boolean {

@@ -34,7 +34,7 @@ export interface FeatureFacts {
 const SILENT_RMS = 1e-4;
 /** Equal samples in a row at a recording's peak mean clipping, even if it was turned down afterwards. */
 const FLAT_RUN = 3;
-/** A clipped wave hits its limit abruptly. The rounded top of a slow one is flat too, but creeps there. */
+/** A clipped wave reaches its limit abruptly. A slow wave's peak is flat too, but is reached gradually. */
 const LEAST_STEP = 2 ** -12;
 /** Below this, flat tops come from coarse quantisation. */
 const LEAST_CLIPPING_PEAK = 0.25;

@@ -15,7 +15,7 @@ const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
 /** A lone folder of such a name holds the speakers; it is not one. */
 const WRAPPER = /^(audios?|wavs?\d*|flac|mp3|clips|data|recordings|speakers)$/i;
 
-/** Every file below a folder, relative to it, in sorted order. Links are followed, except in circles. */
+/** Every file below a folder, relative to it, in sorted order. Links are followed, unless they form a cycle. */
 export async function listFiles(folder: string, { signal }: CorpusOptions = {}): Promise<string[]> {
   const found: string[] = [];
   const ancestors = new Set<string>();
@@ -79,7 +79,7 @@ export function listFolder(folder: string, all: readonly string[], options: Corp
   }
   const columns = [idsOf(paths), textColumn('path', paths)];
   const speakers = speakersOf(paths);
-  // A pattern that reads the folders has its own idea of what they are.
+  // A pattern that matches folders overrides the rule that each subfolder is a speaker.
   if (speakers.bytes.length > 0 && !options.pattern?.includes('/')) columns.push(speakers);
   return { source: folder, kind: 'folder', bases: [folder], table: { length: paths.length, columns } };
 }

@@ -36,7 +36,7 @@ function locate(samples: readonly string[], bases: readonly string[], named: boo
     ),
   );
   for (const dropped of [...prefixes].sort((a, b) => a.length - b.length)) {
-    // Unasked, only a path that passes through a folder of the manifest's own name is taken to have moved.
+    // Without `root`, a path counts as moved only if it passes through a folder named like the manifest's.
     if (named || path.basename(dropped) === path.basename(bases[0]))
       candidates.push({ root: bases[0], dropped });
   }

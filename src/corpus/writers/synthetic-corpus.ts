@@ -19,7 +19,7 @@ export interface SyntheticCorpusOptions {
 }
 
 const MOST_UTTERANCES = 1_000_000;
-/** Labels are the ten digits, which lead the vocabulary. */
+/** Labels are the ten digits, which are the first words of the vocabulary. */
 const LABEL_COUNT = 10;
 
 const numbered = (prefix: string, index: number, count: number): string =>

@@ -57,7 +57,7 @@ export type ItemFacts = Pick<Items, 'length' | 'idAt' | 'lengthAt' | 'table'>;
 export interface Run {
   readonly count: number;
   readonly size: number;
-  /** The items at `count` positions from `start`, going round at the end. */
+  /** The items at `count` positions from `start`, wrapping around at the end. */
   rows(start: number, count: number, epoch: number): number[];
 }
 
@@ -134,7 +134,7 @@ export function classRuns(items: ItemFacts, { column, size }: Order<'per-class'>
   );
 }
 
-/** Independent draws have no end to reach, so an epoch is simply rounded up to a multiple of `shards`. */
+/** Draws with replacement have no fixed number, so an epoch is rounded up to a multiple of `shards`. */
 function drawnCount(items: ItemFacts, size: number, batches: number | undefined, shards: number): number {
   const wanted = checkInteger('batchesPerEpoch', batches ?? Math.ceil(items.length / size), 1);
   return Math.ceil(wanted / shards) * shards * size;

@@ -85,7 +85,7 @@ function runsOf(items: ItemFacts, options: BatchOrder, seed: number, shards: num
   }
 }
 
-/** The stretches cut into `extra` more, always the largest first. */
+/** Splits the stretches, always the largest first, until there are `extra` more. */
 function cutFiner(stretches: readonly Stretch[], extra: number): Stretch[] {
   const parts = stretches.map(() => 1);
   const partSize = (i: number): number => (parts[i] < stretches[i].count ? stretches[i].count / parts[i] : 0);
@@ -104,8 +104,8 @@ function cutFiner(stretches: readonly Stretch[], extra: number): Stretch[] {
 }
 
 /**
- * Plans an epoch. For several `shards`, its last batches are cut finer until their number divides evenly, so
- * that no item is lost or repeated. Batches that must stay whole are not.
+ * Plans an epoch. With several `shards`, the last batches are split until the number of batches divides evenly,
+ * so that no item is lost or repeated. Batches that must stay whole are not split.
  */
 export function planBatches(items: ItemFacts, options: BatchPlanOptions, shards = 1): BatchPlan {
   const order = checkChoice('order', options.order ?? 'shuffled', BATCH_ORDERS);

@@ -34,8 +34,8 @@ export interface IterateOptions extends WorkOptions {
   /** What `state()` gave in an earlier run. */
   readonly state?: BatchState;
   /**
-   * Promises that each batch is done with when the next is asked for, so that its memory can serve again. Its
-   * large arrays may then become empty. This speeds up batches that are made on the calling thread.
+   * Set it if you never use a batch after asking for the next, so that its memory can be reused. Its large
+   * arrays may then become empty. This speeds up batches that are made on the calling thread.
    */
   readonly reuseBuffers?: boolean;
 }

@@ -17,7 +17,7 @@ export interface Batched<Batch> extends Dataset<Batch> {
   readonly forShards?: (count: number) => Batched<Batch>;
 }
 
-/** `next(value)`, at once if the value is at hand. A promise for each item would cost more than a crop does. */
+/** `next(value)`, synchronously unless `value` is a promise. A promise for each item would cost more than a crop. */
 export function andThen<Value, Next>(
   value: Value | Promise<Value>,
   next: (value: Value) => Next | Promise<Next>,

@@ -11,7 +11,7 @@ type AnyDataset = Dataset<unknown>;
 export interface RecipeTraits {
   /** Whether this step draws anew each epoch. */
   readonly eachEpoch?: boolean;
-  /** Stands for the arguments in the fingerprint, where they hold paths or do not hold the data. */
+  /** Replaces the arguments in the fingerprint, if they hold paths or do not identify the data. */
   readonly identity?: () => unknown;
   /** The dataset that this one only speeds up, and whose fingerprint it keeps. */
   readonly sameAs?: AnyDataset;
@@ -34,7 +34,7 @@ export interface PlainRecipe {
   readonly args: unknown;
 }
 
-// Kept beside the datasets, so that a copy such as `{ ...items, get }` does not pass for its original.
+// A WeakMap, not a property, so that a copy such as `{ ...items, get }` does not inherit the original's recipe.
 const recipes = new WeakMap<object, Recipe>();
 
 function isDataset(value: object): value is AnyDataset {

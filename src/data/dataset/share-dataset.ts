@@ -17,14 +17,14 @@ export interface SharedDataset<Shared> {
 const MOST_KEPT_BY_A_THREAD = 8;
 const made = new Map<string, Promise<Dataset<unknown>>>();
 
-/** Readies a dataset for tasks. */
+/** Prepares a dataset for use in tasks. */
 export function shareDataset<Shared extends Dataset<unknown>>(
   dataset: Shared,
   work: WorkOptions,
 ): SharedDataset<Shared> {
   const executor = executorOf(work);
   if (executor === inlineExecutor || hasTrait(dataset, 'local')) {
-    // Several tasks at once still pay where they wait, as a cache does for the threads behind it.
+    // Inline tasks still gain from overlapping when they wait, as a cache waits for its threads.
     const here = { ...inlineExecutor, concurrency: executor.concurrency };
     return { handle: { dataset }, work: { ...workOf(work), executor: here } };
   }

@@ -1,4 +1,4 @@
-// Fresh memory costs a page fault for each 4 kB, which takes several times longer than copying a crop into it.
+// New memory costs a page fault for each 4 kB, which takes several times longer than copying a crop into it.
 import { withHugePages } from '../../core/arrays/huge-pages.js';
 import { ARRAY_OF, mapArrays, type Dtype, type TypedArray } from '../../core/arrays/tensor.js';
 
@@ -18,7 +18,7 @@ export function takeArray(dtype: Dtype, length: number): TypedArray {
   return new Type(buffer);
 }
 
-/** Takes back the arrays in a batch that `takeArray` gave. They become empty, so none can show another's values. */
+/** Recycles a batch's arrays that came from `takeArray`. They are detached, so they never show a later batch. */
 export function takeBack(batch: unknown): void {
   mapArrays(batch, ({ buffer }) => {
     if (!handedOut.delete(buffer)) return;

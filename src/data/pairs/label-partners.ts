@@ -75,7 +75,7 @@ export function planPartners(items: Items, options: PartnerOptions, secondLabel?
     anchors,
     shortAnchors: short.length,
     partner(anchor, cell, nth, epoch) {
-      // Reuse goes round the possible partners, so that none comes twice before all have come once.
+      // Reuse cycles through the possible partners, so that none repeats until all have been used.
       const count = index.count(anchor, cells[cell]);
       const random = keyedRandom(seed, 'partners', epoch, anchor, cell, Math.floor(nth / count));
       return index.at(anchor, cells[cell], sampleDistinct(count, (nth % count) + 1, random)[nth % count]);

@@ -80,7 +80,7 @@ function quotasOf(sizes: number[], { count, maxPerWord, weighting, seed = 0 }: W
   return limits.map((most, word) => Math.min(most, Math.ceil(cap * (weights[word] / heaviest))));
 }
 
-/** Distinct pairs of distinct tokens of one word, drawn by number so that the others are never listed. */
+/** Distinct pairs of distinct tokens of one word. They are sampled by index, so the full list is never built. */
 export function sampleSameWordPairs(words: Categories, sampling: WordPairSampling, where?: string): PairList {
   const repeated = rowsByCategory(words).filter((tokens) => tokens.length > 1);
   if (repeated.length === 0) {

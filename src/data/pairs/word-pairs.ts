@@ -64,7 +64,7 @@ export interface WordPairs extends LabelledPairList, WordPairSettings {
   readonly store: StoreReference;
 }
 
-/** No recipe shows what a user's code does, so tokens that come through some are identified by their frames. */
+/** A fingerprint cannot cover a user's code, so tokens that passed through it are identified by their frames. */
 export async function identifyTokens(tokens: Items, array: string): Promise<string> {
   if (!hasTrait(tokens, 'opaque')) return datasetFingerprint(tokens);
   const hasher = createSha256();

@@ -14,7 +14,7 @@ export function assignInOrder(
   for (const stratum of strata) {
     for (const group of stratum) seen += sizes[group];
     let next = 0;
-    // Each cut aims at the running total, so that the rounding of one class is made good by the next.
+    // Each cut aims at the running total, so that one class's rounding error is corrected by the next.
     let owed = 0;
     shares.forEach((share, part) => {
       owed += share * seen - totals[part];

@@ -1,4 +1,4 @@
-// Shares out whole groups so as to make small, with n items of class c in part p of share r,
+// Assigns whole groups to parts. With n[p][c] items of class c in part p, whose share is r[p], it minimises
 //
 //   Σ_p ( Σ_c n[p][c]² + n[p]² ) / r[p],
 //
@@ -73,14 +73,14 @@ export function assignShuffled(
     move(first, from);
   }
 
-  // A class at a time, so that the rounding of one is made good by the next.
+  // One class at a time, so that one class's rounding error is corrected by the next.
   for (const stratum of shuffleInPlace([...strata], random)) {
     shuffleInPlace(stratum.slice(), random).forEach(addWhereCheapest);
   }
   shares.forEach((_, part) => members[part] === 0 && fillEmpty(part));
   if (sizes.every((size) => size === 1)) return parts;
 
-  // Groups of uneven size or make-up leave errors that the order of their arrival cannot avoid.
+  // The greedy pass leaves errors when groups differ in size or classes. Random moves and swaps reduce them.
   const entriesAGroup = starts[sizes.length] / sizes.length;
   const tries = Math.min(SWAPS_A_GROUP * sizes.length, MOST_SWAP_WORK / entriesAGroup);
   const occupied = strata.filter((stratum) => stratum.length > 0);

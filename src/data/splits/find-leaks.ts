@@ -57,7 +57,7 @@ function check(
   return { of, count, leaks };
 }
 
-/** Each row's file, with links followed, since two manifests may reach it by different ways. */
+/** Each row's file, with links followed, since two manifests may name it by different paths. */
 function recordingsOf(corpus: Corpus): TextColumn {
   let last = { path: '', real: '' };
   return computeColumn('recording', corpus.table.length, (row) => {

@@ -58,7 +58,7 @@ function recordingColumns(table: Table): TextColumn[] {
   return [findColumn(table, 'recording'), file].filter((column) => column !== undefined);
 }
 
-/** A store's augmented copies belong with their original, whatever else may part. */
+/** A store's augmented copies always stay in the same group as their original. */
 function copyColumns(table: Table): TextColumn[] {
   const originals = findColumn(table, 'copy') && findColumn(table, 'original');
   return originals ? [originals] : [];

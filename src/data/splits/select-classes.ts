@@ -61,7 +61,7 @@ export function selectClasses(table: Table, options: SelectClassesOptions = {}):
   return drawFromEach(table, classes.slice(0, largest), size, options.seed);
 }
 
-/** `perClass` rows of each class, the same in all three splits: a sound trainer must learn them perfectly. */
+/** `perClass` rows of each class, the same in all three splits. A working trainer should fit them perfectly. */
 export function overfitRows(table: Table, perClass: number, options: ClassOptions = {}): Split {
   checkInteger('perClass', perClass, 1);
   const classes = classesOf(table, options);

@@ -10,7 +10,7 @@ import type { SplitSettings } from './split-settings.js';
 import type { SplitSummary } from './describe-split.js';
 
 export interface SplitCorpusResult {
-  /** Whether the folder already held these very splits. */
+  /** Whether the folder already held the same splits. */
   readonly reused: boolean;
   /** Each is saved as its name with `.csv`. */
   readonly splits: readonly SplitSummary[];

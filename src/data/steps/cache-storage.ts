@@ -1,5 +1,5 @@
-// Where a cache keeps its values. Full storage takes no more: every epoch passes over all items, so evicting the
-// least recently used would throw out each one just before it is needed again.
+// Where a cache keeps its values. Once full it stores no more: every epoch passes over all items, so evicting
+// the least recently used would drop each one just before it is needed again.
 import { SonorantError } from '../../core/errors.js';
 import { writeAll } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
@@ -77,7 +77,7 @@ function ledgerOf(folder: string): Ledger {
   return ledger;
 }
 
-/** A file for each value. Files of other fingerprints give way when room is needed. */
+/** A file for each value. Files of other fingerprints are evicted when space is needed. */
 export function diskStorage(
   given: string,
   fingerprint: string,

@@ -16,7 +16,7 @@ export interface CacheOptions extends WorkOptions {
   readonly folder?: string;
   /** Once it is reached, further values are computed each time. 1 GB in memory and 10 GB on disk by default. */
   readonly maxBytes?: number;
-  /** Of a dataset with random steps, keeps this many epochs and goes round them. By default each is its own. */
+  /** For a dataset with random steps, keeps this many epochs and cycles through them. By default none repeats. */
   readonly epochs?: number;
   /** Stands for your own code in the fingerprint: change it when that changes. A disk cache of such code needs it. */
   readonly key?: string;
@@ -24,7 +24,7 @@ export interface CacheOptions extends WorkOptions {
 
 const isItems = (dataset: object): dataset is Items => 'arrays' in dataset && 'lengthAt' in dataset;
 
-/** A batch says which epoch it is of, and may now serve another. */
+/** A cached batch records its epoch, which is updated when the batch is reused in another. */
 function inEpoch(value: unknown, kept: number, epoch: number): unknown {
   const says = typeof value === 'object' && value !== null && 'epoch' in value && value.epoch === kept;
   return says ? { ...value, epoch } : value;

@@ -71,7 +71,7 @@ export interface SentenceOptions extends Pick<WorkOptions, 'onEvent'> {
 }
 
 /**
- * Cuts long streams of frames into sentences, wherever a run of the marker label begins. A cut that would leave
+ * Cuts long sequences of frames into sentences, wherever a run of the marker label begins. A cut that would leave
  * fewer than `minLength` frames on either side is not made, so every frame is kept.
  */
 export async function sentenceItems(items: Items, options: SentenceOptions): Promise<Items> {

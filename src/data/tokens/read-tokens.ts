@@ -113,7 +113,7 @@ export async function readTokens(
     else if (kind !== 'item' && seen.has(key)) counts.repeated++;
     else {
       if (kind !== 'item') seen.add(key);
-      // The last frame's window reaches past its centre by about as much as the first's begins before its own.
+      // The audio extends past the last frame's centre by about as much as it precedes the first frame's centre.
       const duration = (frames + 1) * timing.frameShift + 2 * (timing.firstCentre ?? 0);
       if (span.end > duration || span.start < -timing.frameShift) counts.cut++;
       kept.push(index);

@@ -71,7 +71,7 @@ export function groupTokens(
   return { order: order.slice(0, kept), groups };
 }
 
-/** For each group, in the order of `compare`, the list of all groups that are level with it. */
+/** For each group, in the order of `compare`, the list of all groups that compare equal to it. */
 function peersOf(
   groups: TokenGroup[],
   compare: (a: TokenGroup, b: TokenGroup) => number,

@@ -23,7 +23,7 @@ export function countAbxErrors(
 ): void {
   const offset = rivals[0].start;
   const toA = costs.slice(a.start - offset, a.end - offset);
-  // X is never its own A: at minus infinity it is in no error.
+  // X cannot be its own A. A cost of minus infinity keeps that pair from counting as an error.
   if (position >= a.start && position < a.end) toA[position - a.start] = -Infinity;
   toA.sort();
   const negated = toA.map((cost) => -cost).reverse();

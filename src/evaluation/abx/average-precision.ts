@@ -13,7 +13,7 @@ export interface PrecisionCounter {
  */
 export function precisionCounter(sameCosts: Float64Array): PrecisionCounter {
   sameCosts.sort();
-  // Entry i counts the different-word pairs that same-word pair i is the first to let in.
+  // Entry i counts the different-word pairs that are first accepted at the cost of same-word pair i.
   const admitted = new Float64Array(sameCosts.length + 1);
   return {
     addDifferent: (cost) => void admitted[countBelow(sameCosts, cost)]++,

@@ -70,7 +70,7 @@ export function checkFalseAcceptRate(rate: number): number {
  */
 export function falseAcceptThreshold(summary: ImpostorSummary, rate: number): ThresholdChoice {
   checkFalseAcceptRate(rate);
-  // Lest 0.29 × 100 fall short of 29.
+  // Allow for rounding: 0.29 × 100 is 28.999999999999996 in floating point, and must count as 29.
   const allowed = rate * summary.trials * (1 + 1e-12);
   const step = summary.accepted.findLastIndex((count) => count <= allowed);
   const threshold = summary.thresholds[step] + summary.tailScale * Math.max(0, -Math.log(allowed));

@@ -15,7 +15,7 @@ export function detPoints(curve: ErrorCurve): OperatingPoint[] {
   let last = -Infinity;
   // The final corner accepts nothing, and has no finite threshold.
   for (let i = 0; i < thresholds.length - 1; i++) {
-    // Both terms only rise with i, so this is distance travelled.
+    // Both terms increase with i, so their sum measures distance along the curve.
     const along = deviate(misses[i], targets.length) - deviate(falseAccepts[i], impostors.length);
     const next = deviate(misses[i + 1], targets.length) - deviate(falseAccepts[i + 1], impostors.length);
     if (next - last < SPACING && i < thresholds.length - 2) continue;

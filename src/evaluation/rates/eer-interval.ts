@@ -78,7 +78,7 @@ function narrowestInterval(rate: number, { targets, impostors }: ErrorCurve): { 
   const spread = (DEVIATIONS ** 2 * (1 / targets.length + 1 / impostors.length)) / 4;
   const reach = Math.sqrt(spread * rate * (1 - rate) + spread ** 2 / 4);
   const [low, high] = [-reach, reach].map((offset) => (rate + spread / 2 + offset) / (1 + spread));
-  // A rate up to this one shows no miss at all in one test out of twenty.
+  // The highest miss rate that still has a 5% chance of producing no misses in this many trials.
   const unseen = 1 - (2 * TAIL) ** (1 / targets.length);
   return { low: rate === 0 ? 0 : low, high: clamp(high, unseen, 1) };
 }

@@ -26,7 +26,7 @@ function endingsOf(path: string): string[] {
   return endings;
 }
 
-/** The names by which a list may call a row, in groups from the surest to the loosest. */
+/** The names that a list may use for a row, in groups from the most specific to the least. */
 function aliasesOf(corpus: Corpus, row: number): string[][] {
   const id = cellAt(corpus.table, 'id', row);
   const path = asPath(cellAt(corpus.table, 'path', row));

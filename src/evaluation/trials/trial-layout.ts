@@ -112,7 +112,7 @@ function layoutFromHeader(header: string[], delimiter: string, kind: TrialFileKi
   const usable =
     kind === 'trials' ? named : at.score >= 0 && (named || (header.length === 2 && at.label >= 0));
   const layout = { delimiter, at, mostCells: header.length, header };
-  // A trial between "speaker" and "test" is no header.
+  // A trial whose two sides are named "speaker" and "test" must not be taken for a header.
   return usable && !header.some((cell) => SCORE.test(cell) || cell === 'nontarget') ? layout : undefined;
 }
 

@@ -1,4 +1,4 @@
-// What would improve a system, or the trust in its figures. Each rule speaks only when the facts call for it.
+// Advice on improving a system, or the reliability of its figures. Each rule applies only if the results call for it.
 import { counted, formatDuration } from '../../core/text/text.js';
 import { formatPercent } from '../../core/text/percent.js';
 import { shorten } from '../../plots/markup.js';
@@ -55,7 +55,7 @@ const testLength: Rule = ({ parts: { test } }) => {
   };
 };
 
-/** Speaks when a tenth of the speakers, three at most, cause half of the misses. */
+/** Applies when a tenth of the speakers, three at most, cause half of the misses. */
 const hardSpeakers: Rule = ({ trials, evaluation }) => {
   const misses = new Uint32Array(trials.speakers.length);
   let all = 0;

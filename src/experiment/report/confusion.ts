@@ -7,7 +7,7 @@ import { markup, shorten, type Markup } from '../../plots/markup.js';
 export const MOST_CONFUSED_SPEAKERS = 36;
 const SIDE = 400;
 
-/** Everyone if there is margin, and otherwise both sides of the commonest mistakes. In order of name. */
+/** All speakers if they fit, and otherwise both sides of the commonest mistakes. In order of name. */
 function speakersToShow(names: readonly string[], { actual, chosen }: Identification): number[] {
   const shown = new Set<number>();
   if (names.length > MOST_CONFUSED_SPEAKERS) {

@@ -24,7 +24,7 @@ export interface RunReport {
   readonly calibrated: boolean;
   /** The false-accept rate that the threshold was chosen for. */
   readonly falseAcceptRate?: number;
-  /** `speakers` if training heard no test speaker; `utterances` if it heard them, in other recordings. */
+  /** `speakers` if no test speaker is in the training data; `utterances` if they are, with other recordings. */
   readonly heldOut: 'speakers' | 'utterances';
   /** Whether the voices were made by a program. */
   readonly synthetic?: boolean;

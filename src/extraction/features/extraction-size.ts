@@ -10,7 +10,7 @@ import { planFeatures } from '../../features/plan.js';
 import type { StoreSize } from '../../store/build-store.js';
 import { guessSeconds, type Extraction } from './extraction-plan.js';
 
-/** More than a guessed second of audio comes to under any usual settings and bit rate. */
+/** An upper bound on the bytes stored for each estimated second of audio, under usual settings and bit rates. */
 const MOST_BYTES_A_GUESSED_SECOND = 4e5;
 const SAMPLED_UTTERANCES = 12;
 const SAMPLED_SECONDS = 3600;

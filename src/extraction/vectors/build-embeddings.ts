@@ -80,7 +80,7 @@ interface Plan {
 const SHARD_OPERATIONS = 2e10;
 /** A shard's statistics are in memory together. */
 const SHARD_VALUES = 4 << 20;
-/** Fewer would not repay a pass over a large model. */
+/** With fewer items in a shard, reading a large model would dominate the time. */
 const LEAST_SHARD_ITEMS = 36;
 
 /** A vector for each item, or none. */

@@ -16,7 +16,7 @@ export interface ShrinkageOptions extends WorkOptions {
 }
 
 const LEAST_AUTOMATIC = 1e-6;
-/** A dimension is redundant if the others leave less of its variance than this, and constant at its square. */
+/** A dimension is redundant if the others leave less than this share of its variance. Squared, it marks a constant. */
 const REDUNDANT = 1e-10;
 
 /** Oracle approximating shrinkage (Chen, Wiesel, Eldar and Hero, 2010), in the form that scikit-learn uses. */

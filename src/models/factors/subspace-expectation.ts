@@ -24,7 +24,7 @@ export interface PreparedTraining<Fixed> extends SubspaceSizes {
   readonly withSecond: boolean;
 }
 
-/** A block as the subspace is to explain it, and the factors' posteriors with their moments. */
+/** A block's statistics, less what other terms explain, and the factors' posteriors with their moments. */
 export type Observation = Sums & FactorPosteriors;
 
 /** Components `start` up to `end`. */
@@ -35,7 +35,7 @@ export type SubspaceExpectation<Fixed> = Pick<
   'module' | 'name' | 'zeros' | 'large' | 'accumulate'
 > & { readonly wide: Pick<WideSteps<unknown>, 'accumulate'> };
 
-/** A product repays packing its right operand once it has about this many rows. */
+/** From about this many rows, packing the right operand is a small part of a product's time. */
 const PART_COMPONENTS = 96;
 
 /** The lengths of Σ N E[w wᵀ], packed for each component, and of Σ F E[w]ᵀ. */

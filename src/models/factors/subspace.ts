@@ -52,7 +52,7 @@ const takeMoments = reusableMatrix();
 export const bytesPerRow = (means: Matrix, rank: number): number =>
   8 * (means.data.length + packedLength(rank));
 
-/** Utterances in one product: enough to repay a pass over the model. */
+/** Utterances in one product: enough that reading the model does not dominate the time. */
 export function blockRows(means: Matrix, rank: number): number {
   const fitting = Math.floor(BLOCK_BYTES / bytesPerRow(means, rank));
   return clamp(fitting, LEAST_BLOCK_ROWS, MOST_BLOCK_ROWS);

@@ -67,7 +67,7 @@ const SHARD_BYTES = 1 << 30;
 /** A block exists in its thread, in transit, and as garbage. */
 const COPIES_IN_FLIGHT = 3;
 
-/** Shards whose work repays merging their accumulators, and that stay prompt. */
+/** Shard sizes: large enough to outweigh merging their accumulators, and small enough to finish quickly. */
 export function planBlocks(means: Matrix, rank: number, rows: number): BlockPlan {
   const block = blockRows(means, rank);
   const { moments, cross } = largeLengths({ components: means.rows, dimensions: means.cols, rank });

@@ -25,7 +25,7 @@ interface PartOutput {
   readonly unused: number;
 }
 
-// It stays in this process, where a task runs once, so the loadings may take the place of `cross`.
+// This task runs exactly once, in this process, so it can overwrite `cross` with the loadings.
 export const solveLoadings: Task<PartInput, PartOutput> = defineTask(
   import.meta.url,
   'solveLoadings',
@@ -57,7 +57,7 @@ export function divergenceRotation(secondMoments: Matrix, count: number): Matrix
 }
 
 /**
- * Overwrites `loadings`, and spoils the large sums. With `withExplained`, returns diag(loadings · crossᵀ): the
+ * Overwrites `loadings` and the large sums. With `withExplained`, returns diag(loadings · crossᵀ): the
  * part of the second-order sums that they explain.
  */
 export async function updateLoadings(

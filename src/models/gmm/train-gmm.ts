@@ -34,7 +34,7 @@ export interface GmmOptions extends EmOptions {
   readonly update?: readonly GmmParameter[];
   /** The least variance, as a fraction of the data's in that dimension. 0.001 by default. */
   readonly varianceFloor?: number;
-  /** A component with fewer frames than this is starved, and takes half of the heaviest. 2 by default. */
+  /** A component with fewer frames than this is replaced by splitting the heaviest one. 2 by default. */
   readonly minFrames?: number;
   /** Drops posteriors under this fraction of their frame's largest, for speed. 0 by default. */
   readonly prune?: number;
@@ -87,7 +87,7 @@ function maximumLikelihood(settings: Settings): EmSteps<Gmm, PreparedGmm, Frames
       feedStarved(moments, gmm, settings, context);
       const { means, variances } = moments;
       if (!updates('means')) {
-        // The best variance about a mean that stays.
+        // The maximum-likelihood variance about a mean that is not updated.
         means.data.forEach((mean, at) => (variances.data[at] += (mean - gmm.means.data[at]) ** 2));
       }
       if (updates('variances')) floorVariances(moments, scales, settings.varianceFloor, context);

@@ -92,7 +92,7 @@ export function diagonalGain(term: DiagonalTerm, { zeroth }: Sums, z: Matrix): n
   const dimensions = z.cols / zeroth.cols;
   let gain = 0;
   for (let part = 0, cell = 0; part < zeroth.data.length; part++) {
-    // One logarithm serves many precisions.
+    // Multiply the precisions together first, to take fewer logarithms.
     let product = 1;
     for (let d = 0, at = cell % z.cols; d < dimensions; d++, at++, cell++) {
       const precision = diagonalPrecision(term, at, zeroth.data[part]);

@@ -109,7 +109,7 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
   const sessions = openSessions('JFA', source, ['channelRank', options.channelRank], options);
   const { statistics, groups } = sessions;
   const share = checkNumber('diagonalFloor', options.diagonalFloor ?? 1, 0);
-  // Never above the start, and each value's objective is quadratic, so the floored step cannot lower it.
+  // The floor is at most the starting value, and the objective is quadratic in each value, so flooring cannot lower it.
   const floor = relevanceDiagonal(ubm, options.relevance ?? DEFAULT_RELEVANCE).map((value, at) =>
     Math.min(share * value, Math.abs(sessions.diagonal[at])),
   );

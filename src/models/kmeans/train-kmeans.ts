@@ -64,7 +64,7 @@ export function componentsWanted(components: number | undefined, inStart: number
 
 /**
  * Lloyd's k-means on the rows of a matrix, or the speech frames of a store. The objective is minus the mean
- * squared distance. An empty cluster takes half of the one with the largest distortion.
+ * squared distance. An empty cluster is replaced by splitting the one with the largest distortion.
  */
 export async function trainKMeans(source: FrameSource, options: KMeansOptions): Promise<EmResult<KMeans>> {
   const { start, seed = 0, signal } = options;

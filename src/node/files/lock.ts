@@ -72,7 +72,7 @@ export function lockFolder(folder: string): () => void {
         remedy: 'Wait for it to finish, or choose another output.',
       });
     }
-    // Two that start together both step back, for different times.
+    // If two writers start together, both withdraw, and retry after different delays.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + randomBytes(1)[0] / 8);
   }
   const heartbeat = setInterval(() => {

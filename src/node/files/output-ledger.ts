@@ -95,7 +95,7 @@ export function createOutput(named: string, options: OutputOptions = {}): ByteSi
   function beforeRename(): void {
     refuseForeign(path, options);
     if (options.isOurs) return;
-    // Listed before the rename, so that a crash between the two cannot orphan the file.
+    // Record the file before the rename, so that it is still known as ours after a crash between the two.
     const entry = entryFor(path, partial);
     if (!isListed(path, entry)) appendFileSync(ledgerOf(path), entry);
   }

@@ -1,4 +1,4 @@
-// The coordinator's dealings with the server: it posts jobs, hears how they end, and posts again any that the
+// The coordinator's side of the queue: it posts jobs, waits for their results, and reposts any that the
 // server has lost.
 import { errorFromPlain, SonorantError, type PlainError } from '../../core/errors.js';
 import { counted, formatDuration } from '../../core/text/text.js';
@@ -9,7 +9,7 @@ import type { ServerAddress } from './server-address.js';
 
 const TICK_MILLISECONDS = 500;
 const LEAVING_MILLISECONDS = 300;
-/** A server that takes this many ticks to answer is as good as gone. */
+/** A server that takes this many ticks to answer is treated as lost. */
 const SILENT_TICKS = 20;
 /** How many times the server may lose one job. */
 const MOST_LOSSES = 10;
@@ -18,7 +18,7 @@ const KEPT_EVENTS = 20_000;
 interface Posted {
   readonly data: JobData;
   readonly settle: (error?: Error) => void;
-  /** Checks in a row that did not find it. The first may only have overtaken the news of its end. */
+  /** Consecutive checks that did not find the job. One is not enough: its completion event may be on the way. */
   misses: number;
   losses: number;
 }
@@ -32,7 +32,7 @@ export interface Dispatcher {
   close(): Promise<void>;
 }
 
-/** A worker reports an error as JSON. Any other reason is BullMQ's, for a job whose workers fell silent. */
+/** A worker reports an error as JSON. Any other reason is BullMQ's, for a job whose workers stopped responding. */
 function failureOf(reason: string, { task }: JobData): Error {
   if (reason.startsWith('{')) return errorFromPlain(JSON.parse(reason) as PlainError);
   return new SonorantError('executor', {
@@ -96,7 +96,7 @@ export async function openDispatcher(
     });
   }
 
-  // Time is counted in ticks, so that a coordinator that was itself busy or suspended blames nobody.
+  // Time is counted in ticks, so that a pause of the coordinator itself does not cause a timeout.
   let unansweredTicks = 0;
   let troubledTicks = 0;
   function watch(): void {

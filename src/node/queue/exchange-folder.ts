@@ -24,7 +24,7 @@ function removeFolder(path: string): void {
   }
 }
 
-/** Removes what killed coordinators left. A folder is locked before it is marked, so none is taken at birth. */
+/** Removes the folders of killed coordinators. A folder is locked before it is marked, so a new one is safe. */
 function sweep(parent: string): void {
   for (const name of listIfThere(parent).filter((entry) => NAME.test(entry))) {
     const path = join(parent, name);

@@ -49,7 +49,7 @@ export async function signOut(redis: Redis, id: string): Promise<void> {
   await redis.multi().del(cardKey(id)).srem(ROSTER_KEY, id).exec();
 }
 
-/** The live workers. Strikes off the dead. */
+/** The live workers. Removes those whose lease has expired. */
 export async function readRoster(redis: Redis): Promise<WorkerCard[]> {
   const ids = await redis.smembers(ROSTER_KEY);
   const cards = ids.length > 0 ? await redis.mget(ids.map(cardKey)) : [];

@@ -26,7 +26,7 @@ export interface QueueOptions {
   readonly wait?: number;
   /** This machine's threads, for the few sums that are too large to send. One for each core by default. */
   readonly threads?: number;
-  /** Hears when workers come and go, and when the queue is waiting. */
+  /** Called when workers join or leave, and when the queue is waiting. */
   readonly onEvent?: (event: WorkEvent) => void;
 }
 

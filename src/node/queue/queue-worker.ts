@@ -31,7 +31,7 @@ export interface Served {
 }
 
 const LEAVING_MILLISECONDS = 400;
-/** Faults of a machine or a moment. Any other SonorantError would only happen again. */
+/** Errors that may be temporary or particular to one machine. Retrying any other SonorantError is pointless. */
 const WORTH_RETRYING: readonly ErrorCode[] = ['executor', 'io', 'limit', 'missing-file'];
 
 /** Shared arrays, each read once for all threads, and kept until the coordinator removes its file. */
@@ -55,7 +55,7 @@ function sharedArrays(): { load: (path: string) => Promise<SharedArrayBuffer>; p
   };
 }
 
-/** Runs the queue's tasks until the signal is aborted. It outlasts any absence of the server but the first. */
+/** Runs the queue's tasks until the signal is aborted. The first connection must succeed; later ones are retried. */
 export async function serveQueue(address: ServerAddress, options: ServeOptions): Promise<Served> {
   const { threads, signal } = options;
   const { bullmq, redis } = await connect(address);

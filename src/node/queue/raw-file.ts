@@ -1,5 +1,5 @@
-// Memory to and from the files of an exchange folder. They need not outlive a power cut, so none is synced,
-// and no write makes a folder, so a late worker cannot bring back that of a finished run.
+// Reads and writes arrays in an exchange folder. The files are temporary, so they are not synced. Writes never
+// create the folder, so a late worker cannot recreate that of a finished run.
 import { randomUUID } from 'node:crypto';
 import { open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { SonorantError } from '../../core/errors.js';

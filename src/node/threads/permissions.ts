@@ -34,7 +34,7 @@ function isAllowed(module: string, modules: readonly string[]): boolean {
   }
 }
 
-// Not a fault of any one item, so that --skip-bad cannot pass over it.
+// This error code is not one that `skipBad` skips, since the fault is not in any one item.
 function refuse(what: string, flag: string): never {
   throw new SonorantError('executor', {
     problem: `A worker was not started with leave to ${what}.`,

@@ -23,7 +23,7 @@ export function packForThread<Value>(value: Value): { value: Value; transferList
   const packed = mapArrays(value, (array) => {
     if (isShared(array)) return array;
     const buffer = new ArrayBuffer(array.byteLength);
-    // Each transferred buffer has a fixed cost that a small one does not repay.
+    // Transferring a buffer has a fixed cost, so small ones are copied.
     if (array.byteLength >= LEAST_SHARED_BYTES) transferList.push(buffer);
     return copyInto(buffer, array);
   });

@@ -154,7 +154,7 @@ export function hdf5Name(id: string, isItem: (id: string) => boolean): string {
   return clashes || !nested.includes('/') ? escapeId(id, 'flat') : nested;
 }
 
-/** The library stamps each object with the time and has no switch for that, so the clock stands still for one call. */
+/** h5wasm stamps each object with the time and has no option to stop it, so `Date.now` is fixed during one call. */
 function undated<Result>(operation: () => Result): Result {
   const now = Date.now;
   Date.now = () => 0;

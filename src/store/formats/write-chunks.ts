@@ -3,7 +3,7 @@ import type { ByteSink } from '../../core/io/files.js';
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
-/** `writeAll` for a long stream, which the signal can stop. Commits, or leaves nothing behind. */
+/** `writeAll` for many chunks, which the signal can stop. Commits, or leaves nothing behind. */
 export async function writeChunks(sink: ByteSink, chunks: Chunks, signal?: AbortSignal): Promise<void> {
   try {
     for await (const chunk of chunks) {

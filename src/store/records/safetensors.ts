@@ -159,7 +159,7 @@ export function openSafetensors(source: ByteSource): Safetensors {
     return { name, start, end, array: code === 'BF16' ? fromBfloat16(array) : array };
   });
   placed.sort((a, b) => a.start - b.start || a.end - b.end);
-  // Overlaps would let a small file pose as any amount of data.
+  // Overlapping tensors would let a small file claim any amount of data.
   const misplaced = placed.find(({ start }, i) => start !== (i > 0 ? placed[i - 1].end : 0));
   if (misplaced) throw damaged(source, `Tensor "${misplaced.name}" does not follow the one before it.`);
   return {

@@ -35,7 +35,7 @@ function hasItsFiles(folder: string, { arrays, files: written, items }: Receipt)
   });
 }
 
-/** Undefined unless the receipt is there, sound and for this recipe, and its shard is whole. */
+/** Undefined unless the receipt exists, is valid and is for this recipe, and its shard is complete. */
 export function readReceipt(folder: string, name: string, recipe: string): Receipt | undefined {
   const path = files().path.join(folder, name);
   if (!files().stat(path)) return undefined;

@@ -78,7 +78,7 @@ export function createShard(folder: string, plans: readonly ArrayPlan[]): ShardW
     }
     const { shape, data, dtype } = describeRows(given);
     const [rows, ...rowShape] = shape;
-    // Tools disagree on the shape of nothing: Kaldi's empty matrix is 0 × 0.
+    // Tools disagree on the shape of an empty array: Kaldi's empty matrix is 0 × 0.
     if (rows === 0) return;
     const array = arrays[position];
     if (String((array.rowShape ??= rowShape)) !== String(rowShape)) {
@@ -104,7 +104,7 @@ export function createShard(folder: string, plans: readonly ArrayPlan[]): ShardW
       items.pop()?.rows.forEach((rows, position) => {
         writers[position]?.drop(rows);
         if (rows === 0 || items.some((item) => item.rows[position] > 0)) return;
-        // No rows are left, so the shape that they settled no longer binds.
+        // No rows are left, so the next rows may set a different shape.
         writers[position]?.abort();
         writers[position] = undefined;
         arrays[position] = { ...plans[position] };

@@ -36,7 +36,7 @@ export interface ShardResult {
   readonly skipped: readonly { readonly item: number; readonly error: PlainError }[];
 }
 
-/** A bad option, by contrast, would fail the next item too. */
+/** Errors that belong to one item. A bad option is not among them, since it would fail every item. */
 const ITEM_FAULTS: readonly ErrorCode[] = [
   'missing-file',
   'bad-file',

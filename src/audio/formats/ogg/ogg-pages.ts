@@ -60,7 +60,7 @@ export function* oggPages(source: ByteSource): Generator<OggPage> {
     const head = window(offset, LARGEST_PAGE);
     const size = pageSize(head);
     if (tagAt(head, 0) !== 'OggS') {
-      // Tags may follow a finished stream, but pages may not hide behind them.
+      // Tags may follow a finished stream, but more pages after the tags are an error.
       if (
         head.length < 4 ||
         (!expected && !head.some((byte, at) => byte === 0x4f && tagAt(head, at) === 'OggS'))

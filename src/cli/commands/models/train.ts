@@ -35,7 +35,7 @@ function describeProgress({ history = [], converged }: Partial<EmResult<unknown>
 async function run(trainer: Trainer, path: string, flags: Flags): Promise<void> {
   const data = openModelData(path);
   const speakers = flags.labels === undefined ? flags.speakers : readSpeakerLabels(flags.labels, data);
-  // An output that would be refused is refused before the work.
+  // Check the output path before training, so that a conflict wastes no work.
   files()
     .createOutput(flags.out, { isOurs: (existing) => recordFormatOf(existing) === MODEL_FORMAT.name })
     .abort();
