@@ -24,10 +24,17 @@ export interface CorpusOptions extends WorkOptions {
   readonly npyRate?: number;
   /** Seconds by which a segment may overrun its recording, to be cut at the end. Default 0.01, or 0.5 for Kaldi. */
   readonly maxOverrun?: number;
+  /** One channel counted from 0, or the mean of them all, for the rows that name no channel of their own. */
+  readonly channel?: number | 'mix';
+  /** Reads what is left of a damaged file, rather than refusing it. */
+  readonly salvage?: boolean;
 }
 
 /** A list of utterances with their metadata. It holds no audio, and is plain data. */
-export interface Corpus extends Pick<CorpusOptions, 'timeAxis' | 'npyRate' | 'maxOverrun'> {
+export interface Corpus extends Pick<
+  CorpusOptions,
+  'timeAxis' | 'npyRate' | 'maxOverrun' | 'channel' | 'salvage'
+> {
   /** What messages call it: the path as it was given. */
   readonly source: string;
   readonly kind: CorpusKind;
@@ -45,7 +52,7 @@ export interface Corpus extends Pick<CorpusOptions, 'timeAxis' | 'npyRate' | 'ma
 }
 
 /** All that a task needs to read one item of a corpus. */
-export interface Utterance extends Pick<CorpusOptions, 'npyRate' | 'maxOverrun'> {
+export interface Utterance extends Pick<CorpusOptions, 'npyRate' | 'maxOverrun' | 'salvage'> {
   readonly id: string;
   /** Such as `train.csv, row 214`. */
   readonly where: string;
@@ -54,8 +61,8 @@ export interface Utterance extends Pick<CorpusOptions, 'npyRate' | 'maxOverrun'>
   /** Seconds into the file. */
   readonly start?: number;
   readonly end?: number;
-  /** From 0. */
-  readonly channel?: number;
+  /** From 0, or the mean of them all. Absent if neither its row nor its corpus chose. */
+  readonly channel?: number | 'mix';
   /** A shell command that prints the audio. */
   readonly command?: string;
   /** The row, from 0, of the Parquet file at `path` that holds the audio. */
@@ -101,18 +108,20 @@ export function utteranceAt(corpus: Corpus, row: number): Utterance {
   };
   const path = cellAt(table, 'path', row);
   const runs = commandFolder !== undefined && isCommand(path);
+  const timeAxis = hasNpyName(path) ? corpus.timeAxis : undefined;
   return {
     id: cellAt(table, 'id', row),
     where: whereIs(corpus, row),
     path: runs ? commandFolder : files().path.resolve(corpus.root, path),
     start: numberIn('start'),
     end: numberIn('end'),
-    channel: countAt(table, 'channel', row),
+    channel: countAt(table, 'channel', row) ?? (timeAxis ? undefined : corpus.channel),
     command: runs ? path.slice(0, -1).trim() : undefined,
     embeddedRow: countAt(table, 'parquet_row', row),
-    timeAxis: hasNpyName(path) ? corpus.timeAxis : undefined,
+    timeAxis,
     npyRate: hasNpyName(path) ? corpus.npyRate : undefined,
     maxOverrun: corpus.maxOverrun,
+    salvage: timeAxis ? undefined : corpus.salvage,
   };
 }
 

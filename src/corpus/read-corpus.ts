@@ -13,10 +13,14 @@ import { settleTimes } from './listing/settle-times.js';
 /** The seconds that Kaldi's own `extract-segments` lets a segment overrun, so data directories rely on it. */
 const KALDI_OVERRUN = 0.5;
 
-function checkOptions({ root, timeAxis, npyRate, maxOverrun }: CorpusOptions): void {
+function checkOptions({ root, timeAxis, npyRate, maxOverrun, channel }: CorpusOptions): void {
   if (timeAxis !== undefined) checkChoice('timeAxis', timeAxis, ['first', 'last']);
   if (npyRate !== undefined) checkInteger('npyRate', npyRate, 1);
   if (maxOverrun !== undefined) checkNumber('maxOverrun', maxOverrun, 0);
+  if (channel !== undefined && channel !== 'mix' && !(Number.isSafeInteger(channel) && channel >= 0)) {
+    const problem = `\`channel\` is ${JSON.stringify(channel)}.`;
+    throw new SonorantError('bad-option', { problem, remedy: 'Give a number from 0, or "mix".' });
+  }
   if (timeAxis && npyRate) {
     throw new SonorantError('bad-option', {
       problem: '`timeAxis` says that .npy files are features, and `npyRate` that they are waveforms.',
@@ -68,5 +72,7 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
     timeAxis: options.timeAxis,
     npyRate: options.npyRate,
     maxOverrun: options.maxOverrun ?? (listing.kind === 'kaldi' ? KALDI_OVERRUN : undefined),
+    channel: options.channel,
+    salvage: options.salvage,
   };
 }

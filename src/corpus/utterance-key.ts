@@ -55,11 +55,12 @@ function contentsOf(path: string): string | undefined {
  * dates do not count, so a moved corpus keeps its keys. A command counts with the files that it names.
  */
 export function utteranceKey(utterance: Utterance): string {
-  const { path, command, start, end, channel, embeddedRow, timeAxis, npyRate } = utterance;
+  const { path, command, start, end, channel, embeddedRow, timeAxis, npyRate, salvage } = utterance;
   const contents = command
     ?.split(/[\s'"=<]+/)
     .map((word) => contentsOf(files().path.resolve(path, word)) ?? word);
-  return fingerprint([contents ?? contentsOf(path), { start, end, channel, embeddedRow, timeAxis, npyRate }]);
+  const reading = { start, end, channel, embeddedRow, timeAxis, npyRate, salvage: salvage || undefined };
+  return fingerprint([contents ?? contentsOf(path), reading]);
 }
 
 export const keysTask = defineTask(import.meta.url, 'keysTask', async (utterances: Utterance[]) => {

@@ -16,7 +16,7 @@ import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 import { writeStream } from '../../write-stream.js';
 
-interface Flags extends BatchSettings, CorpusFlags, WorkFlags, JsonFlag {
+interface Flags extends BatchSettings, Omit<CorpusFlags, 'channel'>, WorkFlags, JsonFlag {
   readonly out: string;
   readonly config?: string;
 }
@@ -48,7 +48,9 @@ async function run(source: string, flags: Flags): Promise<void> {
   }
   const settings = { ...(config === undefined ? {} : await readBatchSettings(config)), ...flags };
   const summary = await withWork(flags, async (work) => {
-    const tar = await batchTar(source, settings, { ...corpusOptionsOf(flags), ...work });
+    // Here --channel is a batch setting, which also takes `all`.
+    const reading = corpusOptionsOf({ ...flags, channel: undefined });
+    const tar = await batchTar(source, settings, { ...reading, ...work });
     await writeStream(out, tar.chunks, work.signal);
     return tar.summary;
   });
@@ -65,12 +67,12 @@ export function define(command: Command): void {
     .option('--config <file>', 'YAML or JSON with any setting below, in camel case; flags override it')
     .addOption(jsonFlag());
   addWorkFlags(command);
-  addCorpusFlags(command);
   for (const [group, settings] of Object.entries(BATCH_SETTINGS)) {
     for (const [name, [kind, help]] of Object.entries<readonly [SettingKind, string]>(settings)) {
       command.addOption(flagFor(name, kind, help).helpGroup(group));
     }
   }
+  addCorpusFlags(command);
   addExamples(command, {
     'sonorant batches feats --batch-size 32 --epoch 0 --shard 0/2 --out epoch0.tar':
       'One half of a shuffled epoch',
