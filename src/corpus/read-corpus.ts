@@ -42,6 +42,14 @@ async function yieldOrCancel({ signal }: CorpusOptions): Promise<void> {
 /**
  * Reads the metadata of a corpus, and none of its audio. `path` is a folder of recordings, one recording, a
  * CSV, TSV or JSON Lines manifest, or a Kaldi, Lhotse, LJSpeech, Common Voice or Parquet corpus.
+ *
+ * @example
+ * ```ts
+ * import { readCorpus } from 'sonorant/corpus';
+ *
+ * const corpus = await readCorpus('corpus.csv');
+ * console.log(corpus.table.length); // utterances
+ * ```
  */
 export async function readCorpus(path: string, options: CorpusOptions = {}): Promise<Corpus> {
   checkOptions(options);

@@ -35,6 +35,15 @@ export function saveRecord(path: string, format: RecordFormat, record: object, c
 /**
  * Saves any model as a safetensors file. Equal models give equal bytes. `compact` rounds large matrices to 8 bits,
  * for a recogniser that has to be downloaded.
+ *
+ * @example
+ * ```ts
+ * import { saveModel, trainKMeans } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const { model } = await trainKMeans(openStore('features'), { components: 16 });
+ * saveModel('kmeans.safetensors', model);
+ * ```
  */
 export function saveModel(path: string, model: AnyModel, { compact = false } = {}): void {
   if (typeof model?.kind !== 'string') {
@@ -48,8 +57,14 @@ export function saveModel(path: string, model: AnyModel, { compact = false } = {
 }
 
 /**
- * Loads what `saveModel` wrote, and refuses it unless it is of one of `kinds`, if any are given:
- * `loadModel<Gmm>('ubm.safetensors', 'gmm')`.
+ * Loads what `saveModel` wrote, and refuses it unless it is of one of `kinds`, if any are given.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, type Gmm } from 'sonorant/models';
+ *
+ * const ubm = loadModel<Gmm>('ubm.safetensors', 'gmm');
+ * ```
  */
 export function loadModel<Model extends AnyModel = AnyModel>(
   input: FileInput,

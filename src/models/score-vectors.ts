@@ -104,6 +104,16 @@ export function scoreSides(
 /**
  * speakers × tests: the scores of raw vectors, a row each, after the back end's transform. PLDA's are exact
  * natural-log likelihood ratios given all of a speaker's recordings. A cosine is to the mean of their directions.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, readVectors, scoreVectors, type Plda } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const plda = loadModel<Plda>('plda.safetensors', 'plda');
+ * const store = openStore('ivectors');
+ * const scores = scoreVectors(plda, readVectors(store, [0, 1]), readVectors(store, [2, 3, 4])); // 2 × 3
+ * ```
  */
 export function scoreVectors(
   backend: Backend,

@@ -21,7 +21,18 @@ interface StoreInternals {
 const WHOLE: StoreRange = {};
 const internals = new WeakMap<Store, StoreInternals>();
 
-/** Opens a store for reading. Time and memory follow its number of shards, not of items. */
+/**
+ * Opens a store for reading. Time and memory follow its number of shards, not of items.
+ *
+ * @example
+ * ```ts
+ * import { openStore } from 'sonorant/store';
+ *
+ * const store = openStore('features');
+ * const { rows, cols } = store.readFrames(0); // the first item, frames × dimensions
+ * store.close();
+ * ```
+ */
 export function openStore(path: string): Store {
   const description = readDescription(path);
   const { length, provenance, fingerprint, arrays, shards } = description;

@@ -66,6 +66,14 @@ export function batchesForShards(items: Items, options: BatchOptions, shards: nu
 /**
  * The batches of an epoch, as a dataset: `get(index, epoch)` gives any batch at once. The order comes from
  * metadata alone, so a class that is too small or an empty item is an error here, before any item is read.
+ *
+ * @example
+ * ```ts
+ * import { batchItems, storeItems } from 'sonorant/data';
+ *
+ * const { arrays, lengths } = await batchItems(storeItems('features'), { size: 8 }).get(0, 0);
+ * console.log(arrays.features.shape); // batch × time × feature
+ * ```
  */
 export function batchItems(items: Items, options: BatchOptions): Batched<Batch> {
   return batchesForShards(items, options, 1);

@@ -77,6 +77,16 @@ function checkState(state: BatchState, expected: Omit<BatchState, 'step'>): numb
 /**
  * Goes through a dataset of batches, epoch after epoch, while threads prepare the next ones. Leaving the loop
  * stops them, and a later loop carries on from there. Shards are disjoint and take equal numbers of steps.
+ *
+ * @example
+ * ```ts
+ * import { batchItems, iterateBatches, storeItems } from 'sonorant/data';
+ *
+ * const batches = batchItems(storeItems('features'), { size: 8 });
+ * for await (const { epoch, arrays } of iterateBatches(batches, { epochs: 2 })) {
+ *   console.log(epoch, arrays.features.shape);
+ * }
+ * ```
  */
 export function iterateBatches<Batch>(
   batches: Batched<Batch>,

@@ -77,7 +77,17 @@ export function referencedItems(reference: StoreReference, options: StoreItemsOp
   return itemsOf(storeAt(reference), options);
 }
 
-/** The items of a store, read when they are needed. float16 arrives as float32. */
+/**
+ * The items of a store, read when they are needed. float16 arrives as float32.
+ *
+ * @example
+ * ```ts
+ * import { storeItems } from 'sonorant/data';
+ *
+ * const { id, arrays } = await storeItems('features').get(0, 0); // item 0 of epoch 0
+ * console.log(id, arrays.features.shape);
+ * ```
+ */
 export function storeItems(store: string | Store, options: StoreItemsOptions = {}): Items {
   return itemsOf(typeof store === 'string' ? openStore(store) : store, options);
 }

@@ -36,7 +36,17 @@ function warnOfChangedCells(
   }
 }
 
-/** The items that a manifest lists, such as the `train.csv` of `splitCorpus`, found by their ids. */
+/**
+ * The items that a manifest lists, such as the `train.csv` of `splitCorpus`, found by their ids.
+ *
+ * @example
+ * ```ts
+ * import { readCorpus } from 'sonorant/corpus';
+ * import { storeItems, subsetItems } from 'sonorant/data';
+ *
+ * const train = subsetItems(storeItems('features'), await readCorpus('splits/train.csv'));
+ * ```
+ */
 export function subsetItems(items: Items, subset: Corpus, options: SubsetOptions = {}): Items {
   const ids = indexTexts(columnOf(items.table(), 'id'));
   const listed = columnOf(subset.table, 'id');

@@ -58,6 +58,15 @@ function vocabularyFile(table: Table, settings: SplitSettings): [string, Uint8Ar
 /**
  * Splits a corpus and saves the splits in `folder` as CSV manifests with every column, beside `labels.json`
  * and `split.json`. They are reused for as long as the corpus, the settings and the files are unchanged.
+ *
+ * @example
+ * ```ts
+ * import { readCorpus } from 'sonorant/corpus';
+ * import { splitCorpus } from 'sonorant/data';
+ *
+ * // Writes splits/train.csv, dev.csv and test.csv, with no speaker in two of them.
+ * await splitCorpus(await readCorpus('corpus.csv'), 'splits', { ratios: [0.7, 0.2, 0.1], group: 'speaker' });
+ * ```
  */
 export async function splitCorpus(
   corpus: Corpus,

@@ -24,7 +24,16 @@ export interface CropOptions {
   readonly seed?: number;
 }
 
-/** Cuts each item, with its per-frame labels, to at most `length`. Only those rows are read. */
+/**
+ * Cuts each item, with its per-frame labels, to at most `length`. Only those rows are read.
+ *
+ * @example
+ * ```ts
+ * import { cropItems, storeItems } from 'sonorant/data';
+ *
+ * const crops = cropItems(storeItems('features'), { length: 100 }); // at a new random offset each epoch
+ * ```
+ */
 export function cropItems(items: Items, options: CropOptions): Items {
   requireTime(items, 'Cropping');
   const length = checkInteger('The crop length', options.length, 1);

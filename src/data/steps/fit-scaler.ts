@@ -146,7 +146,16 @@ function scalerFrom({ count, mean, squares, least, most }: Moments, kind: string
   return { offset: Array.from(kind === 'standard' ? mean : least), scale };
 }
 
-/** Fits a scaler in one pass over the items' true frames, as epoch 0 gives them. Pass the training items only. */
+/**
+ * Fits a scaler in one pass over the items' true frames, as epoch 0 gives them. Pass the training items only.
+ *
+ * @example
+ * ```ts
+ * import { fitScaler, saveScaler, storeItems } from 'sonorant/data';
+ *
+ * saveScaler('scaler.json', await fitScaler(storeItems('features')));
+ * ```
+ */
 export async function fitScaler(items: Items, options: FitScalerOptions = {}): Promise<Scaler> {
   const { array = 'features' } = options;
   const kind = checkChoice('kind', options.kind ?? 'standard', SCALER_KINDS);

@@ -58,7 +58,16 @@ function withLabelSpec(
   return { ...specs, [name]: { dtype: dtype as ArraySpec['dtype'], shape, label: true, vocabulary } };
 }
 
-/** The column's labels as an array of each item, named after it. `arrays[name].vocabulary` decodes them. */
+/**
+ * The column's labels as an array of each item, named after it. `arrays[name].vocabulary` decodes them.
+ *
+ * @example
+ * ```ts
+ * import { labelItems, storeItems } from 'sonorant/data';
+ *
+ * const items = labelItems(storeItems('features'), 'speaker'); // batches now have `arrays.speaker`
+ * ```
+ */
 export function labelItems(items: Items, column: string, options: LabelItemsOptions = {}): Items {
   const { name = column, encoding = 'int32' } = options;
   const { names, codes } = itemClasses(items, column);

@@ -64,7 +64,16 @@ export function unscaleFrames<Data extends FloatArray>(frames: Matrix<Data>, sca
   return { rows, cols, data };
 }
 
-/** Scales one array of each item, by default `features`. Padding is added later, so zeros stay zeros. */
+/**
+ * Scales one array of each item, by default `features`. Padding is added later, so zeros stay zeros.
+ *
+ * @example
+ * ```ts
+ * import { loadScaler, scaleItems, storeItems } from 'sonorant/data';
+ *
+ * const scaled = scaleItems(storeItems('features'), loadScaler('scaler.json'));
+ * ```
+ */
 export function scaleItems(items: Items, scaler: Scaler, options: { readonly array?: string } = {}): Items {
   const { array = 'features' } = options;
   checkScaler(scaler, frameWidth(items.arrays, array));

@@ -86,6 +86,15 @@ async function build(corpus: Corpus, out: string, options: ExtractFeaturesOption
  * Computes the features of a corpus into the store at `out`, in parallel, reusing the items of an earlier
  * extraction whose audio and settings are the same. The arrays are `features` (frames × dimensions) and, where
  * the settings make them, `linear`, `speech` (frames × 1) and `bandwidth` (1 × 1, in hertz).
+ *
+ * @example
+ * ```ts
+ * import { readCorpus } from 'sonorant/corpus';
+ * import { extractFeatures } from 'sonorant/features';
+ *
+ * const { store } = await extractFeatures(await readCorpus('corpus.csv'), 'features', { settings: 'kaldi-mfcc' });
+ * store.close();
+ * ```
  */
 export async function extractFeatures(
   corpus: Corpus,

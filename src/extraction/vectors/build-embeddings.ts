@@ -159,6 +159,15 @@ function planOf(source: VectorSource, options: BuildEmbeddingsOptions, executor:
  * Writes a store with a vector for each item, in parallel. From statistics or features, that is an i-vector, or
  * for ISV, JFA and a GMM the offset of the item's means. From vectors, it is what a transform or PPCA makes of
  * them. Items keep their columns, and only what is new or changed is computed.
+ *
+ * @example
+ * ```ts
+ * import { buildEmbeddings, loadModel, type IvectorExtractor } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const model = loadModel<IvectorExtractor>('extractor.safetensors', 'ivector');
+ * const { store } = await buildEmbeddings(openStore('statistics'), 'ivectors', { model });
+ * ```
  */
 export async function buildEmbeddings(
   source: VectorSource,

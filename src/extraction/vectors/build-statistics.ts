@@ -105,6 +105,15 @@ export function operationsPerFrame({ means, mixture }: PreparedUbm): number {
  * Writes a store of Baum-Welch statistics, in parallel, for the speech frames of a store or the rows of a matrix.
  * Items keep their columns, and have the arrays `zeroth`, `first` and perhaps `second`, one row each.
  * Only what is new or changed is computed.
+ *
+ * @example
+ * ```ts
+ * import { buildStatistics, loadModel, type Gmm } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const ubm = loadModel<Gmm>('ubm.safetensors', 'gmm');
+ * const { store } = await buildStatistics(openStore('features'), 'statistics', { ubm });
+ * ```
  */
 export async function buildStatistics(
   source: FrameSource,

@@ -75,6 +75,14 @@ function fitMatrix(
  * Fits a chain of centring, whitening, LDA, WCCN and length normalisation, with one pass over the vectors for
  * each step that needs one. After whitening the covariance is the identity; after LDA or WCCN, the pooled
  * within-speaker covariance is.
+ *
+ * @example
+ * ```ts
+ * import { fitTransform, saveModel } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * saveModel('lda.safetensors', await fitTransform(openStore('ivectors'), { steps: ['lda', 'length'] }));
+ * ```
  */
 export async function fitTransform(
   source: VectorSource,

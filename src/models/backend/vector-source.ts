@@ -58,7 +58,17 @@ export function openVectors(source: VectorSource, work: WorkOptions): OpenVector
   };
 }
 
-/** The vectors of some items of a store, or all, as items × dimensions. Refuses an item that has none. */
+/**
+ * The vectors of some items of a store, or all, as items × dimensions. Refuses an item that has none.
+ *
+ * @example
+ * ```ts
+ * import { readVectors } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const { rows, cols } = readVectors(openStore('ivectors')); // items × dimensions
+ * ```
+ */
 export function readVectors(store: Store, items: ArrayLike<number> = indexRange(store.length)): Matrix {
   const vectors = zeroMatrix(items.length, dimensionsOf(store));
   for (let row = 0; row < items.length; row++) {

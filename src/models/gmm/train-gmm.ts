@@ -168,6 +168,15 @@ async function startingGmm(
 /**
  * A diagonal GMM by maximum likelihood, on the rows of a matrix or the speech frames of a store.
  * The objective is the mean log-likelihood of a frame.
+ *
+ * @example
+ * ```ts
+ * import { saveModel, trainGmm } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const { model } = await trainGmm(openStore('features'), { components: 64 });
+ * saveModel('ubm.safetensors', model);
+ * ```
  */
 export async function trainGmm(source: FrameSource, options: GmmOptions): Promise<EmResult<Gmm>> {
   const settings: Settings = {

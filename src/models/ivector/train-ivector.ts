@@ -84,6 +84,16 @@ function residualVariances(
 /**
  * Trains a total-variability model on Baum-Welch statistics (Dehak et al., 2011). The objective is how much it
  * raises the log-likelihood of a frame over the UBM's, with the alignment fixed.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, saveModel, trainIvector, type Gmm } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const ubm = loadModel<Gmm>('ubm.safetensors', 'gmm');
+ * const { model } = await trainIvector(openStore('statistics'), { ubm, rank: 50 });
+ * saveModel('extractor.safetensors', model);
+ * ```
  */
 export async function trainIvector(
   source: StatisticsSource,

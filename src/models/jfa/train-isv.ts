@@ -34,6 +34,15 @@ export const isvExpectation: SubspaceExpectation<DiagonalTerm & { readonly loadi
  * Trains the channel subspace of an ISV model on Baum-Welch statistics labelled by speaker (Vogt and Sridharan,
  * 2008). The objective is a lower bound on how much the model raises the log-likelihood of a frame. The
  * procedure only approximates EM, so that bound may fall.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, trainIsv, type Gmm } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const ubm = loadModel<Gmm>('ubm.safetensors', 'gmm');
+ * const { model } = await trainIsv(openStore('statistics'), { ubm, rank: 20 });
+ * ```
  */
 export async function trainIsv(source: StatisticsSource, options: IsvOptions): Promise<EmResult<Isv>> {
   const { ubm } = options;

@@ -103,6 +103,15 @@ function updateDiagonal(floor: Float64Array): DiagonalSteps['update'] {
 /**
  * Trains a JFA model on Baum-Welch statistics labelled by speaker (Kenny et al., 2008). Each stage's objective
  * is how much its term raises the log-likelihood of a frame, given the earlier stages.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, trainJfa, type Gmm } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const ubm = loadModel<Gmm>('ubm.safetensors', 'gmm');
+ * const { model } = await trainJfa(openStore('statistics'), { ubm, speakerRank: 30, channelRank: 20 });
+ * ```
  */
 export async function trainJfa(source: StatisticsSource, options: JfaOptions): Promise<JfaResult> {
   const { ubm, start, seed, speakerRank: rank, minimumDivergence = true, stage = 'JFA' } = options;

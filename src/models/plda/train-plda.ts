@@ -24,6 +24,16 @@ export interface PldaOptions extends PldaDataOptions {
 /**
  * Two-covariance PLDA by EM, as Kaldi's `ivector-compute-plda` trains it, on vectors labelled by speaker.
  * The objective is the mean log-likelihood of a vector.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, saveModel, trainPlda, type VectorTransform } from 'sonorant/models';
+ * import { openStore } from 'sonorant/store';
+ *
+ * const transform = loadModel<VectorTransform>('lda.safetensors', 'transform');
+ * const { model } = await trainPlda(openStore('ivectors'), { transform });
+ * saveModel('plda.safetensors', model);
+ * ```
  */
 export async function trainPlda(source: VectorSource, options: PldaOptions = {}): Promise<EmResult<Plda>> {
   const { start, transform = start?.transform, iterations = 10 } = options;
