@@ -5,7 +5,10 @@ import { inCommandTerms } from '../../src/cli/command-terms.js';
 
 const root = new URL('../../', import.meta.url);
 // A queue's workers are started from the command line only, so messages about them name its flags.
-const ABOUT_WORKERS = /^node\/(threads\/permissions|queue\/dispatcher)/;
+// The settings of `batches` are the help of its flags.
+const ABOUT_COMMANDS = /^(node\/(threads\/permissions|queue\/dispatcher)|data\/loader\/.*settings)/;
+/** Options of functions that no command calls that way. */
+const LIBRARY_ONLY = ['--key', '--no-each-epoch', '--length', '--settings', '--item'];
 
 /** Every piece of text in the library's code, with its file. */
 function libraryTexts() {
@@ -36,7 +39,7 @@ it.each([
 });
 
 it('finds no flag in a message of the library, and a real flag for each option that one names', () => {
-  const texts = libraryTexts().filter(([name]) => !ABOUT_WORKERS.test(name));
+  const texts = libraryTexts().filter(([name]) => !ABOUT_COMMANDS.test(name));
   const flags = new Set(readFileSync(new URL('docs/commands.md', root), 'utf8').match(/--[a-z-]+/g));
   const flagsIn = (text) => (text.match(/(?<=^|[ (])--[a-z-]+/g) ?? []).filter((flag) => flags.has(flag));
   expect(
@@ -44,5 +47,9 @@ it('finds no flag in a message of the library, and a real flag for each option t
   ).toEqual([]);
   const named = texts.flatMap(([, text]) => (text.match(/`[^`]+`/g) ?? []).map(inCommandTerms));
   expect(named.length).toBeGreaterThan(50);
-  expect(named.filter((term) => term.startsWith('--') && !flags.has(term.split(' ')[0]))).toEqual([]);
+  expect(
+    named.filter(
+      (term) => term.startsWith('--') && !LIBRARY_ONLY.includes(term) && !flags.has(term.split(' ')[0]),
+    ),
+  ).toEqual([]);
 });

@@ -163,7 +163,7 @@ describe('utterances', () => {
       expect(utteranceAt(await readCorpus(manifest, options), 0).path).toBe(join(audio, 'ann/1.wav'));
     }
     await expect(readUtterance(utteranceAt(await readCorpus(manifest), 0))).rejects.toThrow(
-      /row 2: .*--root/,
+      /row 2: .*`root`/,
     );
     await expect(readCorpus(manifest, { replacePrefix: { from: 'D:', to: '' } })).rejects.toThrow(
       /No path starts/,

@@ -6,7 +6,7 @@ import { installPlatform } from '../../src/core/platform.js';
 import { checkCapacity } from '../../src/core/work/capacity.js';
 import * as sonorant from '../../src/index.js';
 import { containerLimits, defaultThreads, freeDisk } from '../../src/node/limits.js';
-import { streamRecipes } from '../../src/speakers/training/recipe.js';
+import { branchRecipes } from '../../src/speakers/training/recipe.js';
 import { checkRecogniserCapacity } from '../../src/speakers/training/capacity.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -96,7 +96,7 @@ describe('a job that cannot fit', () => {
   });
 
   it('is refused before a run computes anything', () => {
-    const recipes = streamRecipes({
+    const recipes = branchRecipes({
       model: 'ivector',
       scoring: 'linear',
       augment: false,
@@ -132,11 +132,11 @@ describe('a job that cannot fit', () => {
     const { model: ubm } = await sonorant.trainGmm(features, { components: 8, iterations: 1 });
     installPlatform({ freeDisk: () => 1000 });
     await expect(sonorant.buildStatistics(features, join(folder, 's'), { ubm })).rejects.toThrow(
-      /about 17\.7 kB of disk.*--components/,
+      /about 17\.7 kB of disk.*`components`/,
     );
     const tokens = sonorant.storeItems(features);
     await expect(sonorant.alignWordPairs(tokens, join(folder, 'p'), { word: 'speaker' })).rejects.toThrow(
-      /of disk.*--count/,
+      /of disk.*`count`/,
     );
   });
 });

@@ -98,7 +98,7 @@ export const BATCH_SETTINGS = {
   },
   'Which batches:': {
     epoch: ['count', 'the first epoch (default: 0)'],
-    epochs: ['count', 'how many epochs (default: 1, or as many as `steps` needs)'],
+    epochs: ['count', 'how many epochs (default: 1, or as many as --steps needs)'],
     endless: ['switch', 'repeat until the reader leaves'],
     steps: ['count', 'stop after this many batches'],
     shard: ['text', 'this part of each epoch, as I/N with I from 0'],

@@ -31,7 +31,7 @@ export function readSuppliedPairs(path: string): SuppliedPair[] {
     if (first < 0 || second < 0) {
       throw new SonorantError('bad-file', {
         where: path,
-        problem: 'The header lacks `first` or `second`.',
+        problem: 'The header lacks "first" or "second".',
         remedy: "Name the two columns of tokens' ids so.",
       });
     }

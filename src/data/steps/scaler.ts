@@ -26,7 +26,7 @@ export function checkScaler(scaler: Scaler, cols = scaler?.offset?.length, where
   if (!usable) {
     throw new SonorantError('bad-data', {
       where,
-      problem: 'It needs `offset` and `scale`: equally long lists of finite numbers, with no scale of 0.',
+      problem: 'It needs "offset" and "scale": equally long lists of finite numbers, with no scale of 0.',
       remedy: 'Correct it, or fit one with fitScaler.',
     });
   }
