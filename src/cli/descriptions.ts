@@ -2,10 +2,11 @@
 import { availableParallelism } from 'node:os';
 import { openAudio } from '../audio/open-audio.js';
 import { SonorantError } from '../core/errors.js';
+import type { TextOptions } from '../core/io/text-file.js';
 import { categoriesOf, findColumn } from '../core/text/table.js';
 import { counted, formatCount, formatDuration } from '../core/text/text.js';
 import { VERSION } from '../core/version.js';
-import { warn, type WorkOptions } from '../core/work/work.js';
+import { warn } from '../core/work/work.js';
 import { readAlignments } from '../corpus/alignments/read-alignments.js';
 import type { CorpusOptions } from '../corpus/corpus.js';
 import { measureAudio } from '../corpus/audit/inspect-utterance.js';
@@ -127,8 +128,8 @@ export function describeStore(path: string): Description {
   }
 }
 
-export async function describeAlignments(path: string, work: WorkOptions): Promise<Description> {
-  const alignments = (await readAlignments(path, work)).map(({ name, tiers }) => ({
+export async function describeAlignments(path: string, options: TextOptions): Promise<Description> {
+  const alignments = (await readAlignments(path, options)).map(({ name, tiers }) => ({
     name,
     tiers: tiers.map(({ name: tier, intervals }) => ({
       name: tier,

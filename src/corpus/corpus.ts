@@ -1,3 +1,4 @@
+import type { TextOptions } from '../core/io/text-file.js';
 import { files } from '../core/platform.js';
 import { findColumn, selectRows, textAt, type Table } from '../core/text/table.js';
 import type { WorkOptions } from '../core/work/work.js';
@@ -9,7 +10,7 @@ export type CorpusKind =
   'audio' | 'folder' | 'csv' | 'json' | 'kaldi' | 'lhotse' | 'ljspeech' | 'common-voice' | 'parquet';
 
 /** How to read a corpus. */
-export interface CorpusOptions extends WorkOptions {
+export interface CorpusOptions extends WorkOptions, TextOptions {
   /** Where the audio is, if not where the manifest says. Leading folders that it lacks are dropped. */
   readonly root?: string;
   /** Replaces `from` with `to` at the start of each path. */

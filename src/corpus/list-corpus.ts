@@ -2,7 +2,7 @@ import { hasAudioName } from '../audio/extensions.js';
 import { SonorantError } from '../core/errors.js';
 import type { ByteSource } from '../core/io/files.js';
 import { files, withFile } from '../core/platform.js';
-import { numberedLines } from '../core/io/text-file.js';
+import { asText, numberedLines } from '../core/io/text-file.js';
 import { decodeUtf8, listSome } from '../core/text/text.js';
 import { note } from '../core/work/work.js';
 import { isStore } from '../store/description.js';
@@ -55,10 +55,11 @@ function listFile(source: ByteSource, options: CorpusOptions): Listing | Promise
     return listParquetFiles(name, files().path.dirname(name), [files().path.basename(name)], options);
   }
   if (/\.scp$/i.test(name)) return listKaldi(name, name, options);
-  const [first] = numberedLines(source);
+  const text = asText(source, options);
+  const [first] = numberedLines(text);
   const likeJson = /^[{[]/.test(first?.text ?? '') && !/\.[ct]sv$/i.test(name);
-  if (likeJson || /json/i.test(files().path.extname(name))) return listJson(source);
-  return isLjSpeech(source) ? listLjSpeech(source) : listCsv(source);
+  if (likeJson || /json/i.test(files().path.extname(name))) return listJson(text, options);
+  return isLjSpeech(text) ? listLjSpeech(text) : listCsv(text);
 }
 
 function manifestIn(folder: string): string | undefined {

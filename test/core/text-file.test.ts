@@ -3,13 +3,15 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { memorySource } from '../../src/core/io/files.js';
 import { textColumn } from '../../src/core/text/table.js';
-import { decodeTextFile, textLines } from '../../src/core/io/text-file.js';
+import { asText, textLines, wholeText } from '../../src/core/io/text-file.js';
 import { indexTexts } from '../../src/core/text/text-index.js';
 
 const TEXT = 'Zoë paid €5 – “fine”';
 const WINDOWS_1252 = Buffer.from('Zo\xeb paid \x805 \x96 \x93fine\x94', 'latin1');
 const CHUNK = 1 << 20;
-const linesOf = (bytes) => [...textLines(memorySource(Buffer.from(bytes), 'a.txt'))];
+const sourceOf = (bytes, options?) => asText(memorySource(Buffer.from(bytes), 'a.txt'), options);
+const textOf = (bytes, options?) => wholeText(sourceOf(bytes, options));
+const linesOf = (bytes) => [...textLines(sourceOf(bytes))];
 
 it.each([
   ['UTF-8', Buffer.from(TEXT)],
@@ -19,7 +21,38 @@ it.each([
   ['big-endian UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16()],
   ['Windows-1252', WINDOWS_1252],
   ['gzip in two members', Buffer.concat([gzipSync(TEXT.slice(0, 5)), gzipSync(TEXT.slice(5))])],
-])('decodes %s', (_, bytes) => expect(decodeTextFile(bytes)).toBe(TEXT));
+])('decodes %s', (_, bytes) => expect(textOf(bytes)).toBe(TEXT));
+
+it.each([
+  ['windows-1251', 'c8e2e0ed', 'Иван'],
+  ['Shift_JIS', '8e52936395', undefined],
+  ['Shift_JIS', '8e529363', '山田'],
+  ['gbk', 'd5c5c8fd', '张三'],
+  ['euc-kr', '8c63', '똠'],
+  ['macintosh', '5a6f91', 'Zoë'],
+  ['utf-16le', '18043204', 'Ив'],
+  ['iso-2022-jp', '1b24423b331b2842', '山'],
+  ['windows-1251', 'd098d0b2', 'Ив'],
+  ['windows-1251', 'fffe18043204', 'Ив'],
+  ['utf-8', '5a6feb', undefined],
+])('given %s, reads %s as %s, with no warning', (encoding, hex, text) => {
+  const read = () => textOf(Buffer.from(hex, 'hex'), { encoding, onEvent: () => expect.unreachable() });
+  if (text) expect(read()).toBe(text);
+  else expect(read).toThrow('is not valid');
+});
+
+it('warns once of a file taken as Windows-1252, however often it is read', () => {
+  const messages = [];
+  const source = sourceOf(Buffer.from('a,\xc8\xe2\xe0\xed,b', 'latin1'), {
+    onEvent: ({ message }) => messages.push(message),
+  });
+  expect([wholeText(source), ...textLines(source)]).toEqual(['a,Èâàí,b', 'a,Èâàí,b']);
+  expect(messages).toEqual([expect.stringMatching(/^a.txt .* Windows-1252, .*"Èâàí".*`encoding`/)]);
+});
+
+it('refuses an unknown encoding, even for plain text', () => {
+  expect(() => textOf('a', { encoding: 'ansi' })).toThrow('`encoding` is "ansi"');
+});
 
 it('ends lines in every way', () => {
   expect(linesOf('a\nb\r\nc\rd\r\r\n\ne')).toEqual(['a', 'b', 'c', 'd', '', 'e']);
@@ -32,17 +65,14 @@ it('gives the same text wherever a chunk ends', () => {
       expect(linesOf(bytes).map((line) => line.slice(-2))).toEqual(['xé', 'z']);
     }
   }
-  expect(decodeTextFile(Buffer.from('café', 'latin1'))).toBe('café');
+  expect(textOf(Buffer.from('café', 'latin1'))).toBe('café');
 });
 
 it.each([
-  [
-    Buffer.concat([Buffer.from('éèê ok'), Buffer.of(0xff)]),
-    /mixes UTF-8 with another encoding, near "éèê ok/,
-  ],
+  [Buffer.concat([Buffer.from('éèê ok'), Buffer.of(0xff)]), /not valid utf-8, at "ok\ufffd".*`encoding`/],
   [gzipSync('words '.repeat(100)).subarray(0, 20), /gzip data is damaged/],
   [Buffer.from('PK\x03\x04\x14\0 and so on and on'), /workbook/],
-])('refuses what it would misread', (bytes, message) => expect(() => decodeTextFile(bytes)).toThrow(message));
+])('refuses what it would misread', (bytes, message) => expect(() => textOf(bytes)).toThrow(message));
 
 it('indexes texts as indexOf does', () => {
   fc.assert(

@@ -12,9 +12,10 @@ import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { describeWith, shared } from '../support/needs.js';
 import { scratchFolder } from '../support/scratch.js';
 import { CTM, LONG_TEXTGRID, MLF, SHORT_TEXTGRID } from './samples.js';
+import { asText } from '../../src/core/io/text-file.js';
 
 const parse = (text, file = 'a.txt', work = {}) =>
-  parseAlignments(memorySource(Buffer.from(text), file), 'a', work);
+  parseAlignments(asText(memorySource(Buffer.from(text), file)), 'a', work);
 const brief = (intervals) => intervals.map(({ start, end, label }) => [start, end, label]);
 
 describe('parsing', () => {

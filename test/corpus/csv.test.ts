@@ -6,6 +6,7 @@ import { readCsv } from '../../src/corpus/csv/csv-reader.js';
 import { encodeCsv } from '../../src/corpus/csv/csv-writer.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { folderWith, recordsOf } from './files.js';
+import { asText } from '../../src/core/io/text-file.js';
 
 const written = (header, rows) => Buffer.concat([...encodeCsv(header, rows)]);
 const read = async (text, options) =>
@@ -25,7 +26,7 @@ describe('the CSV writer', () => {
     fc.assert(
       fc.property(fc.array(fc.tuple(cell, cell), { maxLength: 8 }), (pairs) => {
         const rows = pairs.map(([a, b], i) => [a, `u${i}`, b]);
-        const csv = readCsv(memorySource(written(['x', 'id', 'y'], rows), 'a.csv'));
+        const csv = readCsv(asText(memorySource(written(['x', 'id', 'y'], rows), 'a.csv')));
         expect(Array.from(csv.rows, ({ cells }) => cells)).toEqual(rows);
       }),
       { numRuns: 1000 },

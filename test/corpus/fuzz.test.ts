@@ -9,6 +9,7 @@ import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { fuzz } from '../support/fuzz.js';
 import { folderWith } from './files.js';
 import { CTM, LONG_TEXTGRID, MLF, SHORT_TEXTGRID } from './samples.js';
+import { asText } from '../../src/core/io/text-file.js';
 
 const CSV = 'Title\nid;path;text;start;end;channel\n1;x/a.wav;"a; ""b""\nc";0,5;1:02,5;0\n2;b.wav;é;1;2;1\n';
 const CUT =
@@ -43,7 +44,7 @@ it.each([LONG_TEXTGRID, SHORT_TEXTGRID, CTM, MLF, '0 10 a^b-c+d=e[2]\n10 20 a^b-
   'survives damaged alignment %#',
   async (sample) => {
     expectExercised(
-      await fuzz(Buffer.from(sample), (bytes) => parseAlignments(memorySource(bytes, 'a'), 'a')),
+      await fuzz(Buffer.from(sample), (bytes) => parseAlignments(asText(memorySource(bytes, 'a')), 'a')),
     );
   },
 );

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { CorpusOptions, TimeAxis } from '../../corpus/corpus.js';
 import type { WorkOptions } from '../../core/work/work.js';
-import { realNumber, wholeNumber } from './flags.js';
+import { encodingFlag, realNumber, wholeNumber } from './flags.js';
 
 export type CorpusFlags = Omit<CorpusOptions, keyof WorkOptions>;
 
@@ -39,6 +39,7 @@ export function addCorpusFlags(command: Command): Command {
     new Option('--root <folder>', 'where the audio of a moved corpus is'),
     new Option('--replace-prefix <old=new>', 'change the start of every path').argParser(prefixes),
     new Option('--allow-commands', 'run the shell commands of a wav.scp that you trust'),
+    encodingFlag(),
     channelFlag(),
     salvageFlag(),
     new Option(
@@ -61,7 +62,18 @@ export function addCorpusFlags(command: Command): Command {
 
 /** The options of `readCorpus` that the flags give. Spread the work options in to see its notes. */
 export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
-  const { pattern, root, replacePrefix, allowCommands, maxOverrun, timeAxis, npyRate, channel, salvage } =
-    flags;
-  return { pattern, root, replacePrefix, allowCommands, maxOverrun, timeAxis, npyRate, channel, salvage };
+  const { pattern, root, replacePrefix, allowCommands, encoding } = flags;
+  const { channel, salvage, maxOverrun, timeAxis, npyRate } = flags;
+  return {
+    pattern,
+    root,
+    replacePrefix,
+    allowCommands,
+    encoding,
+    channel,
+    salvage,
+    maxOverrun,
+    timeAxis,
+    npyRate,
+  };
 }

@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { TextOptions } from '../../core/io/text-file.js';
 import { splitNames } from '../../core/text/text.js';
+import { progressDisplay } from '../progress.js';
 
 /** A parser for a flag that takes a whole number. */
 export function wholeNumber(least = 0): (text: string) => number {
@@ -23,6 +25,18 @@ export function nameList(text: string, earlier: string[] = []): string[] {
 
 export function jsonFlag(): Option {
   return new Option('--json', 'print the result as one JSON object');
+}
+
+export function encodingFlag(): Option {
+  return new Option(
+    '--encoding <name>',
+    'of text files that are not UTF-8, such as windows-1251 or shift_jis',
+  );
+}
+
+/** For a text file that is read before a command's work begins. */
+export function textOptionsOf({ encoding }: Pick<TextOptions, 'encoding'>): TextOptions {
+  return { encoding, onEvent: progressDisplay().onEvent };
 }
 
 export function seedFlag(): Option {

@@ -22,7 +22,8 @@ export function addKeyFlags(command: Command): Command {
 
 /** Undefined if no flag names a key, when the score file has to hold its own labels. */
 export async function readKey(flags: KeyFlags, work: WorkOptions): Promise<TrialList | Corpus | undefined> {
-  if (flags.trials !== undefined) return readTrialList(flags.trials, work);
+  if (flags.trials !== undefined)
+    return readTrialList(flags.trials, { encoding: flags.encoding, onEvent: work.onEvent });
   return flags.test === undefined
     ? undefined
     : readCorpus(flags.test, { ...corpusOptionsOf(flags), ...work });

@@ -7,7 +7,7 @@ import { readTokens } from '../../data/tokens/read-tokens.js';
 import { storeItems } from '../../data/items/store-items.js';
 import { subsetItems } from '../../data/items/subset-items.js';
 import { DTW_DISTANCES, type DtwDistance } from '../../numeric/dtw-input.js';
-import { nameList, realNumber, wholeNumber } from './flags.js';
+import { encodingFlag, nameList, realNumber, wholeNumber } from './flags.js';
 
 export interface TokenFlags {
   readonly subset?: string;
@@ -16,6 +16,7 @@ export interface TokenFlags {
   readonly skipLabels?: string[];
   readonly frameRate?: number;
   readonly skipMissing?: boolean;
+  readonly encoding?: string;
   readonly array?: string;
   readonly distance?: DtwDistance;
   readonly band?: number;
@@ -35,6 +36,7 @@ export function addTokenFlags(command: Command, defaultDistance: string): Comman
     ),
     new Option('--frame-rate <hertz>', 'frames a second, for imported features').argParser(realNumber),
     new Option('--skip-missing', 'leave out ids and tokens with no features, and items with no alignment'),
+    encodingFlag(),
     new Option('--array <name>', "the store's array to compare (default: features)"),
   ];
   const alignment = [
@@ -48,12 +50,12 @@ export function addTokenFlags(command: Command, defaultDistance: string): Comman
 
 /** The tokens that the flags name in a store. */
 export async function tokensOf(store: string, flags: TokenFlags, work: WorkOptions): Promise<Items> {
-  const { subset, tokens, tier, skipLabels, frameRate, skipMissing, array } = flags;
+  const { subset, tokens, tier, skipLabels, frameRate, skipMissing, array, encoding } = flags;
   let items = storeItems(store, array === undefined ? {} : { arrays: [array] });
   if (subset !== undefined)
-    items = subsetItems(items, await readCorpus(subset, work), { skipMissing, ...work });
+    items = subsetItems(items, await readCorpus(subset, { encoding, ...work }), { skipMissing, ...work });
   if (tokens !== undefined)
-    return readTokens(items, tokens, { tier, skipLabels, frameRate, skipMissing, ...work });
+    return readTokens(items, tokens, { tier, skipLabels, frameRate, skipMissing, encoding, ...work });
   if ((tier ?? skipLabels ?? frameRate) === undefined) return items;
   throw new SonorantError('bad-option', {
     problem: '--tier, --skip-labels and --frame-rate say how to cut tokens.',

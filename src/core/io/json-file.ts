@@ -1,9 +1,9 @@
 // Small files that users keep, such as vocabularies and scalers: JSON that states its format and version.
 import { SonorantError } from '../errors.js';
-import { readAll, writeAll } from './files.js';
+import { writeAll } from './files.js';
 import { refuseLaterVersion } from './format-version.js';
 import { files } from '../platform.js';
-import { decodeTextFile } from './text-file.js';
+import { readTextFile, type TextOptions } from './text-file.js';
 import { encodeUtf8 } from '../text/text.js';
 
 export interface JsonFormat {
@@ -25,8 +25,8 @@ export function saveJson(path: string, format: JsonFormat, fields: object): void
 }
 
 /** Any JSON, except a later version of `format`. `remedy` is for a file that is not JSON. */
-export function loadJson(path: string, format: JsonFormat, remedy: string): unknown {
-  const text = decodeTextFile(readAll(files().open(path)), path);
+export function loadJson(path: string, format: JsonFormat, remedy: string, options?: TextOptions): unknown {
+  const text = readTextFile(path, options);
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,26 +1,24 @@
 import type { z as Zod, ZodType } from 'zod';
 import { locatedAt, messageOf, SonorantError } from '../errors.js';
-import { readAll } from './files.js';
-import { files } from '../platform.js';
-import { decodeTextFile } from './text-file.js';
+import type { ByteSource } from './files.js';
+import { withFile } from '../platform.js';
+import { asText, wholeText, type TextOptions } from './text-file.js';
 import { formatBytes } from '../text/text.js';
 
 const MOST_BYTES = 1 << 20;
 const MOST_LISTED_ISSUES = 10;
 
-function readText(path: string): string {
-  const source = files().open(path);
-  if (source.size <= MOST_BYTES) return decodeTextFile(readAll(source), path);
-  source.close();
+function readText(source: ByteSource, options: TextOptions): string {
+  if (source.size <= MOST_BYTES) return wholeText(asText(source, options));
   throw new SonorantError('limit', {
-    where: path,
+    where: source.name,
     problem: `The file has ${formatBytes(source.size)}, and settings may have ${formatBytes(MOST_BYTES)}.`,
     remedy: 'Check the path.',
   });
 }
 
-async function parseMapping(path: string): Promise<object> {
-  const text = readText(path).replace(/\r\n?/g, '\n');
+async function parseMapping(path: string, options: TextOptions): Promise<object> {
+  const text = withFile(path, (source) => readText(source, options)).replace(/\r\n?/g, '\n');
   const { parse } = await import('yaml');
   const refuse = (problem: string): SonorantError =>
     new SonorantError('bad-file', {
@@ -45,9 +43,10 @@ async function parseMapping(path: string): Promise<object> {
  */
 export async function readSettingsFile<Settings>(
   path: string,
+  options: TextOptions,
   schemaOf: (z: typeof Zod) => ZodType<Settings>,
 ): Promise<Settings> {
-  const mapping = await parseMapping(path);
+  const mapping = await parseMapping(path, options);
   const { z } = await import('zod');
   try {
     return schemaOf(z).parse(mapping);

@@ -1,6 +1,5 @@
 // NIST time-marked words: `recording channel start duration label [confidence …]`.
-import type { ByteSource } from '../../core/io/files.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { numberedLines, type TextSource } from '../../core/io/text-file.js';
 import { compareText, counted } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import { badManifest } from '../listing/listing.js';
@@ -20,7 +19,7 @@ function tiersOf(channels: Map<string, Interval[]>): Tier[] {
 }
 
 /** An alignment for each recording, with a tier for each channel. Of alternatives, the first is kept. */
-export function parseCtm(source: ByteSource, work: WorkOptions): Alignment[] {
+export function parseCtm(source: TextSource, work: WorkOptions): Alignment[] {
   const recordings = new Map<string, Map<string, Interval[]>>();
   let alternative: 'none' | 'first' | 'later' = 'none';
   let dropped = 0;

@@ -1,6 +1,5 @@
 // HTK label files and master label files: `start end label [score] [label [score]]…`, in units of 100 ns.
-import type { ByteSource } from '../../core/io/files.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { numberedLines, type TextSource } from '../../core/io/text-file.js';
 import { counted, decodeUtf8 } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import { badManifest } from '../listing/listing.js';
@@ -91,12 +90,12 @@ function tiersOf(lines: readonly Line[], file: string, work: WorkOptions): Tier[
 }
 
 /** The tiers of a label file. */
-export function parseHtkLabels(source: ByteSource, work: WorkOptions): Tier[] {
+export function parseHtkLabels(source: TextSource, work: WorkOptions): Tier[] {
   return tiersOf([...numberedLines(source)], source.name, work);
 }
 
 /** The alignments of a master label file: each is a quoted name, its labels and a full stop. */
-export function parseMlf(source: ByteSource, work: WorkOptions): Alignment[] {
+export function parseMlf(source: TextSource, work: WorkOptions): Alignment[] {
   const alignments: Alignment[] = [];
   let open: { name: string; line: number; lines: Line[] } | undefined;
   for (const { line, text } of numberedLines(source)) {

@@ -1,6 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/io/files.js';
-import { textLines } from '../../core/io/text-file.js';
+import { textLines, type TextSource } from '../../core/io/text-file.js';
 import { unguardCell } from './csv-guard.js';
 import { csvRecords, splitRecord, type CsvRecord } from './csv-records.js';
 
@@ -37,7 +36,7 @@ export function plainName(name: string): string {
 }
 
 /** The line and delimiter that give the most recognised names, and then the most cells. */
-function findHeader(source: ByteSource, { isColumn = () => false }: CsvOptions): HeaderCandidate {
+function findHeader(source: TextSource, { isColumn = () => false }: CsvOptions): HeaderCandidate {
   let best: HeaderCandidate | undefined;
   let line = 0;
   for (const text of textLines(source)) {
@@ -58,7 +57,7 @@ function findHeader(source: ByteSource, { isColumn = () => false }: CsvOptions):
 }
 
 /** Opens a table as spreadsheets save it, whatever its delimiter. The caller closes the source. */
-export function readCsv(source: ByteSource, options: CsvOptions = {}): Csv {
+export function readCsv(source: TextSource, options: CsvOptions = {}): Csv {
   const { header, delimiter, line } = findHeader(source, options);
   const dialect = { delimiter, quotes: options.quotes?.(header) ?? true, width: header.length };
 

@@ -1,6 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/io/files.js';
-import { textLines } from '../../core/io/text-file.js';
+import { textLines, type TextSource } from '../../core/io/text-file.js';
 
 export interface CsvRecord {
   /** As a spreadsheet numbers it: from 1, with title, header and blank rows counted. */
@@ -78,7 +77,7 @@ function hasStrayQuote(line: string, dialect: CsvDialect, peek: () => string | u
 }
 
 /** Every record after the first `skippedLines` lines, blank ones included. */
-export function* csvRecords(source: ByteSource, dialect: CsvDialect, skippedLines = 0): Generator<CsvRecord> {
+export function* csvRecords(source: TextSource, dialect: CsvDialect, skippedLines = 0): Generator<CsvRecord> {
   const lines = textLines(source, { keepEndings: true });
   let ahead: string | undefined;
   const peek = (): string | undefined => (ahead ??= lines.next().value as string | undefined);

@@ -1,4 +1,4 @@
-import type { ByteSource } from '../../core/io/files.js';
+import type { TextSource } from '../../core/io/text-file.js';
 import { files } from '../../core/platform.js';
 import type { TextColumn } from '../../core/text/table.js';
 import { isKnownColumn, withStandardNames } from '../csv/column-names.js';
@@ -18,7 +18,7 @@ const holdsOnlyDigits = ({ bytes }: TextColumn): boolean =>
   bytes.every((byte) => byte >= 0x30 && byte <= 0x39);
 
 /** A CSV or TSV manifest, Common Voice's included. */
-export function listCsv(source: ByteSource): Listing {
+export function listCsv(source: TextSource): Listing {
   const { header, delimiter, rows } = readCsv(source, {
     isColumn: isKnownColumn,
     quotes: (names) => !(isCommonVoice(names) && /\.tsv(\.gz)?$/i.test(source.name)),

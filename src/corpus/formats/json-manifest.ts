@@ -1,13 +1,13 @@
-import type { ByteSource } from '../../core/io/files.js';
+import type { TextOptions, TextSource } from '../../core/io/text-file.js';
 import { withStandardNames } from '../csv/column-names.js';
 import { recipeBases, rowCollector, type Listing } from '../listing/listing.js';
 import { cellOf, jsonRecords } from './json-records.js';
 import { isLhotse, listLhotse } from './lhotse.js';
 
 /** A manifest with an object for each utterance, as NeMo, Hugging Face and Lhotse write. */
-export function listJson(source: ByteSource): Listing {
+export function listJson(source: TextSource, options: TextOptions): Listing {
   const [first] = jsonRecords(source).records;
-  if (first && isLhotse(first.fields)) return listLhotse(source);
+  if (first && isLhotse(first.fields)) return listLhotse(source, options);
   const { unit, records } = jsonRecords(source);
   const collector = rowCollector(source.name, unit);
   for (const { number, fields } of records)

@@ -1,7 +1,6 @@
 import { messageOf } from '../../core/errors.js';
-import type { ByteSource } from '../../core/io/files.js';
 import { isRecord } from '../../core/io/json-file.js';
-import { decodeTextFile, numberedLines } from '../../core/io/text-file.js';
+import { numberedLines, wholeText, type TextSource } from '../../core/io/text-file.js';
 import { badManifest } from '../listing/listing.js';
 
 export type Fields = Readonly<Partial<Record<string, unknown>>>;
@@ -52,14 +51,14 @@ function parse(text: string, where: () => string): unknown {
 }
 
 /** The objects of a JSON Lines file, or of a JSON list. The caller closes the source. */
-export function jsonRecords(source: ByteSource): JsonRecords {
+export function jsonRecords(source: TextSource): JsonRecords {
   const [first] = numberedLines(source);
   const unit = first?.text.startsWith('[') ? 'item' : 'line';
   const where = (number: number): string => `${source.name}, ${unit} ${number}`;
 
   function* values(): Generator<[number, unknown]> {
     if (unit === 'item') {
-      const text = decodeTextFile(source.read(0, source.size), source.name).trim();
+      const text = wholeText(source).trim();
       for (const [index, value] of (parse(text, () => source.name) as unknown[]).entries())
         yield [index + 1, value];
     } else {

@@ -1,9 +1,9 @@
 import { files } from '../../core/platform.js';
 import { columnBuilder, findColumn, textAt, type Table, type TextColumn } from '../../core/text/table.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { asText, numberedLines, type TextOptions } from '../../core/io/text-file.js';
 import { indexTexts } from '../../core/text/text-index.js';
 import { counted } from '../../core/text/text.js';
-import { warn, type WorkOptions } from '../../core/work/work.js';
+import { warn } from '../../core/work/work.js';
 import { cellAt } from '../corpus.js';
 import { badManifest, computeColumn, recipeBases, rowCollector, type Listing } from '../listing/listing.js';
 import { withoutConversion } from './kaldi-pipe.js';
@@ -12,10 +12,13 @@ import { withoutConversion } from './kaldi-pipe.js';
 const DERIVED = ['spk2utt', 'utt2dur', 'utt2num_frames'];
 
 /** The lines `key rest of line` of one file. */
-function* entriesOf(path: string): Generator<{ line: number; key: string; value: string }> {
+function* entriesOf(
+  path: string,
+  options: TextOptions,
+): Generator<{ line: number; key: string; value: string }> {
   const source = files().open(path);
   try {
-    for (const { line, text } of numberedLines(source)) {
+    for (const { line, text } of numberedLines(asText(source, options))) {
       const space = text.search(/[ \t]|$/);
       yield { line, key: text.slice(0, space), value: text.slice(space).trim() };
     }
@@ -25,10 +28,10 @@ function* entriesOf(path: string): Generator<{ line: number; key: string; value:
 }
 
 /** A file as a look-up from key to value. */
-function readMap(path: string): (key: string) => string | undefined {
+function readMap(path: string, options: TextOptions): (key: string) => string | undefined {
   const [keys, values] = [columnBuilder('key'), columnBuilder('value')];
   const lines: number[] = [];
-  for (const { line, key, value } of entriesOf(path)) {
+  for (const { line, key, value } of entriesOf(path, options)) {
     keys.push(key);
     values.push(value);
     lines.push(line);
@@ -52,18 +55,22 @@ function pathOf(entry: string, where: string): string {
   throw badManifest(where, 'The audio is inside an archive.', remedy);
 }
 
-function listRecordings(scp: string): Pick<Listing, 'table' | 'origin'> {
+function listRecordings(scp: string, options: TextOptions): Pick<Listing, 'table' | 'origin'> {
   const collector = rowCollector(scp, 'line');
-  for (const { line, key, value } of entriesOf(scp))
+  for (const { line, key, value } of entriesOf(scp, options))
     collector.add(line, ['id', 'path'], [key, pathOf(value, `${scp}, line ${line}`)]);
   return collector.finish();
 }
 
-function listSegments(segments: string, scp: string): Pick<Listing, 'table' | 'origin'> {
-  const entryOf = readMap(scp);
+function listSegments(
+  segments: string,
+  scp: string,
+  options: TextOptions,
+): Pick<Listing, 'table' | 'origin'> {
+  const entryOf = readMap(scp, options);
   const collector = rowCollector(segments, 'line');
   const names = ['id', 'path', 'recording', 'start', 'end', 'channel'];
-  for (const { line, key, value } of entriesOf(segments)) {
+  for (const { line, key, value } of entriesOf(segments, options)) {
     const where = `${segments}, line ${line}`;
     const fields = value.split(/\s+/);
     if (fields.length !== 3 && fields.length !== 4) {
@@ -82,8 +89,8 @@ function listSegments(segments: string, scp: string): Pick<Listing, 'table' | 'o
 }
 
 /** A column from a file whose keys are the values of the column `by`. */
-function joined(table: Table, by: string, path: string, name: string, work: WorkOptions): TextColumn {
-  const valueOf = readMap(path);
+function joined(table: Table, by: string, path: string, name: string, options: TextOptions): TextColumn {
+  const valueOf = readMap(path, options);
   let missing = 0;
   const column = computeColumn(name, table.length, (row) => {
     const value = valueOf(cellAt(table, by, row));
@@ -91,18 +98,20 @@ function joined(table: Table, by: string, path: string, name: string, work: Work
     return value ?? '';
   });
   if (missing > 0)
-    warn(work, `${path} has no line for ${counted(missing, 'utterance')}, whose ${name} is left empty.`);
+    warn(options, `${path} has no line for ${counted(missing, 'utterance')}, whose ${name} is left empty.`);
   return column;
 }
 
 /** A Kaldi data directory, given its `wav.scp`. `text`, `utt2NAME` and `spk2NAME` become columns. */
-export function listKaldi(source: string, scp: string, work: WorkOptions): Listing {
+export function listKaldi(source: string, scp: string, options: TextOptions): Listing {
   const folder = files().path.dirname(scp);
   const inFolder = (name: string): string => files().path.join(folder, name);
   const present = files()
     .list(folder)
     .filter((name) => !DERIVED.includes(name));
-  const listed = present.includes('segments') ? listSegments(inFolder('segments'), scp) : listRecordings(scp);
+  const listed = present.includes('segments')
+    ? listSegments(inFolder('segments'), scp, options)
+    : listRecordings(scp, options);
   let { table } = listed;
   const extras = ['utt2', 'spk2'].flatMap((prefix) =>
     present.filter((name) => name.startsWith(prefix) && /^\w{5,}$/.test(name)),
@@ -113,7 +122,7 @@ export function listKaldi(source: string, scp: string, work: WorkOptions): Listi
     if (findColumn(table, name) || !findColumn(table, by)) continue;
     table = {
       length: table.length,
-      columns: [...table.columns, joined(table, by, inFolder(file), name, work)],
+      columns: [...table.columns, joined(table, by, inFolder(file), name, options)],
     };
   }
   return { source, kind: 'kaldi', table, origin: listed.origin, bases: recipeBases(scp) };

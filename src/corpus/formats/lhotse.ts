@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/io/files.js';
-import { files, withFile } from '../../core/platform.js';
+import { withTextFile, type TextOptions, type TextSource } from '../../core/io/text-file.js';
+import { files } from '../../core/platform.js';
 import { badManifest, recipeBases, rowCollector, type Listing } from '../listing/listing.js';
 import { formatSeconds } from '../listing/settle-times.js';
 import { cellOf, fieldsOf, jsonRecords, type Fields } from './json-records.js';
@@ -79,7 +79,7 @@ function supervisionCells(supervisions: readonly Fields[]): Cells {
 }
 
 /** The recordings that go with a file of supervisions or features, by id. */
-function recordingsBeside(supervisions: string): Map<string, Fields> {
+function recordingsBeside(supervisions: string, options: TextOptions): Map<string, Fields> {
   const { path } = files();
   const name = path.basename(supervisions).replace(/supervision|feature/, 'recording');
   const sibling = path.join(path.dirname(supervisions), name);
@@ -87,7 +87,7 @@ function recordingsBeside(supervisions: string): Map<string, Fields> {
     const remedy = 'Put the recordings beside it, under the same name with "recordings" for "supervisions".';
     throw badManifest(supervisions, 'These Lhotse records do not say where their audio is.', remedy);
   }
-  return withFile(sibling, (source) => {
+  return withTextFile(sibling, options, (source) => {
     const recordings = new Map<string, Fields>();
     for (const { fields } of jsonRecords(source).records) recordings.set(cellOf(fields.id), fields);
     return recordings;
@@ -95,7 +95,7 @@ function recordingsBeside(supervisions: string): Map<string, Fields> {
 }
 
 /** Lhotse recordings, supervisions or simple cuts: an utterance for each. */
-export function listLhotse(source: ByteSource): Listing {
+export function listLhotse(source: TextSource, options: TextOptions): Listing {
   const { unit, records } = jsonRecords(source);
   const collector = rowCollector(source.name, unit);
   let recordings: Map<string, Fields> | undefined;
@@ -109,7 +109,7 @@ export function listLhotse(source: ByteSource): Listing {
       return [...audioCells(fieldsOf(fields.recording), fields, where), ...supervisionCells(supervisions)];
     }
     const id = cellOf(fields.recording_id);
-    const recording = (recordings ??= recordingsBeside(source.name)).get(id);
+    const recording = (recordings ??= recordingsBeside(source.name, options)).get(id);
     if (!recording)
       throw badManifest(where, `There is no recording "${id}".`, 'Add it, or remove this supervision.');
     return [

@@ -1,7 +1,6 @@
 import { hasAudioName } from '../../audio/extensions.js';
-import type { ByteSource } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { numberedLines, type TextSource } from '../../core/io/text-file.js';
 import { isKnownColumn } from '../csv/column-names.js';
 import { plainName } from '../csv/csv-reader.js';
 import { badManifest, rowCollector, type Listing } from '../listing/listing.js';
@@ -9,7 +8,7 @@ import { stemOf } from '../listing/path-pattern.js';
 import { withSlashes } from '../listing/settle-paths.js';
 
 /** Whether a file starts `name|text`, with no header. */
-export function isLjSpeech(source: ByteSource): boolean {
+export function isLjSpeech(source: TextSource): boolean {
   const [first] = numberedLines(source);
   if (!/^[^,;\t|"]+\|./.test(first?.text ?? '') || /^sep=/i.test(first.text)) return false;
   const known = first.text.split('|').map(plainName).map(isKnownColumn);
@@ -17,7 +16,7 @@ export function isLjSpeech(source: ByteSource): boolean {
 }
 
 /** `id|text|normalised text`, with the audio in `wavs/`. Quotation marks are part of the text. */
-export function listLjSpeech(source: ByteSource): Listing {
+export function listLjSpeech(source: TextSource): Listing {
   const collector = rowCollector(source.name, 'line');
   for (const { line, text } of numberedLines(source)) {
     const [name, raw, normalised, ...rest] = text.split('|').map((cell) => cell.trim());

@@ -5,6 +5,7 @@ import { checkChoice } from '../../core/options.js';
 import { files } from '../../core/platform.js';
 import type { Tensor } from '../../core/arrays/tensor.js';
 import { compareText, listSome } from '../../core/text/text.js';
+import type { TextOptions } from '../../core/io/text-file.js';
 
 /** The classes of a task: label `labels[i]` has the code i. One vocabulary serves every split. */
 export interface LabelVocabulary {
@@ -90,10 +91,10 @@ export function saveLabelVocabulary(path: string, vocabulary: LabelVocabulary): 
 }
 
 /** Loads what `saveLabelVocabulary` or `sonorant split` wrote, or a plain JSON list of labels. */
-export function loadLabelVocabulary(path: string): LabelVocabulary {
+export function loadLabelVocabulary(path: string, options: TextOptions = {}): LabelVocabulary {
   const remedy =
     'Give the labels.json of `splitCorpus`, or a JSON list of distinct labels in quotation marks.';
-  const saved = loadJson(path, FORMAT, remedy);
+  const saved = loadJson(path, FORMAT, remedy, options);
   const labels = isRecord(saved) && saved.format === FORMAT.name ? saved.labels : saved;
   const listed = Array.isArray(labels) && new Set(labels).size === labels.length;
   if (listed && labels.every((label) => typeof label === 'string')) return { labels };

@@ -13,6 +13,7 @@ import { LABEL_ENCODINGS } from '../items/label-vocabulary.js';
 import { LAYOUTS } from '../batches/layouts.js';
 import type { SpecAugmentOptions } from '../steps/spec-augment.js';
 import { FEATURE_PRESETS } from '../../features/settings/presets.js';
+import type { TextOptions } from '../../core/io/text-file.js';
 
 interface ValueOfKind {
   count: number;
@@ -123,8 +124,8 @@ export const effectsNamed = (text: string): AugmentSettings =>
   Object.fromEntries(splitNames(text).map((name) => [name, {}]));
 
 /** Reads settings from YAML or JSON. Paths in the file are relative to it. */
-export function readBatchSettings(path: string): Promise<BatchSettings> {
-  return readSettingsFile(path, (z) => {
+export function readBatchSettings(path: string, options: TextOptions = {}): Promise<BatchSettings> {
+  return readSettingsFile(path, options, (z) => {
     const beside = (given: string): string => files().path.resolve(files().path.dirname(path), given);
     const count = z.int().min(0);
     const list = z.union([z.string().transform(splitNames), z.array(z.string())]);

@@ -1,9 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
-import { readAll } from '../../core/io/files.js';
 import { encodeNpy } from '../../core/io/npy.js';
-import { files } from '../../core/platform.js';
 import { textsOf } from '../../core/text/table.js';
-import { decodeTextFile } from '../../core/io/text-file.js';
+import { readTextFile } from '../../core/io/text-file.js';
 import { encodeUtf8 } from '../../core/text/text.js';
 import { reportProgress, workOf } from '../../core/work/work.js';
 import { namedColumn } from '../../corpus/csv/column-names.js';
@@ -87,7 +85,7 @@ function batchOptionsOf(items: Items, settings: BatchSettings): BatchOptions {
 }
 
 function readState(path: string): BatchState {
-  const text = decodeTextFile(readAll(files().open(path)), path);
+  const text = readTextFile(path);
   try {
     const saved = JSON.parse(text) as BatchState & { state?: BatchState };
     return saved.state ?? saved;

@@ -119,13 +119,13 @@ async function withLabels(
   }
   labels.forEach((column, i) => {
     const vocabulary = vocabularies
-      ? loadLabelVocabulary(vocabularies[i])
+      ? loadLabelVocabulary(vocabularies[i], work)
       : fitLabelVocabulary(categoriesOf(namedColumn(whole.table(), column)).names.filter(Boolean));
     items = labelItems(items, column, { vocabulary, encoding });
   });
   if (alignments === undefined) return items;
   const { tier, skipUnaligned, frameRate } = settings;
-  const vocabulary = frameVocabulary === undefined ? undefined : loadLabelVocabulary(frameVocabulary);
+  const vocabulary = frameVocabulary === undefined ? undefined : loadLabelVocabulary(frameVocabulary, work);
   const options = { tier, skipUnaligned, frameRate, vocabulary, encoding, onEvent: work.onEvent };
   return frameLabelItems(items, await readAlignments(alignments, work), options);
 }

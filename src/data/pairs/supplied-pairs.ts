@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { withFile } from '../../core/platform.js';
+import { withTextFile, type TextOptions } from '../../core/io/text-file.js';
 import { categoriesOf, columnOf, textColumn, type Categories } from '../../core/text/table.js';
 import { indexTexts } from '../../core/text/text-index.js';
 import { plainName, readCsv } from '../../corpus/csv/csv-reader.js';
@@ -22,8 +22,8 @@ export interface SuppliedPair {
 const COLUMNS = [['first', 'id1'], ['second', 'id2'], ['path1'], ['path2']];
 
 /** Reads a CSV with the columns `first` and `second`, and optionally `path1` and `path2` as numbers between spaces. */
-export function readSuppliedPairs(path: string): SuppliedPair[] {
-  return withFile(path, (source) => {
+export function readSuppliedPairs(path: string, options: TextOptions = {}): SuppliedPair[] {
+  return withTextFile(path, options, (source) => {
     const { header, rows } = readCsv(source, { isColumn: (name) => COLUMNS.flat().includes(name) });
     const [first, second, path1, path2] = COLUMNS.map((names) =>
       header.findIndex((name) => names.includes(plainName(name))),

@@ -1,4 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
+import { withTextFile, type TextOptions } from '../../core/io/text-file.js';
 import { files } from '../../core/platform.js';
 import { selectRows, textColumn, withColumn, type Table } from '../../core/text/table.js';
 import { counted, listSome } from '../../core/text/text.js';
@@ -16,7 +17,7 @@ import { spanLocator, type LocatedSpan } from './locate-spans.js';
 import { parseTokenFile, type TokenFile } from './token-file.js';
 
 export interface ReadTokensOptions
-  extends Pick<SegmentCorpusOptions, 'tier' | 'skipLabels'>, FrameRateOptions, WorkOptions {
+  extends Pick<SegmentCorpusOptions, 'tier' | 'skipLabels'>, FrameRateOptions, TextOptions, WorkOptions {
   /** Leaves out tokens whose recording is not among the items, and items that have no alignment. */
   readonly skipMissing?: boolean;
 }
@@ -51,13 +52,7 @@ async function listAligned(items: Items, path: string, options: ReadTokensOption
 }
 
 function listFromFile(items: Items, path: string, options: ReadTokensOptions): Listed {
-  const source = files().open(path);
-  let file: TokenFile;
-  try {
-    file = parseTokenFile(source);
-  } finally {
-    source.close();
-  }
+  const file = withTextFile(path, options, parseTokenFile);
   const spans = file.spans.map(spanLocator(items.table(), path));
   const missing = file.spans.filter((_, i) => !spans[i]);
   if (missing.length > 0) {

@@ -1,8 +1,7 @@
 // The two ZeroSpeech lists of tokens: term-discovery classes, and the .item files of ABX tests.
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/io/files.js';
 import { columnBuilder, type Table } from '../../core/text/table.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { numberedLines, type TextSource } from '../../core/io/text-file.js';
 import { counted } from '../../core/text/text.js';
 import { parseDecimal } from '../../corpus/listing/settle-times.js';
 
@@ -46,7 +45,7 @@ function spanOf([file, onset, offset]: string[], line: number, name: string): To
   );
 }
 
-function parseClasses(source: ByteSource): TokenFile {
+function parseClasses(source: TextSource): TokenFile {
   const spans: TokenSpan[] = [];
   const words = columnBuilder('word');
   const headings = new Map<string, number>();
@@ -80,7 +79,7 @@ function parseClasses(source: ByteSource): TokenFile {
   return { kind: 'class', spans, labels: { length: spans.length, columns: [words.finish()] } };
 }
 
-function parseItems(source: ByteSource, header: { line: number; text: string }): TokenFile {
+function parseItems(source: TextSource, header: { line: number; text: string }): TokenFile {
   const names = header.text
     .replace(ITEM_HEADER, '')
     .split(/\s+/)
@@ -117,7 +116,7 @@ function parseItems(source: ByteSource, header: { line: number; text: string }):
 }
 
 /** Reads either kind, told by its first line that is not a comment. The caller closes the source. */
-export function parseTokenFile(source: ByteSource): TokenFile {
+export function parseTokenFile(source: TextSource): TokenFile {
   let parsed: TokenFile | undefined;
   for (const first of numberedLines(source)) {
     if (ITEM_HEADER.test(first.text)) parsed = parseItems(source, first);

@@ -1,6 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { isRecord, loadJson, saveJson, type JsonFormat } from '../../core/io/json-file.js';
 import { UNICODE_FORMS, type CharacterVocabulary } from './characters.js';
+import type { TextOptions } from '../../core/io/text-file.js';
 
 const FORMAT: JsonFormat = { name: 'sonorant-characters', version: 1 };
 const MOST_CODES = 0x110000;
@@ -62,8 +63,8 @@ export function saveCharacterVocabulary(path: string, vocabulary: CharacterVocab
  * Loads what `saveCharacterVocabulary` wrote, or another tool's JSON: a list of symbols, or a map between codes
  * and symbols. There padding is `<pad>`, or code 0 if that is unused or `_`, or else a new last code.
  */
-export function loadCharacterVocabulary(path: string): CharacterVocabulary {
-  const value = loadJson(path, FORMAT, REMEDY);
+export function loadCharacterVocabulary(path: string, options: TextOptions = {}): CharacterVocabulary {
+  const value = loadJson(path, FORMAT, REMEDY, options);
   return isRecord(value) && value.format === FORMAT.name
     ? checkCharacters(value, path)
     : foreignVocabulary(value, path);

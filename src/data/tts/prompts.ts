@@ -1,8 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
-import { withFile } from '../../core/platform.js';
 import type { Tensor } from '../../core/arrays/tensor.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { numberedLines, withTextFile, type TextOptions } from '../../core/io/text-file.js';
 import { counted, listSome } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import type { Dataset } from '../dataset/dataset.js';
@@ -35,8 +34,8 @@ export interface PromptBatches extends Dataset<PromptBatch> {
 const MOST_CODES_A_BATCH = 2 ** 28;
 
 /** A text file's lines, trimmed, without the blank ones. */
-export function readPrompts(path: string): string[] {
-  return withFile(path, (source) => {
+export function readPrompts(path: string, options: TextOptions = {}): string[] {
+  return withTextFile(path, options, (source) => {
     const prompts = Array.from(numberedLines(source), ({ text }) => text);
     if (prompts.length > 0) return prompts;
     throw new SonorantError('bad-file', {

@@ -1,5 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
 import type { ByteSource } from '../../core/io/files.js';
+import { asText, type TextOptions } from '../../core/io/text-file.js';
 import { files } from '../../core/platform.js';
 import { counted } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
@@ -22,7 +23,7 @@ export interface ScoreList extends TrialList {
   readonly scores: Float64Array;
 }
 
-export type ReadTrialsOptions = Pick<WorkOptions, 'onEvent'>;
+export type ReadTrialsOptions = TextOptions;
 
 /** The trials read so far, and the line of each. */
 class TrialColumns {
@@ -102,9 +103,10 @@ function withoutDuplicates(list: ScoreList, lines: Uint32Array, work: WorkOption
   return { ...keepTrials(list, (trial) => firstTrials[trial] === trial), duplicates };
 }
 
-function readTrialFile(input: string | ByteSource, kind: TrialFileKind, work: WorkOptions): ScoreList {
-  const source = typeof input === 'string' ? files().open(input) : input;
+function readTrialFile(input: string | ByteSource, kind: TrialFileKind, work: TextOptions): ScoreList {
+  const file = typeof input === 'string' ? files().open(input) : input;
   try {
+    const source = asText(file, work);
     const layout = layoutOfFile(source, kind);
     const { at } = layout;
     const named = at.speaker >= 0;
@@ -157,7 +159,7 @@ function readTrialFile(input: string | ByteSource, kind: TrialFileKind, work: Wo
     };
     return named ? withoutDuplicates(list, read.lines, work) : list;
   } finally {
-    if (source !== input) source.close();
+    if (file !== input) file.close();
   }
 }
 

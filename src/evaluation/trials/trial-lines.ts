@@ -1,6 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/io/files.js';
-import { lineBlocks, lineEnding, textLines } from '../../core/io/text-file.js';
+import { lineBlocks, lineEnding, textLines, type TextSource } from '../../core/io/text-file.js';
 import { counted } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import { KnownLines } from './known-lines.js';
@@ -16,7 +15,7 @@ export const LINE_FORMS: Readonly<Record<TrialFileKind, string>> = {
 
 const isComment = (text: string): boolean => /^\s*#( |$)/.test(text);
 
-export function layoutOfFile(source: ByteSource, kind: TrialFileKind): Layout {
+export function layoutOfFile(source: TextSource, kind: TrialFileKind): Layout {
   const sample: string[] = [];
   for (const text of textLines(source)) {
     if (text.trim() && !isComment(text) && sample.push(text) === SAMPLE_LINES) break;
@@ -41,7 +40,7 @@ export interface TrialVisitor {
 
 /** Visits each trial. Blank lines, comments, headers and a title are passed over. */
 export function forEachTrialLine(
-  source: ByteSource,
+  source: TextSource,
   { layout, kind, work }: { layout: Layout; kind: TrialFileKind; work: WorkOptions },
   visitor: TrialVisitor,
 ): void {

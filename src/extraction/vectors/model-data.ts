@@ -6,7 +6,7 @@ import type { FloatArray, Matrix } from '../../core/arrays/matrix.js';
 import { isNpy, openNpy } from '../../core/io/npy.js';
 import { files, withFile } from '../../core/platform.js';
 import { readNumbers, rowBlocks } from '../../core/io/ranged-array.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { asText, numberedLines, type TextOptions } from '../../core/io/text-file.js';
 import { counted } from '../../core/text/text.js';
 import { isMatrixSource, itemsOf, type FrameSource } from '../../em/frame-source.js';
 import { openStore } from '../../store/open-store.js';
@@ -46,7 +46,11 @@ export function openModelData(path: string): ModelData {
 }
 
 /** The speaker of each row of a matrix, from a line for each or a .npy of numbers. */
-export function readSpeakerLabels(path: string, data: ModelData): ArrayLike<string | number> {
+export function readSpeakerLabels(
+  path: string,
+  data: ModelData,
+  options: TextOptions = {},
+): ArrayLike<string | number> {
   if (!isMatrixSource(data)) {
     throw new SonorantError('bad-option', {
       where: data.path,
@@ -58,7 +62,7 @@ export function readSpeakerLabels(path: string, data: ModelData): ArrayLike<stri
   return withFile(path, (source) => {
     const labels = isNpy(source)
       ? readMatrix(source).data
-      : Array.from(numberedLines(source), ({ text }) => text);
+      : Array.from(numberedLines(asText(source, options)), ({ text }) => text);
     if (labels.length === rows) return labels;
     throw new SonorantError('mismatch', {
       where: path,

@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { withFile } from '../../core/platform.js';
+import { withTextFile, type TextOptions } from '../../core/io/text-file.js';
 import { plainName, readCsv } from '../../corpus/csv/csv-reader.js';
 import { parseDecimal } from '../../corpus/listing/settle-times.js';
 import type { StatisticsRange } from './statistics-items.js';
@@ -18,8 +18,8 @@ function rowNumber(cell: string, where: string): number {
 }
 
 /** Reads a CSV with `start` and `end` in rows, `item` for a store, and perhaps `id`. Other columns are kept. */
-export function readRanges(path: string): StatisticsRange[] {
-  return withFile(path, (source) => {
+export function readRanges(path: string, options: TextOptions = {}): StatisticsRange[] {
+  return withTextFile(path, options, (source) => {
     const { header, rows } = readCsv(source, { isColumn: (name) => OURS.includes(name) });
     const names = header.map(plainName);
     const [start, end, item, id] = OURS.map((name) => names.indexOf(name));

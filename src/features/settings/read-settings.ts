@@ -25,7 +25,7 @@ export function readFeatureSettings(
   path: string,
   options: ReadFeatureSettingsOptions = {},
 ): Promise<FeatureSettings> {
-  return readSettingsFile(path, (z) =>
+  return readSettingsFile(path, {}, (z) =>
     z.looseObject({ preset: z.enum(FEATURE_PRESETS).optional() }).transform(({ preset, ...typed }) => {
       const values = respell(typed);
       const base = options.preset ?? preset;

@@ -1,6 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice } from '../../core/options.js';
 import { files } from '../../core/platform.js';
+import type { TextOptions } from '../../core/io/text-file.js';
 import { rowBlocks, type RangedArray } from '../../core/io/ranged-array.js';
 import { columnOf, columnTexts, recordAt, type Table } from '../../core/text/table.js';
 import { ARRAY_OF, type Dtype } from '../../core/arrays/tensor.js';
@@ -15,7 +16,7 @@ import type { StoreRows } from '../shards/stored-values.js';
 import { writeStore, type StoreItem } from '../write-store.js';
 import { readManifestColumns } from './manifest-columns.js';
 
-export interface ImportStoreOptions extends WorkOptions {
+export interface ImportStoreOptions extends WorkOptions, TextOptions {
   /** A corpus, a CSV with an `id` column or a Kaldi `utt2spk`, whose columns are attached by id. */
   readonly manifest?: string;
   /** The one array of an archive to import, which holds an item in each row as a lone .npy file does. */
@@ -97,14 +98,14 @@ async function stackedIds(
   if (ids !== undefined && matrix !== undefined && !files().stat(ids)) {
     for await (const entry of entryNamed(path, ids, context)) if (entry.texts) return await entry.texts();
   }
-  if (ids !== undefined) return readIds(ids);
+  if (ids !== undefined) return readIds(ids, options);
   const beside = files().stat(idsFileOf(path)) ? idsFileOf(path) : undefined;
   const origin = beside ?? options.manifest;
   note(
     options,
     `Each row of ${path} is an item, with its id ${origin ? `from ${origin}, in order` : 'the row number'}.`,
   );
-  return beside ? readIds(beside) : manifest && columnTexts(manifest, 'id');
+  return beside ? readIds(beside, options) : manifest && columnTexts(manifest, 'id');
 }
 
 async function* samplesOf(
@@ -155,11 +156,13 @@ export async function importStore(
   options: ImportStoreOptions = {},
 ): Promise<ImportedStore> {
   const paths = [inputs].flat();
-  const { dtype, vectorsAs, signal } = options;
+  const { dtype, vectorsAs, signal, encoding, onEvent } = options;
   if (dtype !== undefined) checkChoice('dtype', dtype, STORE_DTYPES);
   if (vectorsAs !== undefined) checkChoice('vectorsAs', vectorsAs, ['row', 'column']);
   const manifest =
-    options.manifest === undefined ? undefined : await readManifestColumns(options.manifest, workOf(options));
+    options.manifest === undefined
+      ? undefined
+      : await readManifestColumns(options.manifest, { ...workOf(options), encoding });
   const rowOf = manifest && idLookup(columnOf(manifest, 'id'), options.manifest ?? '');
   const named: string[] = [];
   let skipped = 0;
@@ -184,7 +187,12 @@ export async function importStore(
   async function* items(): AsyncGenerator<StoreItem> {
     let count = 0;
     for (const path of paths) {
-      for await (const sample of samplesOf(path, options, { scratch: out, signal, skip }, manifest)) {
+      for await (const sample of samplesOf(
+        path,
+        options,
+        { scratch: out, signal, skip, encoding, onEvent },
+        manifest,
+      )) {
         const names = [...sample.arrays.keys()];
         if (names.length === 0) {
           skip(sample.where);

@@ -1,6 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import type { ByteSource } from '../../core/io/files.js';
 import { isNpy, openNpy } from '../../core/io/npy.js';
+import { asText } from '../../core/io/text-file.js';
 import { files } from '../../core/platform.js';
 import { decodeUtf8 } from '../../core/text/text.js';
 import { isStore } from '../description.js';
@@ -39,7 +40,7 @@ function recogniseArchive(source: ByteSource, context: ArchiveContext): Archive 
     /\.scp(\.gz)?$/i.test(where) ||
     (/^\S+[ \t]+\S.*:\d+(\[[\d:,]*\])?\s/.test(text) && !text.includes('\0'))
   )
-    return { entries: readScp(source) };
+    return { entries: readScp(asText(source, context)) };
   if (head[0] === PICKLE_OPCODE) {
     throw new SonorantError('unsupported', {
       where,

@@ -4,7 +4,7 @@ import { isNpy } from '../../core/io/npy.js';
 import { withFile } from '../../core/platform.js';
 import { rowBlocks, type RangedArray } from '../../core/io/ranged-array.js';
 import { elementCount } from '../../core/arrays/tensor.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { asText, numberedLines, type TextOptions } from '../../core/io/text-file.js';
 import { counted } from '../../core/text/text.js';
 import type { Sample } from '../formats/archive.js';
 import { unescapeId } from '../formats/escape-id.js';
@@ -14,10 +14,10 @@ import { readNpyTexts } from '../formats/numpy.js';
 export const idsFileOf = (path: string): string => `${path.replace(/\.npy$/i, '')}.ids.txt`;
 
 /** A text file with an id on each line, or a .npy file of strings or integers. */
-export function readIds(path: string): string[] {
+export function readIds(path: string, options: TextOptions): string[] {
   return withFile(path, (source) => {
     if (isNpy(source)) return readNpyTexts(source);
-    return Array.from(numberedLines(source), ({ text }) => unescapeId(text, 'line'));
+    return Array.from(numberedLines(asText(source, options)), ({ text }) => unescapeId(text, 'line'));
   });
 }
 

@@ -2,7 +2,7 @@ import { SonorantError } from '../../core/errors.js';
 import { writeAll } from '../../core/io/files.js';
 import { checksumOf } from '../../core/fingerprint.js';
 import { files, withFile } from '../../core/platform.js';
-import { textLines } from '../../core/io/text-file.js';
+import { textLines, withTextFile } from '../../core/io/text-file.js';
 import { encodeLines } from '../../core/text/text-lines.js';
 import { isPartial, listIfThere, LITTER, partialName, refuseOccupied } from '../store-folder.js';
 import { writeChunks } from '../formats/write-chunks.js';
@@ -23,9 +23,7 @@ function earlierExport(folder: string): string[] {
     refuseOccupied(folder, 'an earlier export');
     return [];
   }
-  const source = files().open(path.join(folder, CHECKSUMS));
-  const listed = new Set(textLines(source));
-  source.close();
+  const listed = withTextFile(path.join(folder, CHECKSUMS), {}, (source) => new Set(textLines(source)));
   function check(prefix: string): void {
     for (const entry of files().list(path.join(folder, prefix))) {
       const name = prefix + entry;

@@ -1,6 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { rowBlocks, type RangedArray } from '../../core/io/ranged-array.js';
 import { bytesOf } from '../../core/arrays/tensor.js';
+import type { TextOptions } from '../../core/io/text-file.js';
 
 /** One array of another tool's file. It can be read only until the next entry is drawn. */
 export interface ArchiveEntry {
@@ -22,7 +23,7 @@ export interface Sample {
 }
 
 /** What a format's reader may ask of the import. */
-export interface ArchiveContext {
+export interface ArchiveContext extends TextOptions {
   /** A folder for temporary files. */
   readonly scratch: string;
   readonly signal?: AbortSignal;

@@ -4,7 +4,7 @@ import { sliceSource, type ByteSource } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
 import type { RangedArray } from '../../core/io/ranged-array.js';
 import { ARRAY_OF, bytesOf } from '../../core/arrays/tensor.js';
-import { numberedLines } from '../../core/io/text-file.js';
+import { numberedLines, type TextSource } from '../../core/io/text-file.js';
 import { decodeUtf8, formatCount } from '../../core/text/text.js';
 import { damagedArchive, type ArchiveEntry } from './archive.js';
 import { unescapeId } from './escape-id.js';
@@ -102,7 +102,7 @@ function findArchive(named: string, script: string, where: string): string {
   });
 }
 
-export function* readScp(script: ByteSource): Generator<ArchiveEntry> {
+export function* readScp(script: TextSource): Generator<ArchiveEntry> {
   const archives = new Map<string, ByteSource>();
   function archiveAt(named: string, where: string): ByteSource {
     const archive = archives.get(named) ?? files().open(findArchive(named, script.name, where));

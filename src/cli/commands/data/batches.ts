@@ -11,7 +11,14 @@ import {
 import { batchTar } from '../../../data/loader/batch-tar.js';
 import { flagOf } from '../../../data/loader/configured-items.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
-import { addExamples, jsonFlag, nameList, realNumber, wholeNumber } from '../../flags/flags.js';
+import {
+  addExamples,
+  jsonFlag,
+  nameList,
+  realNumber,
+  textOptionsOf,
+  wholeNumber,
+} from '../../flags/flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 import { writeStream } from '../../write-stream.js';
@@ -46,7 +53,10 @@ async function run(source: string, flags: Flags): Promise<void> {
       remedy: "Drop --json: each sample's batch.json has the counts.",
     });
   }
-  const settings = { ...(config === undefined ? {} : await readBatchSettings(config)), ...flags };
+  const settings = {
+    ...(config === undefined ? {} : await readBatchSettings(config, textOptionsOf(flags))),
+    ...flags,
+  };
   const summary = await withWork(flags, async (work) => {
     // Here --channel is a batch setting, which also takes `all`.
     const reading = corpusOptionsOf({ ...flags, channel: undefined });

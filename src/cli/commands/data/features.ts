@@ -11,7 +11,7 @@ import {
 import { openStore } from '../../../store/open-store.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addFeatureFlags, featureSettingsOf, type FeatureFlags } from '../../flags/feature-flags.js';
-import { addExamples, jsonFlag, wholeNumber } from '../../flags/flags.js';
+import { addExamples, jsonFlag, textOptionsOf, wholeNumber } from '../../flags/flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
@@ -24,7 +24,12 @@ interface Flags extends CorpusFlags, FeatureFlags, WorkFlags, JsonFlag {
   readonly augment?: string;
 }
 
-async function copiesOf({ copies, augment, seed }: Flags): Promise<ExtractFeaturesOptions['augment']> {
+async function copiesOf({
+  copies,
+  augment,
+  seed,
+  encoding,
+}: Flags): Promise<ExtractFeaturesOptions['augment']> {
   if (copies === undefined) {
     if (augment)
       refuseSettings('--augment changes the copies, but none were asked for.', 'Pass --copies too.');
@@ -35,7 +40,9 @@ async function copiesOf({ copies, augment, seed }: Flags): Promise<ExtractFeatur
   return {
     copies,
     seed,
-    settings: await readSettingsFile(augment, (z) => z.unknown().transform(checkAugmentSettings)),
+    settings: await readSettingsFile(augment, textOptionsOf({ encoding }), (z) =>
+      z.unknown().transform(checkAugmentSettings),
+    ),
   };
 }
 

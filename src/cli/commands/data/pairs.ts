@@ -15,7 +15,14 @@ import { formatPercent } from '../../../core/text/percent.js';
 import { alignWordPairs } from '../../../data/pairs/align-word-pairs.js';
 import { plotWordPair } from '../../../plots/plot-word-pair.js';
 import { plotFormatOf, writePlot } from '../../../plots/write-plot.js';
-import { addExamples, jsonFlag, realNumber, seedFlag, wholeNumber } from '../../flags/flags.js';
+import {
+  addExamples,
+  jsonFlag,
+  realNumber,
+  seedFlag,
+  textOptionsOf,
+  wholeNumber,
+} from '../../flags/flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
 import { addTokenFlags, tokensOf, type TokenFlags } from '../../flags/token-flags.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
@@ -58,7 +65,8 @@ function describe(summary: WordPairSummary, out: string): string[] {
 
 async function run(store: string, flags: PairsFlags): Promise<void> {
   if (flags.plot !== undefined) plotFormatOf(flags.plot);
-  const supplied = flags.pairs === undefined ? undefined : readSuppliedPairs(flags.pairs);
+  const supplied =
+    flags.pairs === undefined ? undefined : readSuppliedPairs(flags.pairs, textOptionsOf(flags));
   const pairs = await withWork(flags, async (work) => {
     const tokens = await tokensOf(store, flags, work);
     const choice = { ...flags, pairs: supplied };

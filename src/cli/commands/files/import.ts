@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { counted } from '../../../core/text/text.js';
 import { importStore, type ImportStoreOptions } from '../../../store/exchange/import-store.js';
 import { STORE_DTYPES } from '../../../store/store.js';
-import { addExamples, jsonFlag } from '../../flags/flags.js';
+import { addExamples, encodingFlag, jsonFlag } from '../../flags/flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { withWork } from '../../flags/work-flags.js';
 
@@ -27,6 +27,7 @@ export function define(command: Command): void {
         'what a 1-D array is (default: a row if floats, else a column)',
       ).choices(['row', 'column']),
     )
+    .addOption(encodingFlag())
     .addOption(jsonFlag())
     .action(async (inputs: string[], { out, json, ...options }: Flags) => {
       const { store, ...counts } = await withWork({ threads: 1 }, (work) =>

@@ -14,9 +14,8 @@ import {
   describeStore,
   type Description,
 } from '../../descriptions.js';
-import { addExamples, jsonFlag } from '../../flags/flags.js';
+import { addExamples, jsonFlag, textOptionsOf } from '../../flags/flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
-import { progressDisplay } from '../../progress.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
 interface Flags extends CorpusFlags, WorkFlags, JsonFlag {
@@ -27,7 +26,7 @@ async function describe(path: string | undefined, flags: Flags): Promise<Descrip
   if (path === undefined) return describeInstallation();
   if (isStore(path)) return describeStore(path);
   if (files().stat(path)?.kind === 'file' && withFile(path, recordFormatOf)) return describeRecord(path);
-  if (hasAlignmentName(path)) return describeAlignments(path, progressDisplay());
+  if (hasAlignmentName(path)) return describeAlignments(path, textOptionsOf(flags));
   const options = corpusOptionsOf(flags);
   const isCorpus = files().stat(path)?.kind === 'folder' || flags.timeAxis || withFile(path, isManifest);
   return isCorpus

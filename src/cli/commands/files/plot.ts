@@ -147,7 +147,7 @@ function defineDet(command: Command): void {
     const key = await readKey(flags, { onEvent });
     const names = flags.names?.split(',') ?? [];
     const curves = paths.map((path, i) => {
-      const trials = labelScores(readScores(path, { onEvent }), key, {
+      const trials = labelScores(readScores(path, { encoding: flags.encoding, onEvent }), key, {
         skipMissing: flags.skipMissing,
         onEvent,
       });

@@ -5,7 +5,7 @@ import type { Ubm } from '../../../models/statistics/ubm.js';
 import { buildStatistics } from '../../../extraction/vectors/build-statistics.js';
 import { openModelData } from '../../../extraction/vectors/model-data.js';
 import { readRanges } from '../../../extraction/vectors/read-ranges.js';
-import { addExamples, jsonFlag } from '../../flags/flags.js';
+import { addExamples, encodingFlag, jsonFlag, textOptionsOf } from '../../flags/flags.js';
 import { dtypeFlag, pruneFlag } from '../../flags/model-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
@@ -15,6 +15,7 @@ interface Flags extends WorkFlags, JsonFlag {
   readonly out: string;
   readonly per: 'item' | 'row';
   readonly ranges?: string;
+  readonly encoding?: string;
   readonly second?: boolean;
   readonly centred: boolean;
   readonly prune?: number;
@@ -25,7 +26,7 @@ interface Flags extends WorkFlags, JsonFlag {
 async function run(path: string, flags: Flags): Promise<void> {
   const ubm = loadModel<Ubm>(flags.ubm, 'gmm', 'full-gmm');
   const data = openModelData(path);
-  const per = flags.ranges === undefined ? flags.per : readRanges(flags.ranges);
+  const per = flags.ranges === undefined ? flags.per : readRanges(flags.ranges, textOptionsOf(flags));
   const { store, frames, noSpeech, computed, reused, skipped } = await withWork(flags, (work) =>
     buildStatistics(data, flags.out, { ...flags, ...work, ubm, per }),
   );
@@ -62,6 +63,7 @@ export function define(command: Command): void {
         'per',
       ),
     )
+    .addOption(encodingFlag())
     .option('--second', 'also keep second-order sums')
     .option('--no-centred', "sum the frames as they are, not about each component's mean")
     .addOption(pruneFlag())

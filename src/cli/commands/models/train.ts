@@ -7,7 +7,14 @@ import { openModelData, readSpeakerLabels, trainedOn } from '../../../extraction
 import { claimCacheFolder } from '../../../store/cache/cache-folder.js';
 import { removeCache } from '../../../store/cache/empty-cache.js';
 import { recordFormatOf } from '../../../store/records/record-file.js';
-import { addExamples, jsonFlag, realNumber, wholeNumber } from '../../flags/flags.js';
+import {
+  addExamples,
+  encodingFlag,
+  jsonFlag,
+  realNumber,
+  textOptionsOf,
+  wholeNumber,
+} from '../../flags/flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import {
   DATA_KINDS,
@@ -21,6 +28,7 @@ import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.j
 interface Flags extends TrainerFiles, TrainerOptions, WorkFlags, JsonFlag {
   readonly out: string;
   readonly labels?: string;
+  readonly encoding?: string;
 }
 
 function describeProgress({ history = [], converged }: Partial<EmResult<unknown>>): string[] {
@@ -34,7 +42,8 @@ function describeProgress({ history = [], converged }: Partial<EmResult<unknown>
 
 async function run(trainer: Trainer, path: string, flags: Flags): Promise<void> {
   const data = openModelData(path);
-  const speakers = flags.labels === undefined ? flags.speakers : readSpeakerLabels(flags.labels, data);
+  const speakers =
+    flags.labels === undefined ? flags.speakers : readSpeakerLabels(flags.labels, data, textOptionsOf(flags));
   // Check the output path before training, so that a conflict wastes no work.
   files()
     .createOutput(flags.out, { isOurs: (existing) => recordFormatOf(existing) === MODEL_FORMAT.name })
@@ -73,6 +82,7 @@ export function define(command: Command): void {
       .argument('<data>', DATA_KINDS[trainer.data])
       .requiredOption('--out <file>', 'the model to write, as safetensors');
     for (const flag of trainer.flags()) own.addOption(flag);
+    if (own.options.some(({ long }) => long === '--labels')) own.addOption(encodingFlag());
     if (trainer.iterations !== undefined) {
       own
         .option('--iterations <n>', `the most to run (default: ${trainer.iterations})`, wholeNumber())

@@ -62,7 +62,7 @@ export function define(command: Command): void {
   addKeyFlags(command).action(async (path: string, flags: EvalFlags) => {
     const { onEvent } = progressDisplay();
     const key = await readKey(flags, { onEvent });
-    const scores = readScores(path, { onEvent });
+    const scores = readScores(path, { encoding: flags.encoding, onEvent });
     const trials = labelScores(scores, key, { skipMissing: flags.skipMissing, onEvent });
     const evaluation = evaluateTrials(trials, flags);
     if (flags.det !== undefined) {

@@ -37,7 +37,10 @@ async function run(path: string | undefined, flags: Flags, work: WorkOptions): P
   const protocol = {
     enroll: flags.enroll === undefined ? undefined : await read(flags.enroll),
     test: flags.test === undefined ? undefined : await read(flags.test),
-    trials: flags.trials === undefined ? undefined : readTrialList(flags.trials, work),
+    trials:
+      flags.trials === undefined
+        ? undefined
+        : readTrialList(flags.trials, { encoding: flags.encoding, onEvent: work.onEvent }),
   };
   const choices = { model, components, rank, scoring, augment, seed, skipBad, falseAcceptRate };
   const corpus = await read(path ?? (await writeSample(out, work)));

@@ -106,7 +106,10 @@ export function define(command: Command): void {
   addCorpusFlags(addWorkFlags(command)).action(async (path: string, flags: Flags) => {
     files().createOutput(flags.out).abort();
     const { trials, skipped } = await withWork(flags, async (work) => {
-      const list = flags.trials === undefined ? undefined : readTrialList(flags.trials, work);
+      const list =
+        flags.trials === undefined
+          ? undefined
+          : readTrialList(flags.trials, { encoding: flags.encoding, onEvent: work.onEvent });
       return isStore(path) ? scoreVectors(path, flags, list, work) : scoreAudio(path, flags, list, work);
     });
     writeScores(flags.out, trials);
