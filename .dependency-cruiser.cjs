@@ -17,7 +17,7 @@ const LAYERS = {
   corpus: ['audit', 'writers', 'alignments', 'formats', 'listing', 'csv'],
   store: ['exchange', 'formats', 'cache', 'shards', 'records'],
   features: ['spectra', 'settings'],
-  audio: { augment: [], synthesis: [], formats: ['ogg'] },
+  audio: { augment: [], synthesis: [], formats: ['ogg'], channels: [], filters: [] },
   numeric: [],
   core: ['io', 'work', 'arrays', 'text'],
 };

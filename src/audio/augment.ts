@@ -12,7 +12,7 @@ import {
   type EffectName,
   type EffectSettings,
 } from './augment/settings.js';
-import { convolve } from './convolve.js';
+import { convolve } from './filters/convolve.js';
 import { resampleSamples } from './resample.js';
 
 export { checkAugmentSettings, type AugmentSettings };

@@ -2,7 +2,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
 import { HIGHEST_SAMPLE_RATE } from './audio.js';
-import { chainFilters, greatestCommonDivisor, polyphaseFilter, type Filter } from './fir.js';
+import { chainFilters, greatestCommonDivisor, polyphaseFilter, type Filter } from './filters/fir.js';
 
 export interface Resampler extends Filter {
   /** Outputs for each input. */

@@ -2,6 +2,7 @@
 export { toMono, type Audio } from '../audio/audio.js';
 export { augmentAudio } from '../audio/augment.js';
 export type { AugmentRange, AugmentSettings, NoiseKind } from '../audio/augment/settings.js';
+export { compareChannels, type ChannelRelation } from '../audio/channels/compare-channels.js';
 export { encodeWav, type EncodeWavOptions } from '../audio/encode-wav.js';
 export { openAudio } from '../audio/open-audio.js';
 export type { AudioInput, AudioReader, OpenAudioOptions, ReadAudioOptions } from '../audio/open-audio.js';

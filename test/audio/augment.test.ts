@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { augmentAudio } from '../../src/audio/augment.js';
 import { NOISE_KINDS } from '../../src/audio/augment/settings.js';
-import { convolve } from '../../src/audio/convolve.js';
+import { convolve } from '../../src/audio/filters/convolve.js';
 import { encodeWav } from '../../src/audio/encode-wav.js';
 import { keyedRandom } from '../../src/core/random.js';
 import { expectClose } from '../support/numbers.js';

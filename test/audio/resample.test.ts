@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { encodeWav } from '../../src/audio/encode-wav.js';
-import { polyphaseFilter } from '../../src/audio/fir.js';
+import { polyphaseFilter } from '../../src/audio/filters/fir.js';
 import { readAudio } from '../../src/audio/read-audio.js';
 import { resample } from '../../src/audio/resample.js';
 import { describeWith } from '../support/needs.js';

@@ -1,5 +1,5 @@
 import type { Random } from '../../core/random.js';
-import { highPass, impulseResponse, lowPass, peak, slope, type Biquad } from '../biquad.js';
+import { highPass, impulseResponse, lowPass, peak, slope, type Biquad } from '../filters/biquad.js';
 import { draw, logUniform, type EffectSettings } from './settings.js';
 
 const RESPONSE_SECONDS = 0.064;

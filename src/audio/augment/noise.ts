@@ -1,8 +1,8 @@
 // Generated background noises, at no particular level.
 import type { Random } from '../../core/random.js';
 import { meanSquare } from '../audio.js';
-import { highPass, impulseResponse, slope } from '../biquad.js';
-import { convolve } from '../convolve.js';
+import { highPass, impulseResponse, slope } from '../filters/biquad.js';
+import { convolve } from '../filters/convolve.js';
 import { whiteNoise } from '../white-noise.js';
 import { randomRipple } from './microphone.js';
 import { logUniform, type NoiseKind } from './settings.js';

@@ -1,6 +1,6 @@
 // A cascade formant synthesiser, after Klatt (1980), with a polynomial glottal pulse.
 import type { Random } from '../../core/random.js';
-import { bandPass, DENORMAL_GUARD } from '../biquad.js';
+import { bandPass, DENORMAL_GUARD } from '../filters/biquad.js';
 import { whiteNoise } from '../white-noise.js';
 import type { Voice } from './voice.js';
 

@@ -1,12 +1,13 @@
-import { callKernel } from '../numeric/kernels.js';
-import { scaleInPlace } from './audio.js';
+import { callKernel } from '../../numeric/kernels.js';
+import { scaleInPlace } from '../audio.js';
 
 const SMALLEST_TRANSFORM = 64;
 
 /** Roots of unity. The table for a smaller transform is a prefix of the table for a larger one. */
 let roots = Float32Array.of(1, 0);
 
-function rootsFor(size: number): Float32Array {
+/** The table that the kernels in kernels/convolve.c take. */
+export function rootsFor(size: number): Float32Array {
   if (roots.length >= size) return roots;
   const turns = new Float64Array(size / 2);
   for (let done = 1; done < turns.length; done *= 2)

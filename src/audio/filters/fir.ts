@@ -1,6 +1,6 @@
-import { withHugePages } from '../core/arrays/huge-pages.js';
-import { reusable } from '../core/arrays/reusable.js';
-import { callKernel } from '../numeric/kernels.js';
+import { withHugePages } from '../../core/arrays/huge-pages.js';
+import { reusable } from '../../core/arrays/reusable.js';
+import { callKernel } from '../../numeric/kernels.js';
 
 /** Part of a signal, starting at sample `start`. The signal is taken to be zero everywhere else. */
 export interface Excerpt {
