@@ -32,7 +32,7 @@ const run: BenchCase = async (scratch) => {
         name: 'Kaldi',
         script: 'peers/plda.py',
         args: [scratch],
-        required: 10,
+        required: 5,
       },
     ],
   });

@@ -104,6 +104,15 @@ describe('score files', () => {
     expect(warnings).toEqual(['file: dropped 1 duplicate trial (line 2 repeats line 1).']);
   });
 
+  it('have 17 significant digits, unless 15 or fewer are enough', () => {
+    const path = join(scratchFolder(), 'scores.txt');
+    const scores = Float64Array.of(0, 0.1, -2.5, 1e21, 1e-7 / 3, Math.PI, -1 / 300, 0.7 + 0.1);
+    writeScores(path, { ...allPairs({ speakers: ['a'], utterances: [...'12345678'] }), scores });
+    expect(readFileSync(path, 'utf8').replace(/^a\t\d\t(.*)\n/gm, '$1 ')).toBe(
+      '0 0.1 -2.5 1e+21 3.3333333333333334e-8 3.1415926535897931 -0.0033333333333333335 0.79999999999999993 ',
+    );
+  });
+
   it('keep every digit, and any name on its own line', () => {
     const path = join(scratchFolder(), 'scores.txt');
     const speakers = ['Ann Lee', 'tab\there', '"Bob"', '#1', 'a,b;c'];
@@ -139,7 +148,7 @@ describe('trial lists', () => {
     ]),
   );
 
-  it('read alike whether or not a line has only cells seen before', () => {
+  it('are read with any delimiter, line ending and spelling of accents', () => {
     const names = fc.constantFrom('a', 'b', '1', '#1', 'jos\u00e9', 'jose\u0301', 'x'.repeat(20));
     const trials = fc.uniqueArray(
       fc.tuple(names, names, fc.boolean(), fc.constantFrom('\n', '\r\n', '\r', '\n\n')),

@@ -6,7 +6,7 @@ import { counted } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import { indexPairs, mayRepeat } from './pair-index.js';
 import { labelOf, type TrialFileKind } from './trial-layout.js';
-import { forEachTrialLine, layoutOfFile, LINE_FORMS, type TrialVisitor } from './trial-lines.js';
+import { forEachTrialLine, layoutOfFile, LINE_FORMS } from './trial-lines.js';
 import { keepTrials, trialName, type TrialPairs } from './trials.js';
 
 /** The trials of a file, in its order. */
@@ -110,35 +110,21 @@ function readTrialFile(input: string | ByteSource, kind: TrialFileKind, work: Te
     const layout = layoutOfFile(source, kind);
     const { at } = layout;
     const named = at.speaker >= 0;
-    const [speakers, utterances, truths] = [0, 1, 2].map(() => new Map<string, number>());
+    const [speakers, utterances] = [0, 1].map(() => new Map<string, number>());
     const read = new TrialColumns();
     const parseScore = scoreParser(source.name);
-    // For each speaker, the number that its name has as a true speaker.
-    const asTruth: number[] = [];
-    const visitor: TrialVisitor = {
-      valueOf(cell, column) {
-        if (column === at.label) return Number(labelOf(cell));
-        if (column === at.truth) return numberOf(truths, cell);
-        if (named && column === at.utterance) return numberOf(utterances, cell);
-        if (column !== at.speaker) return 0;
-        const speaker = numberOf(speakers, cell);
-        if (at.truth >= 0) asTruth[speaker] = numberOf(truths, cell);
-        return speaker;
-      },
-      visit(values, score, line) {
-        const trial = read.add();
-        read.lines[trial] = line;
-        if (named) {
-          read.speakerIndex[trial] = values[at.speaker];
-          read.utteranceIndex[trial] = values[at.utterance];
-        }
-        if (at.score >= 0) read.scores[trial] = parseScore(score, line);
-        if (at.label >= 0) read.isTarget[trial] = values[at.label];
-        else if (at.truth >= 0)
-          read.isTarget[trial] = Number(values[at.truth] === asTruth[values[at.speaker]]);
-      },
-    };
-    forEachTrialLine(source, { layout, kind, work }, visitor);
+    forEachTrialLine(source, { layout, kind, work }, (cells, line) => {
+      const trial = read.add();
+      read.lines[trial] = line;
+      if (named) {
+        read.speakerIndex[trial] = numberOf(speakers, cells[at.speaker]);
+        read.utteranceIndex[trial] = numberOf(utterances, cells[at.utterance]);
+      }
+      if (at.score >= 0) read.scores[trial] = parseScore(cells[at.score], line);
+      if (at.label >= 0) read.isTarget[trial] = Number(labelOf(cells[at.label]));
+      else if (at.truth >= 0)
+        read.isTarget[trial] = Number(cells[at.truth].normalize() === cells[at.speaker].normalize());
+    });
     const { length } = read;
     if (length === 0) {
       throw new SonorantError('bad-file', {
