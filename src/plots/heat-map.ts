@@ -18,9 +18,9 @@ export interface HeatMap extends Chart {
 
 const LEVELS = 255;
 /** The last entry is for cells that are not finite. */
-const palette = (): number[] => [
-  ...Array.from({ length: LEVELS }, (_, level) => heatColour(level / (LEVELS - 1))).flat(),
-  ...[200, 200, 200],
+const palette = (): number[][] => [
+  ...Array.from({ length: LEVELS }, (_, level) => heatColour(level / (LEVELS - 1))),
+  [200, 200, 200],
 ];
 
 /** The matrix as an image of at most this size: its rows run rightward and its columns upward. */

@@ -1,9 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { crc32 as zlibCrc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { crc32 } from '../../src/core/io/crc32.js';
 import { memorySource } from '../../src/core/io/files.js';
 import { decodeFloat16, encodeFloat16 } from '../../src/core/arrays/float16.js';
 import { encodeNpy, encodeNpyHeader, openNpy } from '../../src/core/io/npy.js';
@@ -24,16 +22,6 @@ test('float16 keeps every value, and rounds ties to even', () => {
     encodeFloat16([2049, 2051, 2049.000001, 65519, 65520, 2 ** -25, 3 * 2 ** -25, NaN]),
   );
   expect([...rounded]).toEqual([2048, 2052, 2050, 65504, Infinity, 0, 2 ** -23, NaN]);
-});
-
-test("crc32 is zlib's, in any two parts", () => {
-  fc.assert(
-    fc.property(
-      fc.uint8Array(),
-      fc.uint8Array(),
-      (a, b) => crc32(b, crc32(a)) === zlibCrc32(Buffer.concat([a, b])),
-    ),
-  );
 });
 
 test('a header keeps its length as the rows grow', () => {

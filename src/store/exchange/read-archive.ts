@@ -13,7 +13,7 @@ import { readArk, readScp } from '../formats/kaldi-read.js';
 import { readNpyFolder, readNpz } from '../formats/numpy.js';
 import { isTar } from '../formats/tar-members.js';
 import { readWebDataset } from '../formats/webdataset.js';
-import { isZip } from '../formats/zip.js';
+import { isZip } from '../formats/zip-read.js';
 
 /** A file's arrays. A lone .npy is `stacked`: it holds an item in each row. */
 export type Archive =

@@ -16,7 +16,8 @@ import {
   type NamedArray,
 } from './archive.js';
 import { unescapeId } from './escape-id.js';
-import { encodeZip, zipMembers } from './zip.js';
+import { zipMembers } from './zip-read.js';
+import { encodeZip } from './zip-write.js';
 
 const NPY = /\.npy$/i;
 const LAST_CODE_POINT = 0x10ffff;
@@ -93,8 +94,8 @@ export function* readNpyFolder(root: string, context: ArchiveContext): Generator
   yield* walk(root, '');
 }
 
-export function* readNpz(source: ByteSource, context: ArchiveContext): Generator<ArchiveEntry> {
-  for (const member of zipMembers(source)) {
+export async function* readNpz(source: ByteSource, context: ArchiveContext): AsyncGenerator<ArchiveEntry> {
+  for await (const member of zipMembers(source)) {
     const where = `${source.name}: ${member.name}`;
     if (member.name.endsWith('/') || isSystemLitter(member.name)) continue;
     if (/(^|\/)data\.pkl$/.test(member.name)) {
