@@ -30,14 +30,14 @@ export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
     commands: {
       train: 'Train one model.',
       stats: 'Compute Baum-Welch statistics under a background model.',
-      embed: 'Compute a vector for each item.',
+      embed: 'Compute a vector for each item, or a k-means unit for each frame.',
     },
   },
   data: {
     heading: 'Training data:',
     commands: {
       features: 'Extract features into a store.',
-      split: 'Divide a corpus into train, dev and test without leaks.',
+      split: 'Divide a corpus or store into train, dev and test without leaks.',
       leaks: 'Find groups or audio that splits share.',
       batches: 'Write training batches as a WebDataset tar.',
       pairs: 'Sample pairs of words and align them by DTW.',

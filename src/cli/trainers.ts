@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import { SonorantError } from '../core/errors.js';
 import { splitNames } from '../core/text/text.js';
 import type { EmOptions, EmResult } from '../em/contract.js';
-import { isMatrixSource } from '../em/frame-source.js';
+import { isMatrixSource, type FrameSource, type StoreSubset } from '../em/frame-source.js';
 import { fitTransform, TRANSFORM_NAMES, type TransformName } from '../models/backend/fit-transform.js';
 import type { FullGmm } from '../models/full-gmm/full-gmm.js';
 import { trainFullGmm } from '../models/full-gmm/train-full-gmm.js';
@@ -25,7 +25,7 @@ import type { Ppca } from '../models/ppca/ppca.js';
 import { trainPpca } from '../models/ppca/train-ppca.js';
 import type { SpeakerLabels } from '../models/speaker-labels.js';
 import type { Ubm } from '../models/statistics/ubm.js';
-import { checkSameFeatures, type ModelData } from '../extraction/vectors/model-data.js';
+import { checkSameFeatures } from '../extraction/vectors/model-data.js';
 import type { Store } from '../store/store.js';
 import { realNumber, seedFlag, wholeNumber } from './flags/flags.js';
 import { loadTransform, pruneFlag } from './flags/model-flags.js';
@@ -49,7 +49,7 @@ export interface Trainer {
   /** What follows the model's name in an example. */
   readonly example: string;
   train(
-    data: ModelData,
+    data: FrameSource,
     files: TrainerFiles,
     options: TrainerOptions,
   ): Promise<Pick<EmResult<AnyModel>, 'model'>>;
@@ -111,7 +111,7 @@ function startOf<Model extends AnyModel>(
   return path === undefined ? undefined : loadModel<Model>(path, ...kinds);
 }
 
-function statistics(data: ModelData): Store {
+function statistics(data: FrameSource): Store | StoreSubset {
   if (!isMatrixSource(data)) return data;
   throw new SonorantError('bad-option', {
     problem: 'This model trains on statistics, not on a plain matrix.',

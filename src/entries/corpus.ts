@@ -8,6 +8,7 @@ export { segmentCorpus, type SegmentCorpusOptions } from '../corpus/alignments/s
 export { selectUtterances, utteranceAt } from '../corpus/corpus.js';
 export type { Corpus, CorpusKind, CorpusOptions, TimeAxis, Utterance } from '../corpus/corpus.js';
 export { readCorpus } from '../corpus/read-corpus.js';
+export { readItemList } from '../corpus/read-item-list.js';
 export { openUtterance, readUtterance } from '../corpus/utterance-audio.js';
 export { readUtteranceFeatures } from '../corpus/utterance-features.js';
 export { writeKaldiDirectory, type WriteKaldiOptions } from '../corpus/writers/write-kaldi.js';

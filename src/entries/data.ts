@@ -51,7 +51,8 @@ export { specAugmentItems, type SpecAugmentOptions } from '../data/steps/spec-au
 export { storeItems, type StoreItemsOptions } from '../data/items/store-items.js';
 export { batchStream, shuffleStream } from '../data/batches/streams.js';
 export type { BatchStreamOptions, ShuffleStreamOptions } from '../data/batches/streams.js';
-export { subsetItems, type SubsetOptions } from '../data/items/subset-items.js';
+export { subsetItems } from '../data/items/subset-items.js';
+export type { SubsetOptions } from '../corpus/subset-rows.js';
 export { augmentItems, featureItems } from '../data/steps/waveform-steps.js';
 
 // Text to speech

@@ -31,11 +31,15 @@ export type { StatisticsSource } from '../models/statistics/statistics-data.js';
 export { readStatistics } from '../models/statistics/statistics-store.js';
 export { computeStatistics } from '../models/statistics/statistics.js';
 export type { BaumWelchOptions, BaumWelchStatistics } from '../models/statistics/statistics.js';
+export type { ComputeStatisticsOptions } from '../models/statistics/statistics.js';
+export type { FrameMask } from '../models/statistics/frame-mask.js';
 export type { Ubm } from '../models/statistics/ubm.js';
 export { buildEmbeddings } from '../extraction/vectors/build-embeddings.js';
 export type { BuildEmbeddingsOptions, BuiltEmbeddings } from '../extraction/vectors/build-embeddings.js';
 export { buildStatistics } from '../extraction/vectors/build-statistics.js';
 export type { BuildStatisticsOptions, BuiltStatistics } from '../extraction/vectors/build-statistics.js';
+export { buildUnits, type BuildUnitsOptions, type BuiltUnits } from '../extraction/vectors/build-units.js';
+export { subsetStore } from '../extraction/subset-store.js';
 export type { Embedder } from '../extraction/vectors/embedders.js';
 export type { StatisticsRange, StatisticsUnit } from '../extraction/vectors/statistics-items.js';
 

@@ -13,7 +13,7 @@ import type { Store } from '../store/store.js';
 export const RATE_COLUMN = 'sample_rate';
 
 /** The settings that made a store, or undefined if its features came from elsewhere. */
-export function storeFeatureSettings({ provenance }: Store): FeatureSettings | undefined {
+export function storeFeatureSettings({ provenance }: Pick<Store, 'provenance'>): FeatureSettings | undefined {
   return provenance.kind === 'features' ? featureSettings(provenance.settings as FeatureSettings) : undefined;
 }
 
@@ -34,7 +34,12 @@ export function storeTiming(store: Store, index = 0): FeatureTiming {
 }
 
 /** The timing that all items of a store share, if Sonorant made its features. Null if it dropped or moved frames. */
-export function sharedTiming(store: Store): FrameTiming | null | undefined {
+export function sharedTiming(store: Pick<Store, 'provenance' | 'table'>): FrameTiming | null | undefined {
+  const { kind, units, source = {} } = store.provenance;
+  if (kind === 'units') {
+    const isMerged = (units as { mergeRepeats: boolean }).mergeRepeats;
+    return isMerged ? null : sharedTiming({ table: store.table, provenance: source as Store['provenance'] });
+  }
   const settings = storeFeatureSettings(store);
   if (!settings) return undefined;
   const augment = store.provenance.augment as { settings: readonly AugmentSettings[] } | undefined;

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { WorkOptions } from '../../core/work/work.js';
 import type { Corpus } from '../../corpus/corpus.js';
-import { readCorpus } from '../../corpus/read-corpus.js';
+import { readItemList } from '../../corpus/read-item-list.js';
 import { readTrialList, type TrialList } from '../../evaluation/trials/read-trials.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from './corpus-flags.js';
 
@@ -15,7 +15,7 @@ export interface KeyFlags extends CorpusFlags {
 export function addKeyFlags(command: Command): Command {
   command
     .addOption(new Option('--trials <file>', 'the key, as a Kaldi or VoxCeleb trial list').conflicts('test'))
-    .option('--test <corpus>', 'the key, as the test utterances with their speakers')
+    .option('--test <corpus>', 'the key, as a corpus, store or table of the test ids with their speakers')
     .option('--skip-missing', 'go on when trials of the list have no score');
   return addCorpusFlags(command);
 }
@@ -26,5 +26,5 @@ export async function readKey(flags: KeyFlags, work: WorkOptions): Promise<Trial
     return readTrialList(flags.trials, { encoding: flags.encoding, onEvent: work.onEvent });
   return flags.test === undefined
     ? undefined
-    : readCorpus(flags.test, { ...corpusOptionsOf(flags), ...work });
+    : readItemList(flags.test, { ...corpusOptionsOf(flags), ...work });
 }

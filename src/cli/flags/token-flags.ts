@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../../core/errors.js';
 import type { WorkOptions } from '../../core/work/work.js';
-import { readCorpus } from '../../corpus/read-corpus.js';
+import { readItemList } from '../../corpus/read-item-list.js';
 import type { Items } from '../../data/items/items.js';
 import { readTokens } from '../../data/tokens/read-tokens.js';
 import { storeItems } from '../../data/items/store-items.js';
@@ -25,7 +25,7 @@ export interface TokenFlags {
 /** Adds the flags of the commands that compare tokens by DTW. */
 export function addTokenFlags(command: Command, defaultDistance: string): Command {
   const tokens = [
-    new Option('--subset <path>', 'only the ids of this manifest, such as train.csv'),
+    new Option('--subset <path>', 'only the ids of this manifest, list or store, such as train.csv'),
     new Option(
       '--tokens <path>',
       'cut tokens by a ZeroSpeech .item or class file, or by alignments (default: each item is one)',
@@ -53,7 +53,7 @@ export async function tokensOf(store: string, flags: TokenFlags, work: WorkOptio
   const { subset, tokens, tier, skipLabels, frameRate, skipMissing, array, encoding } = flags;
   let items = storeItems(store, array === undefined ? {} : { arrays: [array] });
   if (subset !== undefined)
-    items = subsetItems(items, await readCorpus(subset, { encoding, ...work }), { skipMissing, ...work });
+    items = subsetItems(items, await readItemList(subset, { encoding, ...work }), { skipMissing, ...work });
   if (tokens !== undefined)
     return readTokens(items, tokens, { tier, skipLabels, frameRate, skipMissing, encoding, ...work });
   if ((tier ?? skipLabels ?? frameRate) === undefined) return items;

@@ -8,6 +8,7 @@ import { readAlignments } from '../../corpus/alignments/read-alignments.js';
 import { namedColumn } from '../../corpus/csv/column-names.js';
 import type { CorpusOptions } from '../../corpus/corpus.js';
 import { readCorpus } from '../../corpus/read-corpus.js';
+import { readItemList } from '../../corpus/read-item-list.js';
 import { contextItems } from '../steps/context.js';
 import { corpusItems } from '../items/corpus-items.js';
 import { cropItems } from '../steps/crop.js';
@@ -171,7 +172,7 @@ export async function configuredItems(
   const array = mainArray(whole.arrays);
 
   const choice = { ...settings, onEvent: options.onEvent };
-  let items = subset === undefined ? whole : subsetItems(whole, await readCorpus(subset, options), choice);
+  let items = subset === undefined ? whole : subsetItems(whole, await readItemList(subset, options), choice);
   if (minFrames !== undefined) {
     const { length, lengthAt } = items;
     items = selectItems(

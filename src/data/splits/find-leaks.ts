@@ -1,10 +1,14 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
-import { findColumn, textAt, type TextColumn } from '../../core/text/table.js';
+import { columnOf, findColumn, textAt, type TextColumn } from '../../core/text/table.js';
 import { counted, listSome } from '../../core/text/text.js';
-import { warn, type WorkOptions } from '../../core/work/work.js';
+import { note, warn, type WorkOptions } from '../../core/work/work.js';
 import { cellAt, utteranceAt, whereIs, type Corpus } from '../../corpus/corpus.js';
 import { computeColumn } from '../../corpus/listing/listing.js';
+import { listOfStore } from '../../corpus/read-item-list.js';
+import { itemsOf } from '../../em/frame-source.js';
+import type { Store } from '../../store/store.js';
+import { storeDigests } from './inspect-store.js';
 import { groupColumns, type GroupOptions } from './groups.js';
 import { sharedValues } from './shared-values.js';
 import { inspectCorpus } from '../../corpus/audit/inspect-corpus.js';
@@ -14,13 +18,13 @@ export interface LeakOptions extends WorkOptions {
   readonly group?: GroupOptions['group'];
   /** Whether one recording in two splits is a leak, even if they take different parts of it. Default true. */
   readonly keepRecordings?: boolean;
-  /** Whether to decode everything, to find identical audio under any name or format. Default true. */
+  /** Whether to read everything, to find identical audio or features under any name. Default true. */
   readonly audio?: boolean;
 }
 
 /** The result of looking for one kind of leak. */
 export interface LeakCheck {
-  /** A column's name, `recording` (a file), `recording name` or `identical audio`. */
+  /** A column's name, `recording` (a file), `recording name`, `id`, `identical audio` or `identical features`. */
   readonly of: string;
   /** How many values are in more than one split. */
   readonly count: number;
@@ -78,13 +82,54 @@ function columnInEach(splits: readonly Corpus[], name: string, work: WorkOptions
   return splits.map(({ table }) => findColumn(table, name) ?? computeColumn(name, table.length, () => ''));
 }
 
-/** Finds what two or more splits share, whoever made them: groups, recordings and identical audio. */
-export async function findLeaks(splits: readonly Corpus[], options: LeakOptions = {}): Promise<LeakReport> {
-  if (splits.length < 2) {
+const isCorpus = (split: Corpus | Store): split is Corpus => 'root' in split;
+const hasFiles = (split: Corpus | Store): split is Corpus =>
+  isCorpus(split) && !!findColumn(split.table, 'path');
+
+/** The check of some splits' digests, which names a leak by its first id. */
+function checkDigests(of: string, splits: readonly Corpus[], digests: readonly TextColumn[]): LeakCheck {
+  return check(of, splits, digests, (side, row) => cellAt(splits[side].table, 'id', row));
+}
+
+async function compareAudio(
+  splits: readonly Corpus[],
+  work: WorkOptions,
+): Promise<[LeakCheck, unreadable: number]> {
+  let unreadable = 0;
+  const digests: TextColumn[] = [];
+  for (const corpus of splits) {
+    const measures = await inspectCorpus(corpus, work, (_, found) => {
+      if ('code' in found && unreadable++ === 0)
+        warn(work, `${found.where}: ${found.problem} ${found.remedy}`);
+    });
+    const digestAt = (row: number): string =>
+      Number.isNaN(measures.seconds[row]) ? '' : textAt(measures.digests, row);
+    digests.push(computeColumn('digest', corpus.table.length, digestAt));
+  }
+  if (unreadable > 0)
+    warn(work, `${counted(unreadable, 'utterance')} could not be read, and so not compared.`);
+  return [checkDigests('identical audio', splits, digests), unreadable];
+}
+
+async function compareFeatures(stores: readonly Store[], work: WorkOptions): Promise<LeakCheck> {
+  const digests: TextColumn[] = [];
+  for (const store of stores) digests.push(await storeDigests(itemsOf(store), work));
+  return checkDigests('identical features', stores.map(listOfStore), digests);
+}
+
+/** Finds what two or more splits share, whoever made them: groups, recordings, and identical audio or features. */
+export async function findLeaks(
+  given: readonly (Corpus | Store)[],
+  options: LeakOptions = {},
+): Promise<LeakReport> {
+  if (given.length < 2) {
     const remedy = 'Name at least two, such as train.csv and test.csv.';
     throw new SonorantError('bad-option', { problem: 'A leak needs two splits.', remedy });
   }
   const { keepRecordings = true, audio = true } = options;
+  const splits = given.map((split) => (isCorpus(split) ? split : listOfStore(split)));
+  const corpora = given.filter(hasFiles);
+  const stores = given.filter((split): split is Store => !isCorpus(split));
   const speakers = options.group === undefined ? columnInEach(splits, 'speaker', options) : undefined;
   const groups = splits.map(({ table, source }, side) =>
     speakers ? [speakers[side]] : groupColumns(table, options.group, source),
@@ -97,29 +142,25 @@ export async function findLeaks(splits: readonly Corpus[], options: LeakOptions 
     ),
   );
   if (keepRecordings) {
-    checks.push(check('recording', splits, splits.map(recordingsOf)));
+    if (corpora.length > 1) checks.push(check('recording', corpora, corpora.map(recordingsOf)));
     // Files that were cut from one recording share only its name.
     const names = columnInEach(splits, 'recording', options);
     if (names) checks.push(check('recording name', splits, names));
   }
-
-  let unreadable = 0;
-  if (audio) {
-    const digests: TextColumn[] = [];
-    for (const corpus of splits) {
-      const measures = await inspectCorpus(corpus, options, (_, found) => {
-        if ('code' in found && unreadable++ === 0)
-          warn(options, `${found.where}: ${found.problem} ${found.remedy}`);
-      });
-      const digestAt = (row: number): string =>
-        Number.isNaN(measures.seconds[row]) ? '' : textAt(measures.digests, row);
-      digests.push(computeColumn('digest', corpus.table.length, digestAt));
-    }
-    if (unreadable > 0)
-      warn(options, `${counted(unreadable, 'utterance')} could not be read, and so not compared.`);
+  const lists = splits.filter((_, side) => !hasFiles(given[side]));
+  if (lists.length > 0)
+    note(options, `No audio files were compared in ${listSome(lists.map(({ source }) => source))}.`);
+  // Lists of one store have only their ids to tell items by. Separate stores may each number their own.
+  if (corpora.length + stores.length === 0)
     checks.push(
-      check('identical audio', splits, digests, (side, row) => cellAt(splits[side].table, 'id', row)),
+      check(
+        'id',
+        splits,
+        splits.map(({ table }) => columnOf(table, 'id')),
+      ),
     );
-  }
+  const [sameAudio, unreadable = 0] = audio && corpora.length > 1 ? await compareAudio(corpora, options) : [];
+  if (sameAudio) checks.push(sameAudio);
+  if (audio && stores.length > 1) checks.push(await compareFeatures(stores, options));
   return { leaked: checks.some(({ count }) => count > 0), checks, unreadable };
 }

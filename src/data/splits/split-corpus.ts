@@ -1,18 +1,18 @@
 import { SonorantError } from '../../core/errors.js';
 import { createSha256, fingerprint, hexDigest } from '../../core/fingerprint.js';
 import { files } from '../../core/platform.js';
-import { categoriesOf, findColumn, type Table } from '../../core/text/table.js';
-import { counted } from '../../core/text/text.js';
+import { categoriesOf, findColumn, selectRows, type Table } from '../../core/text/table.js';
 import { note, warn, type WorkOptions } from '../../core/work/work.js';
-import { selectUtterances, type Corpus } from '../../corpus/corpus.js';
+import { type Corpus } from '../../corpus/corpus.js';
 import { writeTogether } from '../../corpus/writers/output-set.js';
-import { utteranceKeys } from '../../corpus/utterance-key.js';
-import { encodeManifest } from '../../corpus/writers/write-manifest.js';
+import type { StoreSubset } from '../../em/frame-source.js';
+import type { Store } from '../../store/store.js';
 import { encodeLabelVocabulary, fitLabelVocabulary } from '../items/label-vocabulary.js';
-import { describeSplits, type SplitSummary } from './describe-split.js';
+import { describeSplits } from './describe-split.js';
 import { chooseRows, divideRows, type SplitSettings } from './split-settings.js';
 import { classColumn } from './split.js';
-import { measureSplits } from './measure-splits.js';
+import { splitInput } from './split-input.js';
+import { contentWarnings, coverageWarnings } from './split-warnings.js';
 import {
   encodeSplitRecord,
   intactFiles,
@@ -22,7 +22,7 @@ import {
 } from './split-record.js';
 
 export interface SplitCorpusOptions extends SplitSettings, WorkOptions {
-  /** Whether to decode the audio, for each split's hours and to warn of copies in two splits. Default true. */
+  /** Whether to read the audio or features, for each split's hours and to warn of copies in two splits. Default true. */
   readonly audio?: boolean;
 }
 
@@ -40,15 +40,6 @@ function refuseOwnInput({ source }: Corpus, folder: string, names: readonly stri
   throw new SonorantError('conflict', { where: source, problem, remedy: 'Choose another output folder.' });
 }
 
-function coverageWarnings(splits: readonly SplitSummary[], classes: number): string[] {
-  return splits
-    .filter((split) => split.utterances > 0 && split.classes < classes)
-    .map(
-      ({ name, classes: held, missingClasses }) =>
-        `${name} lacks ${counted(classes - held, 'class', 'classes')}, such as ${missingClasses.slice(0, 5).join(', ')}.`,
-    );
-}
-
 function vocabularyFile(table: Table, settings: SplitSettings): [string, Uint8Array[]][] {
   const column = classColumn(table, settings) ?? findColumn(table, 'label');
   if (!column) return [];
@@ -56,7 +47,7 @@ function vocabularyFile(table: Table, settings: SplitSettings): [string, Uint8Ar
 }
 
 /**
- * Splits a corpus and saves the splits in `folder` as CSV manifests with every column, beside `labels.json`
+ * Splits a corpus or store and saves the splits in `folder` as CSV manifests with every column, beside `labels.json`
  * and `split.json`. They are reused for as long as the corpus, the settings and the files are unchanged.
  *
  * @example
@@ -69,28 +60,30 @@ function vocabularyFile(table: Table, settings: SplitSettings): [string, Uint8Ar
  * ```
  */
 export async function splitCorpus(
-  corpus: Corpus,
+  data: Corpus | Store | StoreSubset,
   folder: string,
   options: SplitCorpusOptions = {},
 ): Promise<SplitCorpusResult> {
   const { path } = files();
   const settings = settingsOf(options);
-  const kept = selectUtterances(corpus, chooseRows(corpus.table, settings));
-  const divisions = divideRows(kept.table, settings);
+  const input = splitInput(data, options);
+  const { table } = input.list;
+  const chosen = chooseRows(table, settings);
+  const kept = selectRows(table, chosen);
+  const divisions = divideRows(kept, settings);
   const parts = new Map(divisions.flatMap((division) => [...division]));
   refuseOwnInput(
-    corpus,
+    input.list,
     folder,
     Array.from(parts.keys(), (name) => `${name}.csv`),
   );
 
   const { audio = true } = options;
-  const place = path.relative(folder, corpus.root);
   const identity = fingerprint([
-    corpus.table,
-    place,
+    table,
+    input.placeFrom(folder),
     settings,
-    audio && (await utteranceKeys(kept, options)),
+    audio && (await input.keys(chosen)),
   ]);
   const before = readSplitRecord(folder);
   const intact = before ? intactFiles(folder, before) : [];
@@ -99,15 +92,18 @@ export async function splitCorpus(
     return { reused: true, ...before.result };
   }
 
-  const measured = audio ? await measureSplits(kept, settings.overfit ? [] : divisions, options) : undefined;
-  const { classes, splits } = describeSplits(kept.table, parts, settings, measured?.seconds);
-  const used = settings.overfit ? splits[0].utterances : kept.table.length;
+  const measured = audio ? await input.measure(chosen) : undefined;
+  const { classes, splits } = describeSplits(kept, parts, settings, measured?.seconds);
+  const used = settings.overfit ? splits[0].utterances : kept.length;
   const result = {
     splits,
-    classColumn: classColumn(kept.table, settings)?.name,
+    classColumn: classColumn(kept, settings)?.name,
     classes,
-    leftOut: corpus.table.length - used,
-    warnings: [...coverageWarnings(splits, classes), ...(measured?.warnings ?? [])],
+    leftOut: table.length - used,
+    warnings: [
+      ...coverageWarnings(splits, classes),
+      ...(measured ? contentWarnings(kept, input.contents, measured, settings.overfit ? [] : divisions) : []),
+    ],
   };
 
   const checksums: Record<string, string> = {};
@@ -121,11 +117,18 @@ export async function splitCorpus(
   }
   function* contents(): Generator<[string, Iterable<Uint8Array>]> {
     for (const [name, rows] of parts) {
-      const manifest = encodeManifest(selectUtterances(kept, rows), path.dirname(path.join(folder, name)));
+      const manifest = input.encode(
+        rows.map((row) => chosen[row]),
+        path.dirname(path.join(folder, name)),
+      );
       yield [`${name}.csv`, summed(`${name}.csv`, manifest)];
     }
-    for (const [name, chunks] of vocabularyFile(kept.table, settings)) yield [name, summed(name, chunks)];
-    yield [SPLIT_RECORD, [encodeSplitRecord({ fingerprint: identity, settings, checksums, result })]];
+    for (const [name, chunks] of vocabularyFile(kept, settings)) yield [name, summed(name, chunks)];
+    const ofStore = input.contents === 'features' || undefined;
+    yield [
+      SPLIT_RECORD,
+      [encodeSplitRecord({ fingerprint: identity, settings, ofStore, checksums, result })],
+    ];
   }
   writeTogether(folder, contents());
   for (const name of intact.filter((old) => !(old in checksums))) files().remove(path.join(folder, name));

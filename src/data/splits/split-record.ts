@@ -30,6 +30,8 @@ export interface SplitRecord {
   /** Of the corpus and the settings. */
   readonly fingerprint: string;
   readonly settings: SplitSettings;
+  /** Whether a store was split, so that the paths, if any, do not resolve from here. */
+  readonly ofStore?: boolean;
   /** SHA-256, by file name. */
   readonly checksums: Readonly<Record<string, string>>;
   readonly result: Omit<SplitCorpusResult, 'reused'>;

@@ -14,6 +14,7 @@ import {
   type Stretch,
 } from '../../em/frame-source.js';
 import { checkDimensions } from '../../models/check-frames.js';
+import { checkedMask, markedBlocks, type FrameMask } from '../../models/statistics/frame-mask.js';
 import type { StatisticsFacts } from '../../models/statistics/statistics-store.js';
 import { sumsOfRow, zeroStatistics, type BaumWelchOptions } from '../../models/statistics/statistics.js';
 import {
@@ -35,6 +36,8 @@ export interface BuildStatisticsOptions extends BaumWelchOptions, WorkOptions {
   readonly ubm: Ubm;
   /** `'item'` by default. */
   readonly per?: StatisticsUnit;
+  /** For a matrix, which rows count. A store has its own mask, in the array `speech`. */
+  readonly mask?: FrameMask;
   /** The stored type. float32 takes half the disk, and keeps seven digits. float64 by default. */
   readonly dtype?: 'float32' | 'float64';
   /** Leaves out items whose frames are not finite, instead of failing. */
@@ -54,6 +57,7 @@ interface Input {
   readonly ubm: PreparedUbm;
   readonly facts: StatisticsFacts;
   readonly frames: Frames | StoreReference;
+  readonly mask?: Uint8Array;
   readonly stretches: readonly Stretch[];
 }
 
@@ -61,8 +65,9 @@ interface Input {
 const SHARD_OPERATIONS = 2e10;
 const SHARD_BYTES = 32 << 20;
 
-function blocksOf(frames: Input['frames'], stretch: Stretch): Iterable<Frames> {
+function blocksOf({ frames, mask }: Input, stretch: Stretch): Iterable<Frames> {
   if ('path' in frames) return speechBlocks(storeAt(frames), [stretch], true);
+  if (mask) return markedBlocks(frames, mask, stretch.slice(1), 'data');
   const block = rowRange(frames, stretch[1], stretch[2]);
   checkFinite(block, 'data', stretch[1]);
   return [block];
@@ -72,11 +77,11 @@ export const statisticsShard: Task<ShardJob<Input>, ShardResult> = defineTask(
   import.meta.url,
   'statisticsShard',
   (job) => {
-    const { ubm, facts, frames, stretches } = job.input;
+    const { ubm, facts, stretches } = job.input;
     const toRaw = facts.centred ? undefined : ubm.means.data.map((mean) => -mean);
     const sums = sumsOfRow(zeroStatistics(1, ubm.means, facts.second), 0);
     return writeShard(job, (position, item) => {
-      const logLikelihood = baumWelchSums(ubm, blocksOf(frames, stretches[position]), sums);
+      const logLikelihood = baumWelchSums(ubm, blocksOf(job.input, stretches[position]), sums);
       const count = Math.round(sum(sums.zeroth));
       if (!Number.isFinite(count + logLikelihood + sum(sums.second ?? []))) {
         throw new SonorantError('bad-data', {
@@ -99,6 +104,16 @@ export const statisticsShard: Task<ShardJob<Input>, ShardResult> = defineTask(
 /** About how many floating-point operations the posteriors of one frame take. */
 export function operationsPerFrame({ means, mixture }: PreparedUbm): number {
   return means.data.length * ('origin' in mixture ? 4 * means.cols : 8) + 2000;
+}
+
+/** How many values a mask must have. */
+export function rowsToMask(source: FrameSource): number {
+  if (isMatrixSource(source)) return source.rows;
+  throw new SonorantError('bad-option', {
+    where: itemsOf(source).store.path,
+    problem: '`mask` is for a plain matrix, and this is a store.',
+    remedy: 'Give its masks to `extractFeatures`, as `speechMasks`.',
+  });
 }
 
 /**
@@ -140,7 +155,8 @@ export async function buildStatistics(
   const frames = isMatrixSource(source)
     ? executor.share(toFrames(source))
     : referenceTo(itemsOf(source).store);
-  const matrixKey = store ? '' : fingerprint(frames);
+  const mask = options.mask && executor.share(checkedMask(options.mask, rowsToMask(source), '`mask`'));
+  const matrixKey = store ? '' : fingerprint(mask ? [frames, mask] : frames);
   const facts: StatisticsFacts = { ubm: ubm.fingerprint, components, dimensions, centred, second, prune };
   const supervectors = second ? ['first', 'second'] : ['first'];
   const itemBytes = (dtype === 'float32' ? 4 : 8) * supervectors.length * components * dimensions;
@@ -168,6 +184,7 @@ export async function buildStatistics(
         ubm,
         facts,
         frames,
+        mask,
         stretches: indices.map((i) => [items[i], starts[i], ends[i]] as const),
       }),
       skipBad,

@@ -102,8 +102,12 @@ function itemOfRange({ indexOf, rowCount }: Input, range: StatisticsRange, posit
   });
 }
 
-function eachRange(input: Input, ranges: readonly StatisticsRange[]): StatisticsItems {
-  const items = Uint32Array.from(ranges, (range, position) => itemOfRange(input, range, position));
+/** Of a subset of a store, only the ranges in its items. */
+function eachRange(input: Input, given: readonly StatisticsRange[]): StatisticsItems {
+  const named = Uint32Array.from(given, (range, position) => itemOfRange(input, range, position));
+  const chosen = new Set(input.items);
+  const ranges = given.filter((_, i) => chosen.has(named[i]));
+  const items = named.filter((item) => chosen.has(item));
   const ids = ranges.map(({ id, start, end }, i) => id || input.nameOf(items[i], `${start}-${end}`));
   const cells = ranges.map(({ columns = {} }) => new Map(Object.entries(columns)));
   let table = selectRows(input.table, items);

@@ -3,15 +3,15 @@ import {
   checkFinite,
   checkShape,
   rowOf,
-  toFrames,
   zeroMatrix,
   type FloatArray,
   type Frames,
   type Matrix,
 } from '../../core/arrays/matrix.js';
 import { reusableMatrix } from '../../core/arrays/reusable.js';
-import { checkFrames } from '../check-frames.js';
+import { counted } from '../../core/text/text.js';
 import type { FrameSums } from '../gmm/gmm.js';
+import { framesThatCount, type FrameMask } from './frame-mask.js';
 import {
   baumWelchSums,
   moveOrigin,
@@ -44,6 +44,11 @@ export interface BaumWelchOptions {
   readonly centred?: boolean;
   /** Drops posteriors under this fraction of their frame's largest, for speed. 0 by default. */
   readonly prune?: number;
+}
+
+export interface ComputeStatisticsOptions extends BaumWelchOptions {
+  /** For each utterance, which of its frames count. All by default. */
+  readonly masks?: readonly FrameMask[];
 }
 
 /** Where statistics get their memory. */
@@ -98,13 +103,18 @@ export function fillStatistics(
 export function computeStatistics(
   ubm: Ubm | PreparedUbm,
   utterances: readonly Matrix<FloatArray>[],
-  { second = false, centred = true, prune }: BaumWelchOptions = {},
+  { second = false, centred = true, prune, masks }: ComputeStatisticsOptions = {},
 ): BaumWelchStatistics {
   const prepared = ubm?.kind === 'prepared-ubm' ? ubm : prepareUbm(ubm, prune);
   const statistics = zeroStatistics(utterances.length, prepared.means, second);
-  for (const frames of utterances) checkFrames(frames, prepared.means.cols);
-  fillStatistics(statistics, prepared, (u) => [toFrames(utterances[u])]);
-  const noSpeech = Array.from(utterances.keys()).filter((u) => utterances[u].rows === 0);
+  if (masks && masks.length !== utterances.length) {
+    const problem = `There are ${counted(masks.length, 'mask')} for ${counted(utterances.length, 'utterance')}.`;
+    throw new SonorantError('mismatch', { problem, remedy: 'Give one for each.' });
+  }
+  fillStatistics(statistics, prepared, (u) =>
+    framesThatCount(utterances[u], prepared.means.cols, masks?.[u], `masks[${u}]`),
+  );
+  const noSpeech = Array.from(utterances.keys()).filter((u) => !rowOf(statistics.zeroth, u).some(Boolean));
   if (!centred) shiftRows(statistics, prepared.means, -1);
   return { ...statistics, centred, ubm: prepared.fingerprint, noSpeech };
 }

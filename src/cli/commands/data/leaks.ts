@@ -4,6 +4,7 @@ import { formatCount } from '../../../core/text/text.js';
 import { workOf, type WorkOptions } from '../../../core/work/work.js';
 import type { Corpus } from '../../../corpus/corpus.js';
 import { readCorpus } from '../../../corpus/read-corpus.js';
+import { readItemList } from '../../../corpus/read-item-list.js';
 import {
   findLeaks,
   type LeakCheck,
@@ -11,6 +12,9 @@ import {
   type LeakReport,
 } from '../../../data/splits/find-leaks.js';
 import { intactFiles, readSplitRecord } from '../../../data/splits/split-record.js';
+import { isStore } from '../../../store/description.js';
+import { openStore } from '../../../store/open-store.js';
+import type { Store } from '../../../store/store.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addExamples, jsonFlag } from '../../flags/flags.js';
 import { addGroupFlags, type GroupFlags } from '../../flags/group-flags.js';
@@ -42,10 +46,29 @@ function entriesOf(folder: string, names: RegExp): string[] {
     .map((name) => files().path.join(folder, name));
 }
 
+/** Whether `split` made this manifest from a store. That of a fold lies a folder deeper. */
+function isOfStore(path: string): boolean {
+  const { dirname, basename, resolve } = files().path;
+  const folder = dirname(resolve(path));
+  const inFold = FOLD_NAME.test(basename(folder));
+  const record = readSplitRecord(inFold ? dirname(folder) : folder);
+  return !!record?.ofStore && `${inFold ? `${basename(folder)}/` : ''}${basename(path)}` in record.checksums;
+}
+
+async function openSplit(path: string, flags: Flags, work: WorkOptions): Promise<Corpus | Store> {
+  if (isStore(path)) return openStore(path);
+  const options = { ...corpusOptionsOf(flags), ...work };
+  if (!isOfStore(path) || flags.root !== undefined) return readCorpus(path, options);
+  const list = await readItemList(path, options);
+  // The paths are relative to a folder that the store did not record.
+  const columns = list.table.columns.filter(({ name }) => name !== 'path');
+  return { ...list, table: { length: list.table.length, columns } };
+}
+
 async function leaksAmong(paths: string[], flags: Flags, options: LeakOptions): Promise<LeakReport> {
-  const splits: Corpus[] = [];
+  const splits: (Corpus | Store)[] = [];
   for (const path of paths.filter((path) => !isEmptySplit(path)))
-    splits.push(await readCorpus(path, { ...corpusOptionsOf(flags), ...workOf(options) }));
+    splits.push(await openSplit(path, flags, workOf(options)));
   return findLeaks(splits, options);
 }
 
@@ -92,10 +115,10 @@ function linesOf({ checks, leaked, unreadable }: LeakReport): string[] {
 export function define(command: Command): void {
   command.argument(
     '<splits...>',
-    'two or more corpora, or a folder that holds train, dev and test, or folds',
+    'two or more corpora or stores, or a folder that holds train, dev and test, or folds',
   );
   addGroupFlags(command, "speaker, or what the folder's split.json names")
-    .option('--no-audio', 'do not decode the audio to find identical copies')
+    .option('--no-audio', 'do not read the audio or features to find identical copies')
     .addOption(jsonFlag());
   addCorpusFlags(addWorkFlags(command)).action(async (paths: string[], flags: Flags) => {
     const isFolder = paths.length === 1 && files().stat(paths[0])?.kind === 'folder';

@@ -2,20 +2,22 @@ import { Option, type Command } from 'commander';
 import { counted, formatCount } from '../../../core/text/text.js';
 import { loadModel } from '../../../models/model-file.js';
 import type { Ubm } from '../../../models/statistics/ubm.js';
-import { buildStatistics } from '../../../extraction/vectors/build-statistics.js';
+import { buildStatistics, rowsToMask } from '../../../extraction/vectors/build-statistics.js';
 import { openModelData } from '../../../extraction/vectors/model-data.js';
+import { readMask } from '../../../extraction/vectors/read-mask.js';
 import { readRanges } from '../../../extraction/vectors/read-ranges.js';
-import { addExamples, encodingFlag, jsonFlag, textOptionsOf } from '../../flags/flags.js';
+import { addExamples, jsonFlag, textOptionsOf } from '../../flags/flags.js';
 import { dtypeFlag, pruneFlag } from '../../flags/model-flags.js';
+import { addSubsetFlags, subsetOf, type SubsetFlags } from '../../flags/subset-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
-interface Flags extends WorkFlags, JsonFlag {
+interface Flags extends SubsetFlags, WorkFlags, JsonFlag {
   readonly ubm: string;
   readonly out: string;
   readonly per: 'item' | 'row';
   readonly ranges?: string;
-  readonly encoding?: string;
+  readonly mask?: string;
   readonly second?: boolean;
   readonly centred: boolean;
   readonly prune?: number;
@@ -27,8 +29,9 @@ async function run(path: string, flags: Flags): Promise<void> {
   const ubm = loadModel<Ubm>(flags.ubm, 'gmm', 'full-gmm');
   const data = openModelData(path);
   const per = flags.ranges === undefined ? flags.per : readRanges(flags.ranges, textOptionsOf(flags));
-  const { store, frames, noSpeech, computed, reused, skipped } = await withWork(flags, (work) =>
-    buildStatistics(data, flags.out, { ...flags, ...work, ubm, per }),
+  const mask = flags.mask === undefined ? undefined : readMask(flags.mask, rowsToMask(data));
+  const { store, frames, noSpeech, computed, reused, skipped } = await withWork(flags, async (work) =>
+    buildStatistics(await subsetOf(data, flags, work), flags.out, { ...flags, ...work, ubm, per, mask }),
   );
   const { rows: components, cols: dimensions } = ubm.means;
   const result = {
@@ -63,7 +66,7 @@ export function define(command: Command): void {
         'per',
       ),
     )
-    .addOption(encodingFlag())
+    .option('--mask <file>', 'for a matrix: 1 for each row that counts and 0 for the rest, as .npy or text')
     .option('--second', 'also keep second-order sums')
     .option('--no-centred', "sum the frames as they are, not about each component's mean")
     .addOption(pruneFlag())
@@ -71,7 +74,7 @@ export function define(command: Command): void {
     .option('--skip-bad', 'leave out items that are not finite, instead of failing')
     .addOption(jsonFlag())
     .action(run);
-  addExamples(addWorkFlags(command), {
+  addExamples(addSubsetFlags(addWorkFlags(command)), {
     'sonorant stats features --ubm ubm.safetensors --out stats': 'A row for each utterance',
     'sonorant stats frames.npy --ubm ubm.safetensors --ranges ranges.csv --out stats':
       'A row for each range of a matrix',

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { fingerprint } from '../../../core/fingerprint.js';
 import { files } from '../../../core/platform.js';
 import { counted } from '../../../core/text/text.js';
 import type { EmResult } from '../../../em/contract.js';
@@ -7,14 +8,8 @@ import { openModelData, readSpeakerLabels, trainedOn } from '../../../extraction
 import { claimCacheFolder } from '../../../store/cache/cache-folder.js';
 import { removeCache } from '../../../store/cache/empty-cache.js';
 import { recordFormatOf } from '../../../store/records/record-file.js';
-import {
-  addExamples,
-  encodingFlag,
-  jsonFlag,
-  realNumber,
-  textOptionsOf,
-  wholeNumber,
-} from '../../flags/flags.js';
+import { addExamples, jsonFlag, realNumber, textOptionsOf, wholeNumber } from '../../flags/flags.js';
+import { addSubsetFlags, subsetOf, type SubsetFlags } from '../../flags/subset-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import {
   DATA_KINDS,
@@ -25,10 +20,9 @@ import {
 } from '../../trainers.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
-interface Flags extends TrainerFiles, TrainerOptions, WorkFlags, JsonFlag {
+interface Flags extends TrainerFiles, TrainerOptions, SubsetFlags, WorkFlags, JsonFlag {
   readonly out: string;
   readonly labels?: string;
-  readonly encoding?: string;
 }
 
 function describeProgress({ history = [], converged }: Partial<EmResult<unknown>>): string[] {
@@ -52,11 +46,14 @@ async function run(trainer: Trainer, path: string, flags: Flags): Promise<void> 
   const release = claimCacheFolder(checkpoints);
   let isSaved = false;
   try {
-    const { model, ...progress } = await withWork(flags, (work) =>
-      trainer.train(data, flags, { ...flags, ...work, speakers, checkpoints }),
-    );
-    const stamped = { ...model, trainedOn: trainedOn(data) };
-    saveModel(flags.out, stamped);
+    const { model, ...progress } = await withWork(flags, async (work) => {
+      const chosen = await subsetOf(data, flags, work);
+      const trained = await trainer.train(chosen, flags, { ...flags, ...work, speakers, checkpoints });
+      const whole = trainedOn(data);
+      const stamp = 'items' in chosen ? { ...whole, data: fingerprint([whole.data, chosen.items]) } : whole;
+      return { ...trained, model: { ...trained.model, trainedOn: stamp } };
+    });
+    saveModel(flags.out, model);
     isSaved = true;
     printResult(flags, { model: flags.out, kind: model.kind, ...progress }, () => [
       `${flags.out}: ${model.kind}`,
@@ -82,7 +79,6 @@ export function define(command: Command): void {
       .argument('<data>', DATA_KINDS[trainer.data])
       .requiredOption('--out <file>', 'the model to write, as safetensors');
     for (const flag of trainer.flags()) own.addOption(flag);
-    if (own.options.some(({ long }) => long === '--labels')) own.addOption(encodingFlag());
     if (trainer.iterations !== undefined) {
       own
         .option('--iterations <n>', `the most to run (default: ${trainer.iterations})`, wholeNumber())
@@ -96,13 +92,17 @@ export function define(command: Command): void {
           'keep progress here (default: OUT.checkpoints, until the model is saved)',
         );
     }
-    addWorkFlags(own.addOption(jsonFlag())).action((path: string, flags: Flags) => run(trainer, path, flags));
+    addSubsetFlags(addWorkFlags(own.addOption(jsonFlag()))).action((path: string, flags: Flags) =>
+      run(trainer, path, flags),
+    );
     addExamples(own, {
       [`sonorant train ${name} ${trainer.example} --out ${name}.safetensors`]: trainer.summary,
     });
   }
   addExamples(command, {
     'sonorant train gmm features --components 64 --out ubm.safetensors': 'A background model',
+    'sonorant train kmeans features --subset splits/train.csv --components 100 --out units.safetensors':
+      'On one split of a store',
     'sonorant train ivector stats --ubm ubm.safetensors --out extractor.safetensors': 'An i-vector extractor',
     'sonorant train plda --help': "One model's options",
   });
