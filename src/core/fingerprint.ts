@@ -2,7 +2,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { yieldToEvents } from './work/executor.js';
 import type { ByteSource } from './io/files.js';
 import { platform, type Hasher } from './platform.js';
-import { bytesOf, dtypeOf, isTypedArray } from './arrays/tensor.js';
+import { bytesOf, dtypeOf, isTypedArray, type Dtype, type TypedArray } from './arrays/tensor.js';
 import { compareText, encodeUtf8 } from './text/text.js';
 
 const CHUNK_BYTES = 1 << 20;
@@ -34,6 +34,15 @@ export async function checksumInTurns(source: ByteSource): Promise<string> {
   return hexDigest(hasher);
 }
 
+/** An array too large to hold. It has the fingerprint of its blocks, joined. */
+export class ArrayInBlocks {
+  constructor(
+    readonly dtype: Dtype,
+    readonly length: number,
+    readonly blocks: Iterable<TypedArray>,
+  ) {}
+}
+
 /** 32 hex digits that identify plain data. The order of keys, and keys set to undefined, do not count. */
 export function fingerprint(value: unknown): string {
   const hasher = createSha256();
@@ -41,8 +50,10 @@ export function fingerprint(value: unknown): string {
 
   function visit(item: unknown): void {
     if (isTypedArray(item)) {
-      hasher.update(encodeUtf8(`${pending}<${dtypeOf(item)} ${item.length}>`));
-      hasher.update(bytesOf(item));
+      visit(new ArrayInBlocks(dtypeOf(item), item.length, [item]));
+    } else if (item instanceof ArrayInBlocks) {
+      hasher.update(encodeUtf8(`${pending}<${item.dtype} ${item.length}>`));
+      for (const block of item.blocks) hasher.update(bytesOf(block));
       pending = '';
     } else if (Array.isArray(item)) {
       pending += '[';

@@ -1,9 +1,11 @@
 import { fingerprint } from '../core/fingerprint.js';
 import { checkFinite, rowRange, toFrames, type Frames } from '../core/arrays/matrix.js';
+import { reusable } from '../core/arrays/reusable.js';
 import { sum } from '../numeric/vectors.js';
 import { referenceTo, storeAt, type StoreReference } from '../store/store-reference.js';
 import type { EmData, ShardReader } from './contract.js';
 import { isMatrixSource, itemsOf, speechBlocks, type FrameSource, type Stretch } from './frame-source.js';
+import { fileFingerprint, fileOf, readRows, type MatrixFile } from './matrix-file.js';
 
 // Enough shards to keep many threads busy. Each is large enough to outweigh its merge, yet finishes quickly.
 const WANTED_SHARDS = 64;
@@ -21,6 +23,20 @@ export const matrixReader: ShardReader<Frames, readonly [number, number], Frames
   *blocks(frames, [start, end], check) {
     const block = rowRange(frames, start, end);
     if (check) checkFinite(block, 'data', start);
+    yield block;
+  },
+};
+
+const takeShard = reusable(Float32Array);
+
+/** A whole shard is one block, as in memory, so the sums are the same to the bit. */
+export const matrixFileReader: ShardReader<MatrixFile, readonly [number, number], Frames> = {
+  module: import.meta.url,
+  name: 'matrixFileReader',
+  *blocks(file, [start, end], check) {
+    const block = { rows: end - start, cols: file.cols, data: takeShard((end - start) * file.cols) };
+    readRows(file, start, block);
+    if (check) checkFinite(block, file.path, start);
     yield block;
   },
 };
@@ -59,11 +75,19 @@ function storeShards(items: ArrayLike<number>, lengths: readonly number[], most:
 /** Frames as data for `trainEm`. Each block is float32, frames × dimensions. A slow model may ask for short shards. */
 export function frameData(source: FrameSource, mostShardFrames = Infinity): EmData<Frames> {
   if (isMatrixSource(source)) {
-    const frames = toFrames(source);
-    const size = shardFrames(frames.rows, mostShardFrames);
+    const size = shardFrames(source.rows, mostShardFrames);
     const shards: [number, number][] = [];
-    for (let start = 0; start < frames.rows; start += size)
-      shards.push([start, Math.min(start + size, frames.rows)]);
+    for (let start = 0; start < source.rows; start += size)
+      shards.push([start, Math.min(start + size, source.rows)]);
+    const file = fileOf(source);
+    if (file)
+      return {
+        reader: matrixFileReader,
+        source: file,
+        shards,
+        fingerprint: () => fileFingerprint(file, 'float32'),
+      };
+    const frames = toFrames(source);
     return { reader: matrixReader, source: frames, shards, fingerprint: () => fingerprint(frames) };
   }
   const { store, items } = itemsOf(source);

@@ -17,6 +17,7 @@ import { elementCount } from '../core/arrays/tensor.js';
 import { sum } from '../numeric/vectors.js';
 import { viewRows } from '../store/open-store.js';
 import type { Store } from '../store/store.js';
+import { fileOf, pickFileRows } from './matrix-file.js';
 
 /** Some of a store's items, by position. */
 export interface StoreSubset {
@@ -30,7 +31,7 @@ export type FrameSource = Matrix<FloatArray> | Store | StoreSubset;
 export function isMatrixSource(source: FrameSource): source is Matrix<FloatArray> {
   if (typeof source === 'object' && source !== null && !Array.isArray(source)) {
     if ('store' in source || 'rowCounts' in source) return false;
-    checkShape(source, 'data');
+    if (!fileOf(source)) checkShape(source, 'data');
     if (source.cols > 0) return true;
   }
   throw new SonorantError('bad-data', {
@@ -151,7 +152,8 @@ export function sampleFrames(source: FrameSource, size: number, seed: number): F
       return all;
     }
     const rows = sortedSample(source.rows, size, seed);
-    const sample = toFrames(pickRows(source, rows));
+    const file = fileOf(source);
+    const sample = file ? pickFileRows(file, rows) : toFrames(pickRows(source, rows));
     checkSampled(sample, rows, () => 'data');
     return sample;
   }

@@ -5,10 +5,11 @@ import { fingerprint } from '../../core/fingerprint.js';
 import type { FloatArray, Matrix } from '../../core/arrays/matrix.js';
 import { isNpy, openNpy } from '../../core/io/npy.js';
 import { files, withFile } from '../../core/platform.js';
-import { readNumbers, rowBlocks } from '../../core/io/ranged-array.js';
+import type { RangedArray } from '../../core/io/ranged-array.js';
 import { asText, numberedLines, type TextOptions } from '../../core/io/text-file.js';
 import { counted } from '../../core/text/text.js';
 import { isMatrixSource, itemsOf, type FrameSource } from '../../em/frame-source.js';
+import { fileFingerprint, fileOf, matrixInFile, wholeMatrix } from '../../em/matrix-file.js';
 import { openStore } from '../../store/open-store.js';
 import type { Store } from '../../store/store.js';
 
@@ -21,7 +22,10 @@ export interface TrainedOn {
   readonly features?: string;
 }
 
-function readMatrix(source: ByteSource): Matrix<FloatArray> {
+/** Up to this size, reading a file once costs less than reading it at each iteration. */
+const MOST_LOADED_BYTES = 32 << 20;
+
+function openMatrix(source: ByteSource): RangedArray {
   const array = isNpy(source) ? openNpy(source) : undefined;
   if (!array || array.shape.length < 1 || array.shape.length > 2) {
     throw new SonorantError('bad-file', {
@@ -32,17 +36,17 @@ function readMatrix(source: ByteSource): Matrix<FloatArray> {
       remedy: 'Give a matrix of rows × dimensions, or a store that `extractFeatures` or `importStore` made.',
     });
   }
-  const [rows, cols = 1] = array.shape;
-  const data = new (array.dtype === 'float32' || array.dtype === 'float16' ? Float32Array : Float64Array)(
-    rows * cols,
-  );
-  for (const [start, end] of rowBlocks(array)) data.set(readNumbers(array, start, end), start * cols);
-  return { rows, cols, data };
+  return array;
 }
 
-/** A store, or a whole .npy matrix. */
+/** A store or a .npy matrix. The frame trainers read a large one a shard at a time, and all else reads it whole. */
 export function openModelData(path: string): ModelData {
-  return files().stat(path)?.kind === 'folder' ? openStore(path) : withFile(path, readMatrix);
+  const info = files().stat(path);
+  if (info?.kind === 'folder') return openStore(path);
+  return withFile(path, (source) => {
+    const array = openMatrix(source);
+    return info && info.size > MOST_LOADED_BYTES ? matrixInFile(path, array) : wholeMatrix(array);
+  });
 }
 
 /** The speaker of each row of a matrix, from a line for each or a .npy of numbers. */
@@ -61,7 +65,7 @@ export function readSpeakerLabels(
   const { rows } = data;
   return withFile(path, (source) => {
     const labels = isNpy(source)
-      ? readMatrix(source).data
+      ? wholeMatrix(openMatrix(source)).data
       : Array.from(numberedLines(asText(source, options)), ({ text }) => text);
     if (labels.length === rows) return labels;
     throw new SonorantError('mismatch', {
@@ -78,6 +82,8 @@ function featuresOf(data: FrameSource): string | undefined {
 }
 
 export function trainedOn(data: ModelData): TrainedOn {
+  const file = fileOf(data);
+  if (file) return { data: fileFingerprint(file), features: undefined };
   return { data: isMatrixSource(data) ? fingerprint(data) : data.fingerprint, features: featuresOf(data) };
 }
 
