@@ -16,6 +16,14 @@ export default typescript.config(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-non-null-assertion': 'error',
       'no-console': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'CallExpression[callee.name="writeAll"][arguments.0.type="CallExpression"][arguments.1.type!="Identifier"]',
+          message: 'If making the parts throws, the file stays locked. Use writeOutput, or make them first.',
+        },
+      ],
       'no-restricted-properties': [
         'error',
         { object: 'Math', property: 'random', message: 'Draw from keyedRandom, so that results repeat.' },

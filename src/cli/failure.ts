@@ -21,7 +21,7 @@ export function reportFailure(error: unknown): void {
   const isCancelled = known && error.code === 'cancelled';
   const lines = [
     isCancelled
-      ? 'Stopped. Finished work is kept: run the same command again to resume.'
+      ? `Stopped. ${error.remedy}`
       : `error: ${known ? describe(error) : messageOf(error)}${advice}`,
   ];
   if (process.env.SONORANT_DEBUG && error instanceof Error) lines.push(String(error.stack));

@@ -1,4 +1,5 @@
 import { throwIfCancelled } from '../core/work/executor.js';
+import { pipeReading } from '../node/files/read-pipe.js';
 import { reportFailure } from './failure.js';
 
 /** How long to wait for a cancelled job. Outputs are written atomically, so exiting early is safe. */
@@ -27,11 +28,16 @@ export async function untilInterrupted<Result>(
   }
 
   // A second signal has its default effect, and ends the process.
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  const listen = (): void => void process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  const stopListening = (): void => void process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  listen();
+  // No handler can run while a pipe is read, so a signal then ends the process at once.
+  pipeReading.on('start', stopListening).on('end', listen);
   try {
     return await job(controller.signal);
   } finally {
     isRunning = false;
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    pipeReading.off('start', stopListening).off('end', listen);
+    stopListening();
   }
 }

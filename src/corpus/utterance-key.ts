@@ -13,7 +13,13 @@ const UTTERANCES_A_TASK = 256;
 const STAGE = 'Fingerprinting files';
 const remembered = new Map<string, string>();
 
-const versionOf = (path: string, { size, modified }: FileInfo): string => `${size} ${modified} ${path}`;
+const versionOf = (path: string, info: FileInfo): string => JSON.stringify([path, info]);
+
+/** Whether to keep a checksum that is begun now. A second write within one tick of the disk's clock leaves no trace. */
+function isWorthRemembering({ size, changed }: FileInfo): boolean {
+  const tickMilliseconds = changed % 1000 === 0 ? 2000 : 20;
+  return size >= REMEMBERED_FROM_BYTES && Math.abs(Date.now() - changed) > tickMilliseconds;
+}
 
 function remember(version: string, checksum: string): void {
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
@@ -24,7 +30,7 @@ function remember(version: string, checksum: string): void {
 async function readAhead(path: string): Promise<void> {
   try {
     const info = files().stat(path);
-    if (info?.kind !== 'file' || info.size < REMEMBERED_FROM_BYTES) return;
+    if (info?.kind !== 'file' || !isWorthRemembering(info)) return;
     if (remembered.has(versionOf(path, info))) return;
     const source = files().open(path);
     remember(versionOf(path, info), await checksumInTurns(source).finally(() => source.close()));
@@ -41,8 +47,9 @@ function contentsOf(path: string): string | undefined {
     const version = versionOf(path, info);
     let checksum = remembered.get(version);
     if (checksum) return checksum;
+    const isKept = isWorthRemembering(info);
     checksum = withFile(path, checksumOf);
-    if (info.size >= REMEMBERED_FROM_BYTES) remember(version, checksum);
+    if (isKept) remember(version, checksum);
     return checksum;
   } catch (error) {
     if (error instanceof SonorantError) return undefined;

@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { throwIfCancelled } from '../core/work/executor.js';
+import { markResumable, throwIfCancelled } from '../core/work/executor.js';
 import { checkInteger, checkNumber } from '../core/options.js';
 import { formatCount } from '../core/text/text.js';
 import { executorOf, note, reportProgress, warn, workOf } from '../core/work/work.js';
@@ -70,6 +70,7 @@ export async function trainEm<Model, Prepared, Block>(
     iterations,
     tolerance,
   }));
+  if (options.checkpoints !== undefined) markResumable(work.signal);
   const resumed = checkpoint.load();
   if (resumed) note(work, `${stage}: resuming after iteration ${resumed.history.length}.`);
   let state: EmState<Model> = resumed ?? { model: start, history: [], converged: false, restructured: false };

@@ -1,4 +1,4 @@
-import { writeAll } from '../core/io/files.js';
+import { writeOutput } from '../core/io/write-file.js';
 import { files } from '../core/platform.js';
 import { encodeUtf8 } from '../core/text/text.js';
 import { writeManifest } from '../corpus/writers/write-manifest.js';
@@ -54,7 +54,7 @@ export function writeOutputs(
 ): void {
   saveModel(paths.model, recogniser);
   writeScores(paths.scores, report.trials);
-  writeAll(files().createOutput(paths.metrics), [encodeUtf8(`${JSON.stringify(metrics, null, 2)}\n`)]);
+  writeOutput(paths.metrics, [encodeUtf8(`${JSON.stringify(metrics, null, 2)}\n`)]);
   for (const [name, path] of Object.entries(paths.split ?? {}))
     writeManifest(path, parts[name as keyof Parts]);
   writeReport(paths.report, report);

@@ -29,7 +29,8 @@ export function createRecordOutput(path: string, format: RecordFormat): ByteSink
 }
 
 export function saveRecord(path: string, format: RecordFormat, record: object, compact = false): void {
-  writeAll(createRecordOutput(path, format), encodeRecord(format, record, compact));
+  const parts = encodeRecord(format, record, compact);
+  writeAll(createRecordOutput(path, format), parts);
 }
 
 /**

@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join, resolve } from 'node:path';
 import { SonorantError } from '../core/errors.js';
 import { checkChoice } from '../core/options.js';
+import { printOnce } from '../core/work/print-once.js';
 import { KERNEL_VARIANTS, type KernelSet, type KernelVariant } from '../numeric/kernel-set.js';
 import { createWasmKernels } from '../numeric/wasm-kernels.js';
+import { BUNDLE_ADVICE, findPackageRoot, IS_BUNDLED } from './package-root.js';
 
 /** The exports of kernels/addon.c. A variant is present if this processor can run it. */
 type Addon = Partial<Record<KernelVariant, KernelSet['functions']>> & {
@@ -12,7 +13,7 @@ type Addon = Partial<Record<KernelVariant, KernelSet['functions']>> & {
   useHugePages(bytes: Uint8Array): void;
 };
 
-export const PACKAGE_ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
+export const PACKAGE_ROOT: string = findPackageRoot();
 export const REBUILD_ADVICE = `Install a C compiler (gcc or clang), then run: node "${join(PACKAGE_ROOT, 'scripts', 'build-addon.js')}"`;
 
 let addon: Addon | undefined;
@@ -25,9 +26,12 @@ export function loadAddon(): Addon | undefined {
   const folder =
     process.env.SONORANT_ADDON_DIR ?? join(PACKAGE_ROOT, 'prebuilds', `${process.platform}-${process.arch}`);
   try {
-    addon = createRequire(import.meta.url)(join(folder, 'sonorant.node')) as Addon;
+    const path = resolve(folder, 'sonorant.node');
+    addon = createRequire(path)(path) as Addon;
   } catch {
     // WebAssembly takes over, and the command line says so.
+    if (IS_BUNDLED && process.env.SONORANT_KERNELS !== 'wasm')
+      printOnce(`This bundle has no native kernels, so the slower WebAssembly ones run. ${BUNDLE_ADVICE}`);
   }
   return addon;
 }

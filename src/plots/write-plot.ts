@@ -1,6 +1,6 @@
 import type * as ResvgModule from '@resvg/resvg-js';
 import { messageOf, SonorantError } from '../core/errors.js';
-import { writeAll } from '../core/io/files.js';
+import { writeOutput } from '../core/io/write-file.js';
 import { files } from '../core/platform.js';
 import { encodeUtf8 } from '../core/text/text.js';
 
@@ -43,5 +43,5 @@ export function plotFormatOf(path: string): 'svg' | 'png' {
 /** Writes a plot as `.svg`, or as `.png` at two pixels to each of the SVG's. Needs Node. */
 export async function writePlot(path: string, svg: string): Promise<void> {
   const bytes = plotFormatOf(path) === 'png' ? await renderPng(svg, path) : encodeUtf8(`${svg}\n`);
-  writeAll(files().createOutput(path), [bytes]);
+  writeOutput(path, [bytes]);
 }

@@ -1,5 +1,5 @@
 import { SonorantError } from '../core/errors.js';
-import { throwIfCancelled, yieldToEvents, type Task } from '../core/work/executor.js';
+import { markResumable, throwIfCancelled, yieldToEvents, type Task } from '../core/work/executor.js';
 import { fingerprint } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
 import { checkCapacity, type Needs } from '../core/work/capacity.js';
@@ -208,6 +208,7 @@ export async function buildStore<Input>(
 ): Promise<BuiltStore> {
   idLookup(columnOf(plan.table, 'id'), path);
   const release = claimStore(path);
+  markResumable(work.signal);
   try {
     return await fillStore(files().path.resolve(path), plan, work);
   } finally {

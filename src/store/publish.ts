@@ -1,5 +1,6 @@
 import { SonorantError } from '../core/errors.js';
-import { readAll, writeAll } from '../core/io/files.js';
+import { readAll } from '../core/io/files.js';
+import { writeOwnFile } from '../core/io/write-file.js';
 import { createSha256, hexDigest } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
 import {
@@ -77,7 +78,7 @@ function checksumOfParts(parts: readonly Uint8Array[]): string {
 
 function writeIfChanged(path: string, parts: readonly Uint8Array[], checksum = checksumOfParts(parts)): void {
   if (files().stat(path) && checksumOfParts([readAll(files().open(path))]) === checksum) return;
-  writeAll(files().create(path), parts);
+  writeOwnFile(path, parts);
 }
 
 /** Indented for people, with a line for each shard. */

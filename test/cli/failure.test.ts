@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { sonorant } from '../support/cli.js';
+import { CLI, sonorant } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 
 it("shows the control characters of a manifest or an argument, so that they don't act on the terminal", () => {
@@ -17,3 +18,14 @@ it("shows the control characters of a manifest or an argument, so that they don'
     expect(stderr).not.toContain('\x1b');
   }
 });
+
+it.runIf(existsSync('/dev/full')).each(['info', '--help'])(
+  'says that %s met a full disk on stdout',
+  (word) => {
+    const stdio = ['ignore', openSync('/dev/full', 'w'), 'pipe'];
+    expect(spawnSync(process.execPath, [CLI, word], { stdio, encoding: 'utf8' })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^error: standard output: The disk is full\. Free .*\n$/),
+    });
+  },
+);

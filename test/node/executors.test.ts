@@ -83,6 +83,11 @@ describe('threads', () => {
     expect(await threads.run(tasks.whichThread, 0)).not.toBe(tasks.whichThread.run());
   });
 
+  it('are counted by a number or by an option', () => {
+    expect([threadExecutor(3).localThreads, threadExecutor({ threads: 5 }).localThreads]).toEqual([3, 5]);
+    expect(threadExecutor({ threads: 1 })).toBe(inlineExecutor);
+  });
+
   it('report a dead thread and carry on', async () => {
     await expect(threads.run(tasks.die, 0)).rejects.toMatchObject({ code: 'executor' });
     expect(await threads.run(tasks.echo, 7)).toBe(7);

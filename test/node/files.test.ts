@@ -13,6 +13,9 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { writeAll } from '../../src/core/io/files.js';
 import { encodeUtf8 } from '../../src/core/text/text.js';
+import { saveJson } from '../../src/core/io/json-file.js';
+import { saveModel } from '../../src/models/model-file.js';
+import { cachedRecord } from '../../src/store/cache/record-cache.js';
 import { nodeFiles as files } from '../../src/node/files/node-files.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -90,6 +93,42 @@ describe('outputs', () => {
       readFileSync(join(folder, 'real'), 'utf8'),
     ]).toEqual([true, 'new']);
   });
+});
+
+describe('a link to nothing yet', () => {
+  it('is written through, as a file or a folder, and stays a link', () => {
+    const folder = scratchFolder();
+    symlinkSync('middle', join(folder, 'link'));
+    symlinkSync('real', join(folder, 'middle'));
+    symlinkSync('real-folder', join(folder, 'linked-folder'));
+    output(join(folder, 'link'), 'one');
+    output(join(folder, 'linked-folder', 'inner', 'a'), 'two');
+    const read = (name) => readFileSync(join(folder, name), 'utf8');
+    expect([read('real'), read('real-folder/inner/a')]).toEqual(['one', 'two']);
+    for (const name of ['link', 'middle', 'linked-folder'])
+      expect(lstatSync(join(folder, name)).isSymbolicLink()).toBe(true);
+  });
+
+  it('is refused if it leads into a missing folder, or to itself', () => {
+    const folder = scratchFolder();
+    symlinkSync('unmounted/real', join(folder, 'link'));
+    symlinkSync('loop', join(folder, 'loop'));
+    expect(() => output(join(folder, 'link'), 'x')).toThrow(/link to .*real, whose folder does not exist/);
+    expect(() => files.lock(join(folder, 'link'))).toThrow(/whose folder does not exist/);
+    expect(() => output(join(folder, 'loop'), 'x')).toThrow(/links form a loop/);
+    expect(readdirSync(folder).sort()).toEqual(['link', 'loop']);
+  });
+});
+
+it.each([
+  ['a model', (path, extra) => saveModel(path, { kind: 'mine', extra })],
+  ['JSON', (path, extra) => saveJson(path, { name: 'mine', version: 1 }, { extra })],
+  ['a checkpoint', (path, extra) => cachedRecord(path, 'key').save({ extra })],
+])('leaves no lock or partial file when %s cannot be encoded', (_, save) => {
+  const folder = scratchFolder();
+  expect(() => save(join(folder, 'out'), 1n)).toThrow(/BigInt/);
+  expect(readdirSync(folder, { recursive: true }).filter((name) => /lock|partial/.test(name))).toEqual([]);
+  save(join(folder, 'out'), 1);
 });
 
 describe('locks', () => {

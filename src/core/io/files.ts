@@ -26,11 +26,16 @@ export interface ByteSink {
   abort(): void;
 }
 
+/** To remember something about a file's contents, key it by all of this: `cp -p` keeps the size and `modified`. */
 export interface FileInfo {
-  readonly kind: 'file' | 'folder';
+  /** A pipe, socket or device is `special`. */
+  readonly kind: 'file' | 'folder' | 'special';
   readonly size: number;
   /** Milliseconds since 1970. */
   readonly modified: number;
+  /** Likewise, of the last change of any kind (ctime), which no program can set back. */
+  readonly changed: number;
+  readonly inode: number;
 }
 
 export interface OutputOptions {

@@ -1,8 +1,7 @@
 // Small files that users keep, such as vocabularies and scalers: JSON that states its format and version.
 import { SonorantError } from '../errors.js';
-import { writeAll } from './files.js';
+import { writeOutput } from './write-file.js';
 import { refuseLaterVersion } from './format-version.js';
-import { files } from '../platform.js';
 import { readTextFile, type TextOptions } from './text-file.js';
 import { encodeUtf8 } from '../text/text.js';
 
@@ -21,7 +20,7 @@ export function encodeJson({ name, version }: JsonFormat, fields: object): Uint8
 }
 
 export function saveJson(path: string, format: JsonFormat, fields: object): void {
-  writeAll(files().createOutput(path), [encodeJson(format, fields)]);
+  writeOutput(path, [encodeJson(format, fields)]);
 }
 
 /** Any JSON, except a later version of `format`. `remedy` is for a file that is not JSON. */

@@ -39,11 +39,20 @@ export function defineTask<Input, Output>(
   return { module, name, run };
 }
 
+const resumable = new WeakSet<AbortSignal>();
+
+/** Says that the job under this signal keeps its progress on disk, so that cancelling it may promise to resume. */
+export function markResumable(signal: AbortSignal | undefined): void {
+  if (signal) resumable.add(signal);
+}
+
 export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (!signal?.aborted) return;
   throw new SonorantError('cancelled', {
     problem: 'The job was cancelled.',
-    remedy: 'Run it again to resume.',
+    remedy: resumable.has(signal)
+      ? 'Finished work is kept: run the same command again to resume.'
+      : 'Run it again when you are ready.',
     cause: signal.reason,
   });
 }

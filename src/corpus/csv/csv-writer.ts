@@ -1,5 +1,4 @@
-import { writeAll } from '../../core/io/files.js';
-import { files } from '../../core/platform.js';
+import { writeOutput } from '../../core/io/write-file.js';
 import { encodeLines } from '../../core/text/text-lines.js';
 import { guardCell } from './csv-guard.js';
 
@@ -24,5 +23,5 @@ export function encodeCsv(header: CsvCells, rows: Iterable<CsvCells>): Iterable<
 
 /** Writes a CSV file at a path that the user named. */
 export function writeCsv(path: string, header: CsvCells, rows: Iterable<CsvCells>): void {
-  writeAll(files().createOutput(path), encodeCsv(header, rows));
+  writeOutput(path, encodeCsv(header, rows));
 }

@@ -1,7 +1,7 @@
 import { encodeWav } from '../../audio/encode-wav.js';
 import { SYNTHETIC_WORDS } from '../../audio/synthesis/lexicon.js';
 import { synthesiseSpeech } from '../../audio/synthesis/synthesise-speech.js';
-import { writeAll } from '../../core/io/files.js';
+import { writeOutput } from '../../core/io/write-file.js';
 import { checkInteger } from '../../core/options.js';
 import { files } from '../../core/platform.js';
 import { keyedRandom, permutation } from '../../core/random.js';
@@ -48,7 +48,7 @@ export function writeSyntheticCorpus(folder: string, options: SyntheticCorpusOpt
     const { audio } = synthesiseSpeech({ speaker, words, take, seed, sampleRate });
     const [id, name] = [numbered('u', number, total), numbered('speaker', speaker, speakers)];
     const path = `recordings/${name}/${id}.wav`;
-    writeAll(files().createOutput(files().path.join(folder, path)), [encodeWav(audio)]);
+    writeOutput(files().path.join(folder, path), [encodeWav(audio)]);
     return [id, path, name, words[0], words.join(' ')];
   });
 

@@ -1,4 +1,4 @@
-import { writeAll } from '../../core/io/files.js';
+import { writeOutput } from '../../core/io/write-file.js';
 import { files } from '../../core/platform.js';
 import { textAt } from '../../core/text/table.js';
 import { isCommand, type Corpus } from '../corpus.js';
@@ -48,5 +48,5 @@ export function encodeManifest({ table, root }: Corpus, folder: string): Iterabl
 
 /** Writes a corpus as a CSV manifest with every column. Relative paths are rewritten to resolve from it. */
 export function writeManifest(path: string, corpus: Corpus): void {
-  writeAll(files().createOutput(path), encodeManifest(corpus, files().path.dirname(path)));
+  writeOutput(path, encodeManifest(corpus, files().path.dirname(path)));
 }

@@ -1,8 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
-import { writeAll } from '../../core/io/files.js';
+import { writeOutput } from '../../core/io/write-file.js';
 import { encodeJson, isRecord, loadJson, type JsonFormat } from '../../core/io/json-file.js';
 import { checkChoice } from '../../core/options.js';
-import { files } from '../../core/platform.js';
 import type { Tensor } from '../../core/arrays/tensor.js';
 import { compareText, listSome } from '../../core/text/text.js';
 import type { TextOptions } from '../../core/io/text-file.js';
@@ -87,7 +86,7 @@ export function encodeLabelVocabulary({ labels }: LabelVocabulary): Uint8Array {
 
 /** Saves a vocabulary as JSON. */
 export function saveLabelVocabulary(path: string, vocabulary: LabelVocabulary): void {
-  writeAll(files().createOutput(path), [encodeLabelVocabulary(vocabulary)]);
+  writeOutput(path, [encodeLabelVocabulary(vocabulary)]);
 }
 
 /** Loads what `saveLabelVocabulary` or `sonorant split` wrote, or a plain JSON list of labels. */

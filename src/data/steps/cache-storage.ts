@@ -1,7 +1,7 @@
 // Where a cache keeps its values. Once full it stores no more: every epoch passes over all items, so evicting
 // the least recently used would drop each one just before it is needed again.
 import { SonorantError } from '../../core/errors.js';
-import { writeAll } from '../../core/io/files.js';
+import { writeOwnFile } from '../../core/io/write-file.js';
 import { files } from '../../core/platform.js';
 import { isTypedArray } from '../../core/arrays/tensor.js';
 import { makeCacheFolder } from '../../store/cache/cache-folder.js';
@@ -119,7 +119,7 @@ export function diskStorage(
         if (other === undefined) return false;
         if (!ledger.inUse.has(other.slice(0, 32))) remove(other);
       }
-      writeAll(files().create(files().path.join(folder, nameOf(key))), parts);
+      writeOwnFile(files().path.join(folder, nameOf(key)), parts);
       ledger.sizes.set(nameOf(key), bytes);
       ledger.used += growth;
       return true;

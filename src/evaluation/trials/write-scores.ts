@@ -1,6 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { writeAll } from '../../core/io/files.js';
-import { files } from '../../core/platform.js';
+import { writeOutput } from '../../core/io/write-file.js';
 import { encodeLines } from '../../core/text/text-lines.js';
 import { trialName, type TrialPairs } from './trials.js';
 
@@ -38,5 +37,5 @@ function* scoreLines(trials: Scored): Generator<string> {
 
 /** Writes a line of speaker, utterance and score for each trial: tab-separated, no header, every digit kept. */
 export function writeScores(path: string, trials: TrialPairs & { readonly scores: Float64Array }): void {
-  writeAll(files().createOutput(path), encodeLines(scoreLines(trials)));
+  writeOutput(path, encodeLines(scoreLines(trials)));
 }

@@ -1,5 +1,4 @@
-import { writeAll } from '../../core/io/files.js';
-import { files } from '../../core/platform.js';
+import { writeOutput } from '../../core/io/write-file.js';
 import { encodeUtf8 } from '../../core/text/text.js';
 import { markup } from '../../plots/markup.js';
 import { page } from './page.js';
@@ -34,5 +33,5 @@ export function renderReport(report: RunReport): string {
 }
 
 export function writeReport(path: string, report: RunReport): void {
-  writeAll(files().createOutput(path), [encodeUtf8(renderReport(report))]);
+  writeOutput(path, [encodeUtf8(renderReport(report))]);
 }

@@ -15,6 +15,7 @@ const BY_SYSTEM_CODE: Readonly<Record<string, readonly [ErrorCode, string, strin
   EDQUOT: ['limit', 'The disk quota is used up.', FULL],
   EFBIG: ['limit', 'The file has reached the largest size allowed.', 'Raise the limit, or use another disk.'],
   EMFILE: ['limit', 'Too many files are open.', 'Raise the limit with `ulimit -n`.'],
+  ELOOP: ['io', 'Its links form a loop.', 'Remove or correct the link.'],
   ENAMETOOLONG: ['io', 'The name is too long.', 'Use a shorter path.'],
 };
 

@@ -4,7 +4,6 @@ import {
   fchmodSync,
   fchownSync,
   fsyncSync,
-  mkdirSync,
   openSync,
   renameSync,
   rmSync,
@@ -14,6 +13,7 @@ import {
 import { dirname, join } from 'node:path';
 import type { ByteSink } from '../../core/io/files.js';
 import { onFile } from './file-errors.js';
+import { makeFolder } from './links.js';
 
 /** How the name of a file that is not yet complete begins. */
 export const PARTIAL_PREFIX = '.sonorant-partial-';
@@ -37,7 +37,7 @@ export function renameDurably(from: string, to: string): void {
 
 /** Opens the file that will replace `path`, with the owner, group and mode of what is there. */
 function openReplacement(path: string, partial: string, isPrivate: boolean): number {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const existing = statSync(path, { throwIfNoEntry: false });
   const descriptor = openSync(partial, 'wx', existing || isPrivate ? 0o600 : 0o666);
   if (!existing) return descriptor;

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { SonorantError } from '../../core/errors.js';
 import { onFile, systemCodeOf } from './file-errors.js';
+import { makeFolder } from './links.js';
 
 // Each would-be writer leaves a claim named after itself, then looks for others. Of two that race, at least
 // one sees the other, and no live claim is ever removed, which a single lock file cannot promise.
@@ -59,7 +60,7 @@ export function lockFolder(folder: string): () => void {
   const claim = join(folder, own);
   for (let attempt = 1; ; attempt++) {
     const rival = onFile(folder, () => {
-      mkdirSync(folder, { recursive: true });
+      makeFolder(folder);
       writeFileSync(claim, '');
       return findRival(folder, own);
     });

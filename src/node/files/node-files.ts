@@ -1,19 +1,20 @@
-import { mkdirSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import nodePath from 'node:path';
 import type { FileInfo, Files } from '../../core/io/files.js';
 import { compareText } from '../../core/text/text.js';
 import { onFile, systemCodeOf } from './file-errors.js';
 import { createFile, renameDurably } from './file-sink.js';
 import { openFile } from './file-source.js';
+import { makeFolder } from './links.js';
 import { lockFolder } from './lock.js';
 import { createOutput } from './output-ledger.js';
 
 function stat(path: string): FileInfo | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return (
-      stats && { kind: stats.isDirectory() ? 'folder' : 'file', size: stats.size, modified: stats.mtimeMs }
-    );
+    if (!stats) return undefined;
+    const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
+    return { kind, size: stats.size, modified: stats.mtimeMs, changed: stats.ctimeMs, inode: stats.ino };
   } catch (error) {
     if (systemCodeOf(error) === 'ENOTDIR') return undefined;
     throw error;
@@ -27,7 +28,7 @@ export const nodeFiles: Files = {
   createOutput,
   stat: (path) => onFile(path, () => stat(path)),
   list: (folder) => onFile(folder, () => readdirSync(folder).sort(compareText)),
-  makeFolder: (path) => onFile(path, () => void mkdirSync(path, { recursive: true })),
+  makeFolder: (path) => onFile(path, () => makeFolder(path)),
   rename: (from, to) => onFile(to, () => renameDurably(from, to)),
   remove: (path) => onFile(path, () => rmSync(path, { recursive: true, force: true })),
   lock: lockFolder,

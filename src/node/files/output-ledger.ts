@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { SonorantError } from '../../core/errors.js';
 import type { ByteSink, ByteSource, OutputOptions } from '../../core/io/files.js';
@@ -6,6 +6,7 @@ import { checksumOf, fingerprint } from '../../core/fingerprint.js';
 import { onFile } from './file-errors.js';
 import { createFile, PARTIAL_PREFIX } from './file-sink.js';
 import { openFile } from './file-source.js';
+import { throughLinks } from './links.js';
 import { lockFolder } from './lock.js';
 
 /** Lists what Sonorant wrote in its folder, a line each: a digest of the contents, then the name as JSON. */
@@ -77,8 +78,7 @@ function lockOutput(named: string, folder: string): () => void {
 
 /** A sink for a path that the user named. It replaces only an empty file or one of ours, and has one writer. */
 export function createOutput(named: string, options: OutputOptions = {}): ByteSink {
-  // Writing through a link keeps the link.
-  const path = existsSync(named) ? realpathSync(named) : named;
+  const path = onFile(named, () => throughLinks(named));
   onFile(named, () => refuseForeign(path, options));
   // Named after the output, so that the next writer clears what a killed one left.
   const key = fingerprint(basename(path));
@@ -100,8 +100,11 @@ export function createOutput(named: string, options: OutputOptions = {}): ByteSi
     if (!isListed(path, entry)) appendFileSync(ledgerOf(path), entry);
   }
   function commit(): void {
-    sink?.commit();
-    abort();
+    try {
+      sink?.commit();
+    } finally {
+      abort();
+    }
   }
 
   try {

@@ -37,7 +37,7 @@ function failureOf(reason: string, { task }: JobData): Error {
   if (reason.startsWith('{')) return errorFromPlain(JSON.parse(reason) as PlainError);
   return new SonorantError('executor', {
     problem: `${ATTEMPTS} workers in turn died or fell silent while running ${task.name} (${reason}).`,
-    remedy: 'If they ran out of memory, give them fewer threads. Finished work is kept: run the job again.',
+    remedy: 'If they ran out of memory, give them fewer threads, and run the job again.',
   });
 }
 

@@ -2,11 +2,13 @@ import { setMaxListeners } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { addressOf } from '../../core/work/address.js';
 import { throwIfCancelled, type Executor, type Task } from '../../core/work/executor.js';
+import { SonorantError } from '../../core/errors.js';
 import { checkNumber } from '../../core/options.js';
 import { VERSION } from '../../core/version.js';
 import type { WorkEvent } from '../../core/work/work.js';
 import { kernelVariant } from '../../numeric/kernels.js';
 import { memoryLimit } from '../limits.js';
+import { BUNDLE_ADVICE, IS_BUNDLED } from '../package-root.js';
 import { threadExecutor } from '../threads/thread-executor.js';
 import { openDispatcher, type Dispatcher } from './dispatcher.js';
 import { makeExchangeFolder, type ExchangeFolder } from './exchange-folder.js';
@@ -55,6 +57,11 @@ async function unlessCancelled<Value>(promise: Promise<Value>, signals: AbortSig
  * It connects at first use, and keeps the process alive until `close`.
  */
 export function queueExecutor(url: string, options: QueueOptions = {}): Executor {
+  if (IS_BUNDLED)
+    throw new SonorantError('unsupported', {
+      problem: 'A bundle cannot use a queue.',
+      remedy: BUNDLE_ADVICE,
+    });
   const address = parseServerAddress(url);
   const wait = checkNumber('wait', options.wait ?? 60, 0);
   const parent = options.folder ?? process.cwd();

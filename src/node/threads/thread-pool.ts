@@ -50,7 +50,7 @@ export function threadPool(threads: number, permissions?: Permissions): ThreadPo
       throwIfCancelled(signal);
       throw new SonorantError('executor', {
         problem: `A thread stopped while running ${request.task.name}: ${messageOf(cause)}.`,
-        remedy: 'If memory ran out, use fewer threads. Finished work is kept: run the job again.',
+        remedy: 'If memory ran out, run the job again with fewer threads.',
         cause,
       });
     }

@@ -1,5 +1,6 @@
 // The one way that a folder becomes a Sonorant cache: what we put in it can be made again, and may be removed.
-import { readAll, writeAll } from '../../core/io/files.js';
+import { readAll } from '../../core/io/files.js';
+import { writeOwnFile } from '../../core/io/write-file.js';
 import { files } from '../../core/platform.js';
 import { decodeUtf8, encodeUtf8 } from '../../core/text/text.js';
 import { isPartial, refuseOccupied } from '../store-folder.js';
@@ -25,7 +26,7 @@ export function makeCacheFolder(folder: string): string {
   try {
     if (!isCacheFolder(folder)) {
       refuseOccupied(folder, 'a Sonorant cache');
-      writeAll(files().create(files().path.join(folder, CACHE_TAG_FILE)), [encodeUtf8(CACHE_TAG + ADVICE)]);
+      writeOwnFile(files().path.join(folder, CACHE_TAG_FILE), [encodeUtf8(CACHE_TAG + ADVICE)]);
     }
   } catch (error) {
     // Another process may have made it just now.

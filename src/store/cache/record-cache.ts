@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { writeAll } from '../../core/io/files.js';
+import { writeOwnFile } from '../../core/io/write-file.js';
 import { fingerprint } from '../../core/fingerprint.js';
 import { files } from '../../core/platform.js';
 import { VERSION } from '../../core/version.js';
@@ -27,6 +27,6 @@ export function cachedRecord<Value>(folder: string, key: unknown): CachedRecord<
         throw error;
       }
     },
-    save: (value) => writeAll(files().create(path), encodeRecord(CHECKPOINT, { value })),
+    save: (value) => writeOwnFile(path, encodeRecord(CHECKPOINT, { value })),
   };
 }

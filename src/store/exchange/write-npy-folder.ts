@@ -1,5 +1,5 @@
 import { SonorantError } from '../../core/errors.js';
-import { writeAll } from '../../core/io/files.js';
+import { writeOwnFile } from '../../core/io/write-file.js';
 import { checksumOf } from '../../core/fingerprint.js';
 import { files, withFile } from '../../core/platform.js';
 import { textLines, withTextFile } from '../../core/io/text-file.js';
@@ -67,8 +67,7 @@ export async function writeNpyFolder(
       await writeChunks(files().create(file), npyParts(array), signal);
       lines.push(lineFor(draft, `${name}.npy`));
     }
-    const record = (all: string[]): void =>
-      writeAll(files().create(path.join(folder, CHECKSUMS)), encodeLines(all));
+    const record = (all: string[]): void => writeOwnFile(path.join(folder, CHECKSUMS), encodeLines(all));
     // Both exports are listed during the swap, so that after a crash in it every file is still known as ours.
     record([...earlier, ...lines]);
     for (const name of files().list(folder)) {

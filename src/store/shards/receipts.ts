@@ -1,6 +1,7 @@
 // A receipt says which keys a finished shard was made from, so that a later build can reuse it or its items.
 // Readers of a store never need them.
-import { readAll, writeAll } from '../../core/io/files.js';
+import { readAll } from '../../core/io/files.js';
+import { writeOwnFile } from '../../core/io/write-file.js';
 import { fingerprint } from '../../core/fingerprint.js';
 import { files } from '../../core/platform.js';
 import { decodeUtf8, encodeUtf8 } from '../../core/text/text.js';
@@ -21,7 +22,7 @@ export function receiptFor(recipe: string, keys: readonly string[]): string {
 
 export function writeReceipt(folder: string, receipt: Receipt): void {
   const path = files().path.join(folder, receiptFor(receipt.recipe, receipt.keys));
-  writeAll(files().create(path), [encodeUtf8(JSON.stringify(receipt))]);
+  writeOwnFile(path, [encodeUtf8(JSON.stringify(receipt))]);
 }
 
 function hasItsFiles(folder: string, { arrays, files: written, items }: Receipt): boolean {

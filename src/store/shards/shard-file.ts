@@ -1,5 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
-import { writeAll, type ByteSink } from '../../core/io/files.js';
+import { type ByteSink } from '../../core/io/files.js';
+import { writeOwnFile } from '../../core/io/write-file.js';
 import { checksumOf } from '../../core/fingerprint.js';
 import { encodeNpyHeader, openNpy } from '../../core/io/npy.js';
 import { files } from '../../core/platform.js';
@@ -79,7 +80,7 @@ export function createShardFile(folder: string, { dtype, rowShape }: StoreArray)
       if (kept === 0) return null;
       sink.writeAt(0, headerFor(written));
       sink.commit();
-      if (dropped.length > 0) writeAll(files().create(draft), withoutDropped());
+      if (dropped.length > 0) writeOwnFile(draft, withoutDropped());
       const sha256 = checksum();
       files().rename(draft, files().path.join(folder, shardName(sha256)));
       return { sha256, rows: kept };

@@ -28,7 +28,9 @@ async function describe(path: string | undefined, flags: Flags): Promise<Descrip
   if (files().stat(path)?.kind === 'file' && withFile(path, recordFormatOf)) return describeRecord(path);
   if (hasAlignmentName(path)) return describeAlignments(path, textOptionsOf(flags));
   const options = corpusOptionsOf(flags);
-  const isCorpus = files().stat(path)?.kind === 'folder' || flags.timeAxis || withFile(path, isManifest);
+  const kind = files().stat(path)?.kind;
+  // A pipe can be read only once.
+  const isCorpus = kind === 'folder' || flags.timeAxis || (kind !== 'special' && withFile(path, isManifest));
   return isCorpus
     ? withWork(flags, (work) => describeCorpus(path, { ...options, ...work }))
     : describeAudio(path, options);
