@@ -5,18 +5,11 @@ import { fileURLToPath } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
 import * as sonorant from '../../src/node/index.js';
 import { intactFiles, readSplitRecord } from '../../src/data/splits/split-record.js';
+import { nearly } from '../support/nearly.js';
 import { scratchFolder } from '../support/scratch.js';
 import { usesIn } from './uses.js';
 
 const FIXTURES = fileURLToPath(new URL('../fixtures/formats', import.meta.url));
-
-/** The same JSON, with each number free to differ by under 0.005, as it may between kernel variants. */
-function nearly(value) {
-  if (typeof value === 'number') return expect.closeTo(value, 2);
-  if (typeof value !== 'object') return value;
-  if (Array.isArray(value)) return value.map(nearly);
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, nearly(part)]));
-}
 
 describe.each(readdirSync(FIXTURES))('the files of %s', (release) => {
   const at = (...names: string[]) => join(FIXTURES, release, ...names);
