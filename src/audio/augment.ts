@@ -12,6 +12,7 @@ import {
   type EffectName,
   type EffectSettings,
 } from './augment/settings.js';
+import { drawSpeedSteps, SPEED_STEPS } from './augment/speed.js';
 import { convolve } from './filters/convolve.js';
 import { resampleSamples } from './resample.js';
 
@@ -23,8 +24,6 @@ type Effect<Name extends EffectName> = (
   settings: EffectSettings<Name>,
   random: Random,
 ) => Float32Array[] | Promise<Float32Array[]>;
-
-const SPEED_STEPS = 100;
 
 const powerOf = (channels: readonly Float32Array[]): number =>
   channels.reduce((sum, samples) => sum + meanSquare(samples), 0) / channels.length;
@@ -43,7 +42,7 @@ function addTo(noise: Float32Array, gain: number, samples: Float32Array): Float3
 
 const EFFECTS: { readonly [Name in EffectName]: Effect<Name> } = {
   speed({ channels }, settings, random) {
-    const steps = Math.round(SPEED_STEPS * draw(settings, 'factor', random));
+    const steps = drawSpeedSteps(settings, random);
     return channels.map((samples) => resampleSamples(samples, steps, SPEED_STEPS));
   },
   async reverb(audio, settings, random) {

@@ -36,8 +36,8 @@ export {
   type BatchState,
   type IterateOptions,
 } from '../data/batches/iterate.js';
-export { frameLabelItems, labelItems } from '../data/steps/label-items.js';
-export type { FrameLabelOptions, LabelItemsOptions } from '../data/steps/label-items.js';
+export { labelItems, type LabelItemsOptions } from '../data/steps/label-items.js';
+export { frameLabelItems, type FrameLabelOptions } from '../data/steps/frame-label-items.js';
 export type { LayoutOptions } from '../data/batches/layouts.js';
 export { mapBatches, mapItems } from '../data/steps/map-items.js';
 export type { MapItemsOptions, MapOptions, Mapper } from '../data/steps/map-items.js';
@@ -68,6 +68,7 @@ export { fitTtsSetup, loadTtsSetup, saveTtsSetup, ttsAudio } from '../data/tts/t
 export type { FitTtsSetupOptions, TtsSetup } from '../data/tts/tts-setup.js';
 
 // Pairs, DTW and ABX
+export { batchAlignedPairs, type AlignedPair, type AlignedPairOptions } from '../data/pairs/aligned-pairs.js';
 export type { LeftOut, PairChoice } from '../data/pairs/choose-pairs.js';
 export type { DifferentWordSampling } from '../data/pairs/different-word-pairs.js';
 export { labelPairs, labelTriplets } from '../data/pairs/label-pairs.js';

@@ -1,5 +1,4 @@
 // What a store says about the features that it holds.
-import type { AugmentSettings } from '../audio/augment.js';
 import { SonorantError } from '../core/errors.js';
 import { categoriesOf, findColumn } from '../core/text/table.js';
 import type { FrameTiming } from '../corpus/alignments/frame-labels.js';
@@ -33,17 +32,17 @@ export function storeTiming(store: Store, index = 0): FeatureTiming {
   });
 }
 
-/** The timing that all items of a store share, if Sonorant made its features. Null if it dropped or moved frames. */
+/** What made a store's frames. Units have those of the features that they stand for. */
+export function featureProvenance(provenance: Store['provenance']): Store['provenance'] {
+  return provenance.kind === 'units' ? ((provenance.source ?? {}) as Store['provenance']) : provenance;
+}
+
+/** The timing that all items of a store share, if Sonorant made its features. Null if it dropped frames. */
 export function sharedTiming(store: Pick<Store, 'provenance' | 'table'>): FrameTiming | null | undefined {
-  const { kind, units, source = {} } = store.provenance;
-  if (kind === 'units') {
-    const isMerged = (units as { mergeRepeats: boolean }).mergeRepeats;
-    return isMerged ? null : sharedTiming({ table: store.table, provenance: source as Store['provenance'] });
-  }
-  const settings = storeFeatureSettings(store);
+  if ((store.provenance.units as { mergeRepeats: boolean } | undefined)?.mergeRepeats) return null;
+  const settings = storeFeatureSettings({ provenance: featureProvenance(store.provenance) });
   if (!settings) return undefined;
-  const augment = store.provenance.augment as { settings: readonly AugmentSettings[] } | undefined;
-  if (settings.speechOnly || augment?.settings.some(({ speed }) => speed)) return null;
+  if (settings.speechOnly) return null;
   if (settings.sampleRate !== null) return frameTiming(settings);
   const rates = findColumn(store.table, RATE_COLUMN);
   if (!rates) return undefined;

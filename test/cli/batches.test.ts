@@ -227,14 +227,14 @@ describe('its settings', () => {
     expect(storeItems(at('whisper')).timing).toMatchObject({ frameShift: 0.01, firstCentre: 0 });
   });
 
-  test.each([
-    ['cut down to speech', { settings: featureSettings('speaker', { speechOnly: true }) }],
-    ['changed in speed', { settings: 'kaldi-mfcc', augment: { copies: 1, settings: { speed: {} } } }],
-  ])('refuse to label features that were %s', async (name, options) => {
-    await extractFeatures(await readCorpus(subset('first.csv', (_, row) => row === 0)), at(name), options);
-    const alignments = written('first.ctm', `${store.idAt(0)} 1 0.00 0.10 a\n`);
-    await expect(tarOf({ batchSize: 1, alignments, frameRate: 100 }, at(name))).rejects.toThrow(name);
-  });
+  test.each([['cut down to speech', { settings: featureSettings('speaker', { speechOnly: true }) }]])(
+    'refuse to label features that were %s',
+    async (name, options) => {
+      await extractFeatures(await readCorpus(subset('first.csv', (_, row) => row === 0)), at(name), options);
+      const alignments = written('first.ctm', `${store.idAt(0)} 1 0.00 0.10 a\n`);
+      await expect(tarOf({ batchSize: 1, alignments, frameRate: 100 }, at(name))).rejects.toThrow(name);
+    },
+  );
 
   test('may be written in a file as they are in flags', async () => {
     const settings = await readBatchSettings(

@@ -139,7 +139,7 @@ function tensorAt({ spec, data, offsets }: PackedArray, index: number): Tensor {
 export function packedItems(
   packed: Readonly<Record<string, PackedArray>>,
   table: Table,
-  kept: Pick<Items, 'padding' | 'sampleRate' | 'timing'> = {},
+  kept: Pick<Items, 'padding' | 'sampleRate' | 'timing'> & { readonly speeds?: Float64Array } = {},
 ): Items {
   const ids = columnOf(table, 'id');
   const entries = Object.entries(packed);
@@ -151,8 +151,10 @@ export function packedItems(
   const lengths = lazily(() =>
     new Uint32Array(table.length).map((_, i) => axisLength(itemAt(i, ''), arrays)),
   );
+  const { speeds, ...facts } = kept;
   const items: Items = {
-    ...kept,
+    ...facts,
+    speedAt: speeds && ((index) => speeds[index]),
     length: table.length,
     arrays,
     table: () => table,

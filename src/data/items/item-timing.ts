@@ -1,5 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkNumber } from '../../core/options.js';
+import { findColumn, withColumn, type Table } from '../../core/text/table.js';
+import type { Interval } from '../../corpus/alignments/alignment.js';
 import type { FrameTiming } from '../../corpus/alignments/frame-labels.js';
 import type { Items } from './items.js';
 
@@ -19,7 +21,7 @@ export function timingOf(
 ): FrameTiming {
   if (items.timing === null) {
     throw new SonorantError('bad-option', {
-      problem: `${job} needs every frame at its time in the recording, and these were cropped, cut down to speech, warped or changed in speed.`,
+      problem: `${job} needs every frame at its time in the recording, and these were cropped, cut down to speech or warped.`,
       remedy: 'Do it before those steps, on features that keep every frame.',
     });
   }
@@ -31,4 +33,16 @@ export function timingOf(
     problem: 'These features do not say when their frames are: they were imported, or made at several rates.',
     remedy: 'Give `frameRate`, such as 100.',
   });
+}
+
+/** The table with each augmented copy under its original's id, which is the name that alignments have. */
+export function tableOfOriginals(table: Table): Table {
+  const originals = findColumn(table, 'copy') && findColumn(table, 'original');
+  return originals ? withColumn(table, { ...originals, name: 'id' }) : table;
+}
+
+/** Where intervals lie once their recording is played `speed` times as fast. */
+export function atSpeed(intervals: readonly Interval[], speed = 1): readonly Interval[] {
+  if (speed === 1) return intervals;
+  return intervals.map(({ start, end, label }) => ({ start: start / speed, end: end / speed, label }));
 }

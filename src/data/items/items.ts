@@ -59,6 +59,8 @@ export interface Items extends Dataset<Item> {
   readonly padding?: { readonly length: number; readonly mode?: PadMode };
   /** Where frames lie in their utterance, if that is known. Null once frames have been dropped or moved. */
   readonly timing?: FrameTiming | null;
+  /** How many times faster than its utterance an item runs, where augmentation changed that. */
+  readonly speedAt?: (index: number, epoch: number) => number;
   /** Of waveforms, in hertz. */
   readonly sampleRate?: number;
 }

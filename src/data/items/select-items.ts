@@ -14,12 +14,14 @@ export function selectItems(items: Items, which: ArrayLike<number> | ItemFilter)
     typeof which === 'function'
       ? indexRange(items.length).filter((row) => which(recordAt(items.table(), row), items.lengthAt(row)))
       : Uint32Array.from(which, (row) => checkInteger('An item position', row, 0, items.length - 1));
+  const { speedAt } = items;
   const selected: Items = {
     ...items,
     length: rows.length,
     table: lazily(() => selectRows(items.table(), rows)),
     idAt: (index) => items.idAt(rows[index]),
     lengthAt: (index) => items.lengthAt(rows[index]),
+    speedAt: speedAt && ((index, epoch) => speedAt(rows[index], epoch)),
     get: (index, epoch, range, borrow) =>
       items.get(rows[checkInteger('The item index', index, 0, rows.length - 1)], epoch, range, borrow),
   };

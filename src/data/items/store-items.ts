@@ -7,6 +7,7 @@ import { referenceTo, storeAt, type StoreReference } from '../../store/store-ref
 import type { Store } from '../../store/store.js';
 import { TIME, type ArraySpec, type Items } from './items.js';
 import { withRecipe } from '../dataset/recipe.js';
+import { storeSpeeds } from '../../extraction/store-speeds.js';
 import { sharedTiming } from '../../extraction/store-timing.js';
 import { rangeWithin } from './time-axis.js';
 
@@ -48,6 +49,7 @@ function itemsOf(store: Store, options: StoreItemsOptions): Items {
     length: store.length,
     arrays: Object.fromEntries(names.map((name, i) => [name, specs[i]])),
     timing: sharedTiming(store),
+    speedAt: storeSpeeds(store),
     table: () => store.table,
     idAt: (index) => store.idAt(index),
     lengthAt: (index) => frames[index],

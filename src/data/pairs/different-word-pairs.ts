@@ -10,9 +10,10 @@ export interface DifferentWordSampling {
   readonly different?: number;
   /**
    * The share of different-word pairs whose two tokens have one speaker, from 0 to 1. By default each
-   * follows its same-word pair, so the speakers give no clue to whether the words match.
+   * follows its same-word pair, so the speakers give no clue to whether the words match. `any` draws without
+   * regard to speakers.
    */
-  readonly sameSpeakerShare?: number;
+  readonly sameSpeakerShare?: number | 'any';
   readonly seed?: number;
 }
 
@@ -37,7 +38,7 @@ function unreachable(share: number, sameSpeaker: boolean): SonorantError {
     problem:
       `A same-speaker share of ${Number(share.toPrecision(3))} is out of reach: ` +
       (sameSpeaker ? 'no speaker says two different words.' : 'all tokens have the same speaker, or none.'),
-    remedy: `Set the same-speaker share to ${sameSpeaker ? 0 : 1}, or add recordings.`,
+    remedy: `Set the same-speaker share to ${sameSpeaker ? 0 : 1} or to any, or add recordings.`,
   });
 }
 
@@ -52,7 +53,11 @@ export function differentWordDraw(
   const { first, second, words, speakers } = pairs;
   const { different = 1, sameSpeakerShare, seed = 0 } = sampling;
   checkInteger('different', different, 1, 1000);
-  const share = checkNumber('sameSpeakerShare', sameSpeakerShare ?? sameSpeakerShareOf(pairs), 0, 1);
+  // With `any`, all tokens count as one speaker's.
+  const ignoresSpeakers = sameSpeakerShare === 'any';
+  const share = ignoresSpeakers
+    ? 1
+    : checkNumber('sameSpeakerShare', sameSpeakerShare ?? sameSpeakerShareOf(pairs), 0, 1);
   if (first.every((token) => words.codes[token] === words.codes[first[0]])) {
     throw new SonorantError('bad-data', {
       problem: `Every pair is of the word "${words.names[words.codes[first[0]]]}", so there are no different-word pairs.`,
@@ -64,7 +69,7 @@ export function differentWordDraw(
   tokens.set(first);
   tokens.set(second, first.length);
   const labelsOf = ({ codes }: Categories): Int32Array => new Int32Array(tokens).map((token) => codes[token]);
-  const index = partnerIndex(labelsOf(words), labelsOf(speakers));
+  const index = partnerIndex(labelsOf(words), ignoresSpeakers ? undefined : labelsOf(speakers));
   const [across, within] = [false, true].map((sameSecond) => {
     const cell = { same: false, sameSecond };
     const anchors = indexRange(tokens.length).filter((anchor) => index.count(anchor, cell) > 0);

@@ -39,8 +39,18 @@ function runsOf(items: Uint32Array, together: (a: number, b: number) => boolean)
   return runs;
 }
 
+/** A stable counting sort, since there may be an item for every frame of a corpus. */
+function sortedBy(codes: Int32Array, items: Uint32Array): Uint32Array {
+  const next = new Uint32Array(codes.reduce((most, code) => Math.max(most, code), 0) + 2);
+  for (const code of codes) next[code + 1]++;
+  for (let code = 1; code < next.length; code++) next[code] += next[code - 1];
+  const sorted = new Uint32Array(items.length);
+  for (const item of items) sorted[next[codes[item]]++] = item;
+  return sorted;
+}
+
 function orderBy(outer: Int32Array, inner: Int32Array): Ordering {
-  const items = indexRange(outer.length).sort((a, b) => outer[a] - outer[b] || inner[a] - inner[b] || a - b);
+  const items = sortedBy(outer, sortedBy(inner, indexRange(outer.length)));
   const positions = new Uint32Array(items.length);
   items.forEach((item, position) => (positions[item] = position));
   return {

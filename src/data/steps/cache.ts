@@ -72,8 +72,10 @@ export function cacheDataset<Cached extends Batched<unknown>>(
 
   const divisions = new Map<number, Batched<unknown>>();
   const { forShards } = dataset;
+  const speedAt = isItems(dataset) ? dataset.speedAt : undefined;
   const cached: Cached = {
     ...dataset,
+    ...(speedAt && { speedAt: (index: number, epoch: number) => speedAt(index, epoch % epochs) }),
     length: dataset.length,
     forShards:
       forShards &&

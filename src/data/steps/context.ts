@@ -64,16 +64,23 @@ export function stackContext<Data extends FloatArray>(
 }
 
 /**
- * `stackContext` on one array of each item, by default `features`. A margin trims the per-frame labels too.
+ * `stackContext` on one array of each item, by default `features`, or on several. A margin trims the per-frame labels too.
  * Context comes from the whole item, so a later crop or single frame still has its true neighbours.
  */
-export function contextItems(items: Items, options: ContextOptions & { readonly array?: string }): Items {
+export function contextItems(
+  items: Items,
+  options: ContextOptions & { readonly array?: string | readonly string[] },
+): Items {
   requireTime(items, 'Context stacking');
-  const { array = 'features' } = options;
+  const names = [options.array ?? 'features'].flat();
   const context = contextOf(options);
   const { left, right, margin } = context;
-  const cols = frameWidth(items.arrays, array);
-  requireTime({ ...items, arrays: { [array]: items.arrays[array] } }, `Stacking "${array}"`);
+  const widths = names.map((name) => frameWidth(items.arrays, name));
+  const arrays = { ...items.arrays };
+  names.forEach((name, i) => {
+    requireTime({ ...items, arrays: { [name]: items.arrays[name] } }, `Stacking "${name}"`);
+    arrays[name] = { ...items.arrays[name], shape: [TIME, (left + 1 + right) * widths[i]] };
+  });
 
   function checkLength(index: number, length: number): void {
     if (length > 2 * margin) return;
@@ -89,10 +96,7 @@ export function contextItems(items: Items, options: ContextOptions & { readonly 
   const { timing } = items;
   const stacked: Items = {
     ...items,
-    arrays: {
-      ...items.arrays,
-      [array]: { ...items.arrays[array], shape: [TIME, (left + 1 + right) * cols] },
-    },
+    arrays,
     padding: items.padding && { ...items.padding, length: Math.max(0, items.padding.length - 2 * margin) },
     timing: timing && { ...timing, firstCentre: (timing.firstCentre ?? 0) + margin * timing.frameShift },
     lengthAt: (index) => items.lengthAt(index) - 2 * margin,
@@ -108,10 +112,14 @@ export function contextItems(items: Items, options: ContextOptions & { readonly 
         const kept = read
           ? rangeWithin(wanted.start - read.start, wanted.end - wanted.start, undefined)
           : rangeWithin(margin, rows - 2 * margin, range);
-        const frames = { rows, cols, data: item.arrays[array].data as FloatArray };
-        const joined = stackRows(frames, kept.start, kept.end - kept.start, context);
-        const tensor = { shape: [joined.rows, joined.cols], data: joined.data };
-        return withArray(sliceItem(item, items.arrays, kept), array, tensor);
+        return names.reduce(
+          (result, name, i) => {
+            const frames = { rows, cols: widths[i], data: item.arrays[name].data as FloatArray };
+            const joined = stackRows(frames, kept.start, kept.end - kept.start, context);
+            return withArray(result, name, { shape: [joined.rows, joined.cols], data: joined.data });
+          },
+          sliceItem(item, items.arrays, kept),
+        );
       });
     },
   };

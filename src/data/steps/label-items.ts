@@ -1,20 +1,9 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice } from '../../core/options.js';
 import type { Tensor } from '../../core/arrays/tensor.js';
-import { alignRows, type AlignRowsOptions } from '../../corpus/alignments/align-rows.js';
-import { tierOf, type Alignment } from '../../corpus/alignments/alignment.js';
-import { frameLabels } from '../../corpus/alignments/frame-labels.js';
 import { andThen } from '../dataset/dataset.js';
 import { itemClasses } from '../items/item-classes.js';
-import { timingOf, type FrameRateOptions } from '../items/item-timing.js';
-import {
-  requireExactLengths,
-  TIME,
-  withArray,
-  type ArraySpec,
-  type ArraySpecs,
-  type Items,
-} from '../items/items.js';
+import { withArray, type ArraySpec, type ArraySpecs, type Items } from '../items/items.js';
 import {
   encodeLabels,
   fitLabelVocabulary,
@@ -24,7 +13,6 @@ import {
   type LabelVocabulary,
 } from '../items/label-vocabulary.js';
 import { withRecipe } from '../dataset/recipe.js';
-import { locate, rangeWithin, runningTotals } from '../items/time-axis.js';
 
 export interface LabelItemsOptions {
   /** By default the sorted labels of these items or alignments, so label a corpus before you select a split. */
@@ -35,12 +23,7 @@ export interface LabelItemsOptions {
   readonly name?: string;
 }
 
-export interface FrameLabelOptions extends LabelItemsOptions, AlignRowsOptions, FrameRateOptions {
-  /** The label of frames in no interval. By default the empty text. */
-  readonly gap?: string;
-}
-
-function withLabelSpec(
+export function withLabelSpec(
   specs: ArraySpecs,
   name: string,
   axes: ArraySpec['shape'],
@@ -89,73 +72,4 @@ export function labelItems(items: Items, column: string, options: LabelItemsOpti
       andThen(items.get(index, epoch, range, borrow), (item) => withArray(item, name, labelAt(index))),
   };
   return withRecipe(labelled, import.meta.url, labelItems, [items, column, options]);
-}
-
-/** The labels of all items' frames, end to end: run i has `codes[i]` from `edges[i]` to `edges[i + 1]`. */
-interface LabelRuns {
-  readonly edges: Float64Array;
-  readonly codes: Int32Array;
-}
-
-export function runLabelledItems(
-  items: Items,
-  { edges, codes }: LabelRuns,
-  options: Required<LabelItemsOptions>,
-): Items {
-  const { name, vocabulary, encoding } = options;
-  const firstFrames = runningTotals(items.length, items.lengthAt);
-  const labelled: Items = {
-    ...items,
-    arrays: withLabelSpec(items.arrays, name, [TIME], vocabulary, encoding),
-    get: (index, epoch, range, borrow) =>
-      andThen(items.get(index, epoch, range, borrow), (item) => {
-        const { start, end } = rangeWithin(firstFrames[index], items.lengthAt(index), range);
-        const frames = new Array<string>(end - start);
-        for (let run = locate(edges, start); edges[run] < end; run++) {
-          frames.fill(vocabulary.labels[codes[run]], Math.max(0, edges[run] - start), edges[run + 1] - start);
-        }
-        return withArray(item, name, encodeLabels(vocabulary, frames, encoding));
-      }),
-  };
-  return withRecipe(labelled, import.meta.url, runLabelledItems, [items, { edges, codes }, options]);
-}
-
-/** All that any subset of the items could be labelled with, so that every subset gets the same codes. */
-function* labelsIn(
-  alignments: readonly Alignment[],
-  { tier, gap = '' }: FrameLabelOptions,
-): Generator<string> {
-  yield gap;
-  for (const alignment of alignments) {
-    for (const { intervals } of tier === undefined ? alignment.tiers : [tierOf(alignment, tier)]) {
-      for (const { label } of intervals) yield label || gap;
-    }
-  }
-}
-
-/**
- * A label for each frame, from `readAlignments`, as the array `phones` unless it is given a `name`. A frame takes
- * the interval that holds its centre. Features that Sonorant made know their timing; for others give `frameRate`.
- */
-export function frameLabelItems(
-  items: Items,
-  alignments: readonly Alignment[],
-  options: FrameLabelOptions = {},
-): Items {
-  requireExactLengths(items, 'Labelling frames');
-  const { name = 'phones', encoding = 'int32', gap } = options;
-  const timing = { ...timingOf(items, options, 'Labelling frames'), gap };
-  const runs: { label: string; index: number; frames: number }[] = [];
-  alignRows(items.table(), alignments, options).forEach((intervals, index) => {
-    frameLabels(intervals, items.lengthAt(index), timing).forEach((label, frame) => {
-      if (frame > 0 && runs[runs.length - 1].label === label) runs[runs.length - 1].frames++;
-      else runs.push({ label, index, frames: 1 });
-    });
-  });
-  const vocabulary = options.vocabulary ?? fitLabelVocabulary(labelsIn(alignments, options));
-  const edges = runningTotals(runs.length, (run) => runs[run].frames);
-  const codes = Int32Array.from(runs, ({ label, index }) =>
-    labelCode(vocabulary, label, `item ${items.idAt(index)}`),
-  );
-  return runLabelledItems(items, { edges, codes }, { name, vocabulary, encoding });
 }

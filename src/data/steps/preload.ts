@@ -79,6 +79,7 @@ export async function preloadItems(items: Items, options: PreloadOptions = {}): 
     const tensors = loaded.map((item) => item.arrays[name]);
     return [name, packArray(tensors, spec)] as const;
   });
-  const { padding, sampleRate, timing } = items;
-  return packedItems(Object.fromEntries(packed), items.table(), { padding, sampleRate, timing });
+  const { padding, sampleRate, timing, speedAt } = items;
+  const speeds = speedAt && new Float64Array(items.length).map((_, index) => speedAt(index, epoch));
+  return packedItems(Object.fromEntries(packed), items.table(), { padding, sampleRate, timing, speeds });
 }

@@ -5,6 +5,7 @@ import type { Tensor } from '../../core/arrays/tensor.js';
 import { counted } from '../../core/text/text.js';
 import { note, type WorkOptions } from '../../core/work/work.js';
 import { andThen, lazily } from '../dataset/dataset.js';
+import { tableOfFrames } from '../items/frame-columns.js';
 import { describeShape, requireExactLengths, specOf, TIME, type Items } from '../items/items.js';
 import { withRecipe } from '../dataset/recipe.js';
 import { locate, rangeWithin, runningTotals } from '../items/time-axis.js';
@@ -46,6 +47,7 @@ export function segmentItems(items: Items, segments: Segments): Items {
     length: sources.length,
     padding: undefined,
     timing: null,
+    speedAt: undefined,
     idAt,
     lengthAt,
     table: lazily(() => tableOfParts(items, sources, idAt)),
@@ -124,7 +126,8 @@ export async function sentenceItems(items: Items, options: SentenceOptions): Pro
 
 /**
  * Each frame of the corpus as an item with no time axis, named `ID:FRAME`, with its own labels and its item's.
- * Memory follows the number of items, unless an order or step asks for the frames' columns.
+ * Its own labels are columns too, for pairs and orders. Memory follows the number of items, unless
+ * an order or step asks for the frames' columns.
  */
 export function frameItems(items: Items): Items {
   requireExactLengths(items, 'Taking single frames');
@@ -146,13 +149,7 @@ export function frameItems(items: Items): Items {
     arrays,
     idAt,
     lengthAt: () => 1,
-    table: lazily(() =>
-      tableOfParts(
-        items,
-        new Uint32Array(length).map((_, index) => locate(firstFrames, index)),
-        idAt,
-      ),
-    ),
+    table: lazily(() => tableOfFrames(items, idAt)),
     get(index, epoch, _, borrow) {
       const source = locate(firstFrames, checkInteger('The frame index', index, 0, length - 1));
       const start = index - firstFrames[source];

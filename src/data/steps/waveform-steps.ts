@@ -1,7 +1,7 @@
 import type { Audio } from '../../audio/audio.js';
 import { augmentAudio, checkAugmentSettings, type AugmentSettings } from '../../audio/augment.js';
 import { recordingsIn } from '../../audio/augment/recordings.js';
-import { draw } from '../../audio/augment/settings.js';
+import { drawnSpeed, drawSpeedSteps, SPEED_STEPS } from '../../audio/augment/speed.js';
 import { locatedAt, SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
 import { files } from '../../core/platform.js';
@@ -76,17 +76,21 @@ export function augmentItems(
   const { speed } = checkAugmentSettings(settings);
   const sampleRate = rateOf(items, 'Augmentation', speed !== undefined);
   const located = withFolders(settings, (folder) => (recordingsIn(folder), files().path.resolve(folder)));
-  const slowest = speed ? Math.min(1, Math.round(100 * draw(speed, 'factor', LOWEST_DRAWS)) / 100) : 1;
+  const slowest = speed ? Math.min(1, drawSpeedSteps(speed, LOWEST_DRAWS) / SPEED_STEPS) : 1;
   const longestFrom = (length: number): number => Math.ceil(length / slowest);
+  const randomFor = (index: number, epoch: number): Random =>
+    keyedRandom(options.seed ?? 0, 'augment', epoch, index);
+  const speedAt = (index: number, epoch: number): number =>
+    (items.speedAt?.(index, epoch) ?? 1) * drawnSpeed(settings, randomFor(index, epoch));
   const augmented: Items = {
     ...items,
     inexactLengths: items.inexactLengths || speed !== undefined,
-    timing: speed ? null : items.timing,
+    speedAt: speed ? speedAt : items.speedAt,
     padding: items.padding && { ...items.padding, length: longestFrom(items.padding.length) },
     lengthAt: (index) => longestFrom(items.lengthAt(index)),
     async get(index, epoch = 0, range) {
       const item = await items.get(index, epoch);
-      const random = keyedRandom(options.seed ?? 0, 'augment', epoch, index);
+      const random = randomFor(index, epoch);
       const waveform = waveformOf(await augmentAudio(audioOf(item, sampleRate), located, random));
       return sliceItem(withArray(item, 'waveform', waveform), items.arrays, range);
     },
@@ -130,7 +134,7 @@ export function featureItems(items: Items, settings: FeatureSettings): Items {
     arrays,
     inexactLengths,
     sampleRate: undefined,
-    timing: inexactLengths ? null : items.timing && frameTiming(settings, sampleRate),
+    timing: settings.speechOnly ? null : items.timing && frameTiming(settings, sampleRate),
     padding: items.padding && { ...items.padding, length: rowsOf(items.padding.length) },
     lengthAt: (index) => lengths[index],
     async get(index, epoch, range, borrow) {

@@ -29,6 +29,11 @@ export function spanLocator(table: Table, source: string): (span: TokenSpan) => 
   const rowsOfName = new Map<string, number[]>();
   for (let row = 0; row < table.length; row++) {
     const [id, recording, path] = ['id', 'recording', 'path'].map((name) => cellAt(table, name, row));
+    // An augmented copy goes by its own id alone, since its times may differ from the recording's.
+    if (![id, ''].includes(cellAt(table, 'original', row)) && cellAt(table, 'copy', row) !== '') {
+      rowOfId.set(id, row);
+      continue;
+    }
     const names = new Set([
       recording,
       ...[path || id].flatMap((name) => [name, withoutExtension(name), stemOf(name)]),

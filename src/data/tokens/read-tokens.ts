@@ -9,7 +9,7 @@ import { frameRange } from '../../corpus/alignments/frame-labels.js';
 import { hasAlignmentName, readAlignments } from '../../corpus/alignments/read-alignments.js';
 import type { SegmentCorpusOptions } from '../../corpus/alignments/segment-corpus.js';
 import { lazily } from '../dataset/dataset.js';
-import { timingOf, type FrameRateOptions } from '../items/item-timing.js';
+import { atSpeed, tableOfOriginals, timingOf, type FrameRateOptions } from '../items/item-timing.js';
 import type { Items } from '../items/items.js';
 import { withRecipe } from '../dataset/recipe.js';
 import { segmentItems } from '../steps/segments.js';
@@ -37,12 +37,14 @@ const CLOSED_END = 1e-5;
 async function listAligned(items: Items, path: string, options: ReadTokensOptions): Promise<Listed> {
   const { tier = 'words', skipMissing: skipUnaligned, onEvent } = options;
   const skipped = new Set(['', ...(options.skipLabels ?? [])]);
-  const spans = alignRows(items.table(), await readAlignments(path, options), {
+  const spans = alignRows(tableOfOriginals(items.table()), await readAlignments(path, options), {
     tier,
     skipUnaligned,
     onEvent,
   }).flatMap((intervals, row) =>
-    intervals.filter(({ label }) => !skipped.has(label)).map((interval) => ({ ...interval, row })),
+    atSpeed(intervals, items.speedAt?.(row, 0))
+      .filter(({ label }) => !skipped.has(label))
+      .map((interval) => ({ ...interval, row })),
   );
   const words = textColumn(
     'word',

@@ -311,6 +311,19 @@ describe('SpecAugment', () => {
     expect(await specAugmentItems(ones).get(0, 1)).toEqual(await ones.get(0, 0));
   });
 
+  test('says how many items are too short to warp, and leaves a share untouched', async () => {
+    const messages: string[] = [];
+    const items = numberedItems([162, 163]);
+    const onEvent = (event) => messages.push(event.message);
+    const augmented = specAugmentItems(items, { preset: 'lhotse', probability: 0.5, onEvent });
+    expect(messages).toEqual([expect.stringContaining('needs 163 frames, so 1 of 2 items')]);
+    const whole = String((await items.get(1, 0)).arrays.features.data);
+    let untouched = 0;
+    for (let epoch = 0; epoch < 200; epoch++)
+      untouched += Number(String((await augmented.get(1, epoch)).arrays.features.data) === whole);
+    expect(Math.abs(untouched - 100)).toBeLessThan(25);
+  });
+
   test('a warp keeps the ends, moves no frame too far, and takes the labels along', async () => {
     const warped = specAugmentItems(numberedItems([30]), { timeWarp: 4, timeMasks: 0, frequencyMasks: 0 });
     const shifts = new Set();
