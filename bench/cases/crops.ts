@@ -45,8 +45,8 @@ const run: BenchCase = async (scratch) => {
     unit: 'crops',
     tolerance: 0,
     contenders: [
+      { name: 'Sonorant, default options', script: 'ours/crops.ts', args: [path, 'new'] },
       { name: 'Sonorant, reusing buffers', script: 'ours/crops.ts', args: [path, 'reuse'] },
-      { name: 'Sonorant, new buffers', script: 'ours/crops.ts', args: [path, 'new'] },
       { ...peer, name: 'PyTorch DataLoader, memory-mapped .npy', args: [scratch, 'npy'] },
       { ...peer, name: 'PyTorch DataLoader, HDF5', args: [scratch, 'hdf5'] },
       { name: 'memcpy of the same crops', script: 'peers/crops.py', args: [scratch, 'memcpy'] },

@@ -1,10 +1,10 @@
-import { inlineExecutor, iterateBatches, storeItems } from '../../dist/node/index.js';
+import { iterateBatches, storeItems } from '../../dist/node/index.js';
 import { serve } from '../serve.js';
 import { cropBatches, EPOCHS } from './crop-batches.js';
 
 const [path, buffers] = process.argv.slice(2);
 const batches = cropBatches(storeItems(path));
-const options = { epochs: EPOCHS, executor: inlineExecutor, reuseBuffers: buffers === 'reuse' };
+const options = { epochs: EPOCHS, reuseBuffers: buffers === 'reuse' };
 
 await serve(
   async () => {

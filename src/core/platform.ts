@@ -27,6 +27,8 @@ export interface Platform {
   ) => AsyncIterable<Uint8Array>;
   /** Called with each large array before it is first written to. */
   readonly onLargeArray?: (bytes: Uint8Array) => void;
+  /** Bytes with a buffer of their own, quicker to get than zeros. They may hold old values. */
+  readonly unzeroedBytes?: (length: number) => Uint8Array<ArrayBuffer>;
   /** Bytes of memory that this process may use. */
   readonly memoryLimit?: () => number;
   /** Bytes that can still be written at a path, which need not exist yet. */

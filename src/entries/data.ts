@@ -30,12 +30,8 @@ export type { Batched, Dataset } from '../data/dataset/dataset.js';
 export { fitScaler, type FitScalerOptions } from '../data/steps/fit-scaler.js';
 export type { FrameRateOptions } from '../data/items/item-timing.js';
 export type { ArraySpec, ArraySpecs, Item, Items, PadMode, TimeRange } from '../data/items/items.js';
-export {
-  iterateBatches,
-  type BatchIterator,
-  type BatchState,
-  type IterateOptions,
-} from '../data/batches/iterate.js';
+export { iterateBatches, type BatchIterator, type IterateOptions } from '../data/batches/iterate.js';
+export type { BatchState } from '../data/batches/batch-state.js';
 export { labelItems, type LabelItemsOptions } from '../data/steps/label-items.js';
 export { frameLabelItems, type FrameLabelOptions } from '../data/steps/frame-label-items.js';
 export type { LayoutOptions } from '../data/batches/layouts.js';

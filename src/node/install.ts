@@ -9,6 +9,7 @@ import { freeDisk, memoryLimit } from './limits.js';
 import { nodeFiles } from './files/node-files.js';
 import { runProgram } from './run-program.js';
 import { threadExecutor } from './threads/thread-executor.js';
+import { unzeroedBytes } from './unzeroed-bytes.js';
 
 let sharedThreads: Executor | undefined;
 
@@ -17,6 +18,7 @@ installPlatform({
   createSha256: () => createHash('sha256'),
   runProgram,
   onLargeArray: (bytes) => loadAddon()?.useHugePages(bytes),
+  unzeroedBytes,
   memoryLimit,
   freeDisk,
   defaultExecutor: () => (sharedThreads ??= threadExecutor()),

@@ -122,7 +122,7 @@ export function collatorOf(
   options: CollateOptions,
 ): (items: readonly Item[], size?: number) => Collated {
   const arrange = arrangerOf(specs, options);
-  const pad = checkChoice('pad', options.pad ?? (isImage(options.layout) ? 'reflect' : 'zero'), PAD_MODES);
+  const pad = checkChoice('pad', options.pad ?? (isImage(options) ? 'reflect' : 'zero'), PAD_MODES);
   const minLength = checkInteger('minLength', options.minLength ?? 0);
   const multiple = checkInteger('lengthMultiple', options.lengthMultiple ?? 1, 1);
   const dtype = options.dtype && checkChoice('dtype', options.dtype, ['float32', 'float64']);

@@ -2,25 +2,14 @@ import { SonorantError } from '../../core/errors.js';
 import { throwIfCancelled } from '../../core/work/executor.js';
 import { checkInteger } from '../../core/options.js';
 import { counted } from '../../core/text/text.js';
-import { runInOrder, warn, type WorkOptions } from '../../core/work/work.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
 import type { Batched } from '../dataset/dataset.js';
 import { datasetFingerprint } from '../dataset/recipe.js';
-import { getItem, shareDataset, type ItemRequest } from '../dataset/share-dataset.js';
 import { dropSpareBuffers, takeBack } from '../dataset/spare-buffers.js';
+import { checkState, STATE_VERSION, type BatchState } from './batch-state.js';
+import { makeAhead, type BatchPlace } from './make-ahead.js';
 
-const STATE_VERSION = 1;
 const MOST_SHARDS = 16_384;
-
-/** Where an iterator stands. Plain JSON, and the same on every shard. */
-export interface BatchState {
-  readonly version: number;
-  /** Of the data and of every step up to the batches. */
-  readonly fingerprint: string;
-  readonly shards: number;
-  readonly firstEpoch: number;
-  /** Batches handed out since the start of `firstEpoch`. */
-  readonly step: number;
-}
 
 export interface IterateOptions extends WorkOptions {
   /** How many epochs. `Infinity` never ends. 1 by default, or as many as `steps` needs. */
@@ -49,49 +38,18 @@ export interface BatchIterator<Batch> extends AsyncIterable<Batch> {
   state(): BatchState;
 }
 
-function checkState(state: BatchState, expected: Omit<BatchState, 'step'>): number {
-  const refuse = (problem: string, remedy: string): never => {
-    throw new SonorantError('mismatch', { where: 'the saved state', problem, remedy });
-  };
-  if (state?.version !== STATE_VERSION) {
-    refuse(
-      `It has version ${state?.version}, and this Sonorant reads version ${STATE_VERSION}.`,
-      'Pass the object that state() returned, to a Sonorant at least as new as the one that saved it.',
-    );
-  }
-  if (state.shards !== expected.shards || state.firstEpoch !== expected.firstEpoch) {
-    refuse(
-      `It is of ${counted(state.shards, 'shard')} from epoch ${state.firstEpoch}, not ${expected.shards} from epoch ${expected.firstEpoch}.`,
-      'Resume with those, or start a new epoch without it.',
-    );
-  }
-  if (state.fingerprint !== expected.fingerprint) {
-    refuse(
-      'It comes from other data, or from other steps, batch options or seeds.',
-      'Resume with the data and settings that it was saved with, or start without it.',
-    );
-  }
-  return checkInteger("The state's step", state.step);
+/** For one of several readers that divide a shard's steps between them. */
+export interface ReaderOptions extends IterateOptions {
+  /** Where there is no `state`. */
+  readonly firstStep?: number;
+  /** Takes one step in this many. */
+  readonly stride?: number;
+  /** Leaves the executor idle while batches are quick to make. By default only if none is named. */
+  readonly hereWhileQuick?: boolean;
 }
 
-/**
- * Goes through a dataset of batches, epoch after epoch, while threads prepare the next ones. Leaving the loop
- * stops them, and a later loop carries on from there. Shards are disjoint and take equal numbers of steps.
- *
- * @example
- * ```ts
- * import { batchItems, iterateBatches, storeItems } from 'sonorant/data';
- *
- * const batches = batchItems(storeItems('features'), { size: 8 });
- * for await (const { epoch, arrays } of iterateBatches(batches, { epochs: 2 })) {
- *   console.log(epoch, arrays.features.shape);
- * }
- * ```
- */
-export function iterateBatches<Batch>(
-  batches: Batched<Batch>,
-  options: IterateOptions = {},
-): BatchIterator<Batch> {
+export function batchReader<Batch>(batches: Batched<Batch>, options: ReaderOptions): BatchIterator<Batch> {
+  const { firstStep = 0, stride = 1, hereWhileQuick = !options.executor } = options;
   const shards = checkInteger('The shard count', options.shard?.count ?? 1, 1, MOST_SHARDS);
   const shard = checkInteger('The shard index', options.shard?.index ?? 0, 0, shards - 1);
   const firstEpoch = checkInteger('firstEpoch', options.firstEpoch ?? options.state?.firstEpoch ?? 0);
@@ -114,7 +72,7 @@ export function iterateBatches<Batch>(
     shards,
     firstEpoch,
   });
-  let step = options.state === undefined ? 0 : checkState(options.state, identity());
+  let step = options.state === undefined ? firstStep : checkState(options.state, identity());
 
   if (divided.dropped)
     warn(options, `Each epoch drops ${counted(divided.dropped, 'item')} short of a full batch.`);
@@ -123,19 +81,21 @@ export function iterateBatches<Batch>(
     warn(options, `Each epoch drops ${spare}, so that ${shards} shards take equal numbers of steps.`);
   }
 
-  async function* iterate(): AsyncGenerator<Batch> {
-    const { handle, work } = shareDataset(divided, options);
-    function* requests(from: number): Generator<ItemRequest> {
-      for (let next = from; next < steps; next++) {
-        const epoch = firstEpoch + Math.floor(next / stepsPerEpoch);
-        yield { handle, index: (next % stepsPerEpoch) * shards + shard, epoch };
-      }
+  function* placesFrom(first: number): Generator<BatchPlace> {
+    for (let next = first; next < steps; next += stride) {
+      const epoch = firstEpoch + Math.floor(next / stepsPerEpoch);
+      yield { index: (next % stepsPerEpoch) * shards + shard, epoch };
     }
+  }
+
+  async function* iterate(): AsyncGenerator<Batch> {
+    let next = step;
     try {
-      for await (const batch of runInOrder(getItem, requests(step), work)) {
-        throwIfCancelled(work.signal);
-        step++;
-        yield batch as Batch;
+      for await (const batch of makeAhead(divided, placesFrom(next), options, hereWhileQuick)) {
+        throwIfCancelled(options.signal);
+        step = next + 1;
+        next += stride;
+        yield batch;
         if (options.reuseBuffers) takeBack(batch);
       }
     } finally {
@@ -144,4 +104,25 @@ export function iterateBatches<Batch>(
   }
 
   return { stepsPerEpoch, steps, state: () => ({ ...identity(), step }), [Symbol.asyncIterator]: iterate };
+}
+
+/**
+ * Goes through a dataset of batches, epoch after epoch, while threads prepare the next ones. Leaving the loop
+ * stops them, and a later loop carries on from there. Shards are disjoint and take equal numbers of steps.
+ *
+ * @example
+ * ```ts
+ * import { batchItems, iterateBatches, storeItems } from 'sonorant/data';
+ *
+ * const batches = batchItems(storeItems('features'), { size: 8 });
+ * for await (const { epoch, arrays } of iterateBatches(batches, { epochs: 2 })) {
+ *   console.log(epoch, arrays.features.shape);
+ * }
+ * ```
+ */
+export function iterateBatches<Batch>(
+  batches: Batched<Batch>,
+  options: IterateOptions = {},
+): BatchIterator<Batch> {
+  return batchReader(batches, options);
 }

@@ -25,7 +25,8 @@ export interface LayoutOptions {
   /**
    * `sequence` (batch, time, feature), the default; `feature-first` (batch, feature, time); `time-first` (time,
    * batch, feature); `channels-first` (batch, channel, time, feature); `channels-last` (batch, time, feature,
-   * channel); `flat` (batch, time × feature); `packed` (all frames, feature), with no padding.
+   * channel); `flat` (batch, time × feature), or with an option of images (batch, channel × time × feature);
+   * `packed` (all frames, feature), with no padding.
    */
   readonly layout?: (typeof LAYOUTS)[number];
   /** For images: the arrays that become the channels of one, which takes the first's name. */
@@ -38,8 +39,19 @@ export interface LayoutOptions {
 
 type Arrays = Record<string, Tensor>;
 
-export const isImage = (layout: LayoutOptions['layout']): boolean =>
-  layout === 'channels-first' || layout === 'channels-last';
+const imageOption = (options: LayoutOptions): string | undefined =>
+  (['channels', 'channelAxis', 'minWidth'] as const).find((name) => options[name] !== undefined);
+
+/** A flat batch with any option of images is their `channels-first` batch, flattened. */
+export const isImage = (options: LayoutOptions): boolean =>
+  options.layout === 'channels-first' ||
+  options.layout === 'channels-last' ||
+  (options.layout === 'flat' && imageOption(options) !== undefined);
+
+const flatten = ({ shape, data }: Tensor): Tensor => ({
+  shape: [shape[0], elementCount(shape.slice(1))],
+  data,
+});
 
 /** An output axis, as the source offset of each of its positions. */
 function offsetsAlong(shape: readonly number[], axis: number, least = 0): Float64Array {
@@ -135,7 +147,8 @@ function imageArranger(
     for (const names of groups) {
       const image = joinChannels(names.map((name) => toImage(arrays[name])));
       for (const name of names.slice(1)) delete arrays[name];
-      arrays[names[0]] = options.layout === 'channels-last' ? permuteAxes(image, [0, 2, 3, 1]) : image;
+      if (options.layout === 'channels-last') arrays[names[0]] = permuteAxes(image, [0, 2, 3, 1]);
+      else arrays[names[0]] = options.layout === 'flat' ? flatten(image) : image;
     }
     return arrays;
   };
@@ -144,14 +157,12 @@ function imageArranger(
 /** Checks the options, and returns the function that turns stacked arrays into the layout. */
 export function arrangerOf(specs: ArraySpecs, options: LayoutOptions): (arrays: Arrays) => Arrays {
   const layout = checkChoice('layout', options.layout ?? 'sequence', LAYOUTS);
-  if (isImage(layout)) return imageArranger(specs, options);
-  const stray = (['channels', 'channelAxis', 'minWidth'] as const).find(
-    (name) => options[name] !== undefined,
-  );
+  if (isImage(options)) return imageArranger(specs, options);
+  const stray = imageOption(options);
   if (stray) {
     throw new SonorantError('bad-option', {
-      problem: `${stray} is for images, and the layout is ${layout}.`,
-      remedy: 'Choose the layout channels-first or channels-last.',
+      problem: `\`${stray}\` is for images, and the layout is ${layout}.`,
+      remedy: 'Choose the layout channels-first, channels-last or flat.',
     });
   }
 
@@ -161,8 +172,7 @@ export function arrangerOf(specs: ArraySpecs, options: LayoutOptions): (arrays: 
     if (layout === 'time-first' && time > 0) return permuteAxes(tensor, [time, ...others]);
     if (spec.label) return tensor;
     if (layout === 'feature-first' && time > 0) return permuteAxes(tensor, [...others, time]);
-    if (layout !== 'flat') return tensor;
-    return { shape: [tensor.shape[0], elementCount(tensor.shape.slice(1))], data: tensor.data };
+    return layout === 'flat' ? flatten(tensor) : tensor;
   }
 
   return (arrays) => {

@@ -130,7 +130,7 @@ describe('bad input fails before any batch', () => {
     [{ size: 1e11, last: 'fill' }, /items in a batch.*to 16777216/],
     [{ size: 2, maxFrames: 100 }, /shuffled does not take maxFrames.*bucketed/],
     [{ size: 2, layout: 'channels-first', channels: ['features', 'phones'] }, /No image can be made/],
-    [{ size: 2, minWidth: 4 }, /minWidth is for images/],
+    [{ size: 2, minWidth: 4 }, /`minWidth` is for images/],
   ])('%j', (options, message) => {
     expect(() => batchItems(numberedItems([2, 3, 9, 4]), options)).toThrow(message);
   });
@@ -219,6 +219,12 @@ describeWith(['peers'], 'layouts', () => {
       [planes, { layout: 'feature-first', pad: 'edge' }, "pad(A, 4, 0, 'edge').transpose(0, 2, 1)"],
       [planes, { layout: 'time-first' }, "pad(A, 4, 0, 'constant').transpose(1, 0, 2)"],
       [planes, { layout: 'flat' }, "pad(A, 4, 0, 'constant').reshape(3, -1)"],
+      [planes, { layout: 'flat', minLength: 6, minWidth: 5 }, "pad(A, 6, 2, 'reflect').reshape(3, -1)"],
+      [
+        planes,
+        { layout: 'flat', channels: ['a', 'b'], pad: 'zero' },
+        "np.stack([pad(x, 4, 0, 'constant') for x in (A, B)], 1).reshape(3, -1)",
+      ],
       [planes, { layout: 'packed' }, 'np.concatenate(A)'],
       [planes, { layout: 'channels-first', minLength: 11, minWidth: 8 }, "pad(A, 11, 5, 'reflect')[:, None]"],
       [
