@@ -47,7 +47,13 @@ export interface Corpus extends Pick<
    */
   readonly table: Table;
   /** Where in the manifest each utterance came from. */
-  readonly origin?: { readonly file: string; readonly unit: string; readonly numbers: Uint32Array };
+  readonly origin?: {
+    readonly file: string;
+    readonly unit: string;
+    readonly numbers: Uint32Array;
+    /** Where several files were joined, the numbers of each follow the `before` of those that precede it. */
+    readonly parts?: readonly { readonly file: string; readonly unit: string; readonly before: number }[];
+  };
   /** The absolute folder in which commands run. Absent if they may not. */
   readonly commandFolder?: string;
 }
@@ -96,8 +102,10 @@ export function countAt(table: Table, name: string, row: number): number | undef
 /** Such as `train.csv, row 214`, or the file itself where there is no manifest. */
 export function whereIs(corpus: Pick<Corpus, 'source' | 'kind' | 'table' | 'origin'>, row: number): string {
   const { origin, source, kind, table } = corpus;
-  if (origin) return `${origin.file}, ${origin.unit} ${origin.numbers[row]}`;
-  return kind === 'folder' ? files().path.join(source, cellAt(table, 'path', row)) : source;
+  if (!origin) return kind === 'folder' ? files().path.join(source, cellAt(table, 'path', row)) : source;
+  const number = origin.numbers[row];
+  const part = origin.parts?.findLast(({ before }) => before < number);
+  return `${(part ?? origin).file}, ${(part ?? origin).unit} ${number - (part?.before ?? 0)}`;
 }
 
 /** The utterance in a row of the corpus's table. */

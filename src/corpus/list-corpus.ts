@@ -3,12 +3,15 @@ import { SonorantError } from '../core/errors.js';
 import type { ByteSource } from '../core/io/files.js';
 import { files, withFile } from '../core/platform.js';
 import { asText, numberedLines } from '../core/io/text-file.js';
+import { findColumn } from '../core/text/table.js';
 import { decodeUtf8, listSome } from '../core/text/text.js';
 import { note } from '../core/work/work.js';
 import { isStore } from '../store/description.js';
 import { hasNpyName, type CorpusOptions } from './corpus.js';
+import { listAudioFile, listFolder } from './folders/folder.js';
+import { isPlainFile, listFiles } from './folders/list-files.js';
+import { asOneSplit, joinSplits, splitManifestsIn } from './folders/split-manifests.js';
 import { listCsv } from './formats/csv-manifest.js';
-import { listAudioFile, listFiles, listFolder } from './formats/folder.js';
 import { listJson } from './formats/json-manifest.js';
 import { listKaldi } from './formats/kaldi.js';
 import { isLjSpeech, listLjSpeech } from './formats/ljspeech.js';
@@ -25,6 +28,7 @@ const FOLDER_MANIFESTS = [
   ...['cuts', 'supervisions', 'recordings'].map(
     (kind) => new RegExp(`(^|[_.-])${kind}([_.-].*)?\\.jsonl?(\\.gz)?$`),
   ),
+  /^metadata\.parquet$/i,
 ];
 
 /** Whether a file lists utterances, as opposed to being one. */
@@ -66,13 +70,17 @@ function manifestIn(folder: string): string | undefined {
   const names = files()
     .list(folder)
     .filter((name) => !name.startsWith('.'));
-  const found = FOLDER_MANIFESTS.map((pattern) => names.filter((name) => pattern.test(name))).find(
-    (matches) => matches.length > 0,
-  );
+  const isFile = (name: string): boolean => isPlainFile(files().path.join(folder, name));
+  const found = FOLDER_MANIFESTS.map((pattern) =>
+    names.filter((name) => pattern.test(name) && isFile(name)),
+  ).find((matches) => matches.length > 0);
   if (!found || found.length === 1) return found && files().path.join(folder, found[0]);
   const problem = `The folder holds several manifests: ${listSome(found)}.`;
   throw new SonorantError('bad-option', { where: folder, problem, remedy: 'Name one of them.' });
 }
+
+/** A metadata.csv may describe anything, such as the speakers. */
+const listsFiles = ({ table }: Listing): boolean => findColumn(table, 'path') !== undefined;
 
 /** Recognises what kind of corpus a path is, and lists it. */
 export async function listCorpus(path: string, options: CorpusOptions): Promise<Listing> {
@@ -84,13 +92,19 @@ export async function listCorpus(path: string, options: CorpusOptions): Promise<
   const manifest = manifestIn(path);
   if (manifest !== undefined) {
     const listing = await listCorpus(manifest, options);
-    // A metadata.csv may describe anything, such as the speakers.
-    if (listing.kind === 'kaldi' || listing.table.columns.some(({ name }) => name === 'path')) {
+    if (listing.kind === 'kaldi' || listsFiles(listing)) {
       if (listing.kind !== 'kaldi') note(options, `Reading ${manifest}.`);
-      return { ...listing, source: path };
+      return { ...asOneSplit(listing, manifest), source: path };
     }
   }
   const names = await listFiles(path, options);
+  const parts = [];
+  // A pattern that matches folders says all that they mean.
+  for (const name of options.pattern?.includes('/') ? [] : splitManifestsIn(names)) {
+    const listing = await listCorpus(files().path.join(path, name), options);
+    if (listsFiles(listing)) parts.push({ name, listing });
+  }
+  if (parts.length > 0) return joinSplits(path, parts, names, options);
   const shards = names.some(hasAudioName) ? [] : names.filter((name) => PARQUET_NAME.test(name));
   return shards.length > 0 ? listParquetFiles(path, path, shards, options) : listFolder(path, names, options);
 }

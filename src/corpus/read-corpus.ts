@@ -2,13 +2,15 @@ import { SonorantError } from '../core/errors.js';
 import { throwIfCancelled, yieldToEvents } from '../core/work/executor.js';
 import { checkChoice, checkInteger, checkNumber } from '../core/options.js';
 import { files } from '../core/platform.js';
-import { withColumn } from '../core/text/table.js';
-import { whereIs, type Corpus, type CorpusOptions } from './corpus.js';
+import { findColumn, withColumn, type Table } from '../core/text/table.js';
+import { cellAt, countAt, whereIs, type Corpus, type CorpusOptions } from './corpus.js';
 import { listCorpus } from './list-corpus.js';
+import { computeColumn } from './listing/listing.js';
 import { columnsFromPattern } from './listing/path-pattern.js';
 import { settleIds } from './listing/settle-ids.js';
 import { settlePaths } from './listing/settle-paths.js';
 import { settleTimes } from './listing/settle-times.js';
+import { pathsOnDisk, withOneSpelling } from './listing/unicode-forms.js';
 
 /** The seconds that Kaldi's own `extract-segments` lets a segment overrun, so data directories rely on it. */
 const KALDI_OVERRUN = 0.5;
@@ -33,6 +35,17 @@ function checkOptions({ root, timeAxis, npyRate, maxOverrun, channel }: CorpusOp
   }
 }
 
+/** A chosen channel goes into the rows that have none, so that manifests and stores made from them keep it. */
+function withChannel(table: Table, channel: CorpusOptions['channel']): Table {
+  if (typeof channel !== 'number') return table;
+  const cellOf = (row: number): string => cellAt(table, 'channel', row) || String(channel);
+  const filled = withColumn(table, computeColumn('channel', table.length, cellOf));
+  // A column of words, such as `phone`, is the user's own.
+  for (let row = 0; row < table.length; row++)
+    if (countAt(filled, 'channel', row) === undefined) return table;
+  return filled;
+}
+
 /** Each step takes seconds on millions of rows, so cancellation is checked between them. */
 async function yieldOrCancel({ signal }: CorpusOptions): Promise<void> {
   await yieldToEvents();
@@ -40,8 +53,9 @@ async function yieldOrCancel({ signal }: CorpusOptions): Promise<void> {
 }
 
 /**
- * Reads the metadata of a corpus, and none of its audio. `path` is a folder of recordings, one recording, a
- * CSV, TSV or JSON Lines manifest, or a Kaldi, Lhotse, LJSpeech, Common Voice or Parquet corpus.
+ * Reads the metadata of a corpus. `path` is a folder of recordings, one recording, a CSV, TSV or JSON manifest,
+ * or a Kaldi, Lhotse, SpeechBrain, LJSpeech, Common Voice or Parquet corpus. Audio is opened only where the
+ * meaning of its times depends on it.
  *
  * @example
  * ```ts
@@ -66,14 +80,12 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
     table = columns.reduce(withColumn, table);
   }
   await yieldOrCancel(options);
-  table = settleTimes({ ...listing, table }, options);
-  await yieldOrCancel(options);
-  const ids = settleIds({ ...listing, table });
-  return {
+  // Ids are made from the paths as they were spelt, so they are the same on every disk.
+  const onDisk = listing.origin ? pathsOnDisk(paths, root) : paths;
+  const corpus = {
     source: path,
     kind: listing.kind,
     root,
-    table: { length: table.length, columns: [ids, ...table.columns.filter(({ name }) => name !== 'id')] },
     origin: listing.origin,
     // Kaldi's commands are written for the folder in which its recipes are started.
     commandFolder: options.allowCommands ? files().path.resolve(options.root ?? '.') : undefined,
@@ -83,4 +95,15 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
     channel: options.channel,
     salvage: options.salvage,
   };
+  if ((listing.isInSamples || listing.isOfClips) && findColumn(table, 'start')) {
+    const { timesFromAudio } = await import('./times-from-audio.js');
+    const located = { ...corpus, table: withColumn(table, onDisk) };
+    table = withColumn(await timesFromAudio(located, listing, options), paths);
+  }
+  table = settleTimes({ ...listing, table }, options);
+  await yieldOrCancel(options);
+  const ids = settleIds({ ...listing, table });
+  table = withChannel(withOneSpelling(withColumn(table, onDisk)), options.channel);
+  const columns = [ids, ...table.columns.filter(({ name }) => name !== 'id')];
+  return { ...corpus, table: { length: table.length, columns } };
 }

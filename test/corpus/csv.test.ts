@@ -101,7 +101,7 @@ describe('manifests as spreadsheets save them', () => {
     ['path,start\na.wav,"1,234"', /"1,234" could be thousands or a decimal/],
     ['path,channel\na.wav,0\nb.wav,left', /row 3: The channel "left"/],
     ['path,speaker\n,ann', /row 2: The path is empty/],
-    ['path\nf.npy', /--time-axis/],
+    ['path\nf.npy', /`timeAxis: "first"`/],
     ['path,speaker\n', /lists nothing/],
   ])('refuses %j', (text, message) => expect(read(text)).rejects.toThrow(message));
 });

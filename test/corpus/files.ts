@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { encodeWav } from '../../src/audio/encode-wav.js';
 import { recordAt } from '../../src/core/text/table.js';
+import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { scratchFolder } from '../support/scratch.js';
 
 /** A new folder that holds these files. */
@@ -28,3 +29,15 @@ export const tone = (pitch: number, seconds = 0.25) =>
 
 export const recordsOf = ({ table }) =>
   Array.from({ length: table.length }, (_, row) => recordAt(table, row));
+
+export const emptyFiles = (...names) => folderWith(Object.fromEntries(names.map((name) => [name, ''])));
+
+/** A corpus with its rows, and what was said while it was read. */
+export async function readWithEvents(path, options = {}) {
+  const said = { note: [], warning: [] };
+  const corpus = await readCorpus(path, {
+    ...options,
+    onEvent: ({ type, message }) => said[type]?.push(message),
+  });
+  return { corpus, records: recordsOf(corpus), notes: said.note, warnings: said.warning };
+}

@@ -10,10 +10,9 @@ import { readUtteranceFeatures } from '../../src/corpus/utterance-features.js';
 import { utteranceKey } from '../../src/corpus/utterance-key.js';
 import { auditCorpus } from '../../src/corpus/audit/audit-corpus.js';
 import { describeWith, python, shared } from '../support/needs.js';
-import { folderWith, recordsOf, tone, wavOf } from './files.js';
+import { emptyFiles, folderWith, recordsOf, tone, wavOf } from './files.js';
 
 const jsonLines = (...records) => records.map((record) => JSON.stringify(record)).join('\n');
-const emptyFiles = (...names) => folderWith(Object.fromEntries(names.map((name) => [name, ''])));
 /** Sample i of channel 0 is i steps of 16 bits, and of channel 1 the negative. */
 const RAMP = wavOf(
   1,

@@ -10,7 +10,7 @@ import {
 } from '../../core/io/text-file.js';
 import { counted } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
-import { listFiles } from '../formats/folder.js';
+import { listFiles } from '../folders/list-files.js';
 import { badManifest } from '../listing/listing.js';
 import { withoutExtension } from '../listing/path-pattern.js';
 import type { Alignment } from './alignment.js';

@@ -10,8 +10,9 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   speaker: 'speakerid spkid spk speakername talker clientid',
   label: 'class classname category',
   text: 'transcript transcription sentence',
-  start: 'starttime starts startsec startseconds begin onset offset',
-  end: 'endtime ends endsec endseconds stop',
+  start:
+    'starttime starts startsec startseconds begin onset offset starttimes begintime begintimes begins beginsec',
+  end: 'endtime ends endsec endseconds stop endtimes stoptime',
   channel: '',
   recording: 'recordingid',
 };

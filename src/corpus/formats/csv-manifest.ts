@@ -4,6 +4,7 @@ import type { TextColumn } from '../../core/text/table.js';
 import { isKnownColumn, withStandardNames } from '../csv/column-names.js';
 import { plainName, readCsv } from '../csv/csv-reader.js';
 import { badManifest, rowCollector, type Listing } from '../listing/listing.js';
+import { countsSamples } from './speechbrain.js';
 
 /** pandas writes its index with no name, and calls it `Unnamed: 0` once it has read that back. */
 const UNNAMED = /^(Unnamed: [\d.]+)?$/;
@@ -57,5 +58,6 @@ export function listCsv(source: TextSource): Listing {
     origin,
     bases: commonVoice ? [files().path.join(folder, 'clips'), folder] : [folder],
     decimalComma: delimiter === ';',
+    isInSamples: countsSamples({ length: table.length, columns }),
   };
 }

@@ -1,6 +1,8 @@
 import { messageOf } from '../../core/errors.js';
 import { isRecord } from '../../core/io/json-file.js';
 import { numberedLines, wholeText, type TextSource } from '../../core/io/text-file.js';
+import { isKnownColumn } from '../csv/column-names.js';
+import { plainName } from '../csv/csv-reader.js';
 import { badManifest } from '../listing/listing.js';
 
 export type Fields = Readonly<Partial<Record<string, unknown>>>;
@@ -50,16 +52,58 @@ function parse(text: string, where: () => string): unknown {
   }
 }
 
-/** The objects of a JSON Lines file, or of a JSON list. The caller closes the source. */
+/** The keys of an object of objects, in the text's order and with any repeats, both of which parsing loses. */
+function* keysIn(text: string): Generator<string> {
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g)) {
+    if (token === '{') depth++;
+    else if (token === '}') depth--;
+    else if (depth === 1) yield JSON.parse(token) as string;
+  }
+}
+
+/** Whether an object holds an utterance under each id, as SpeechBrain's does, rather than being one. */
+function isKeyedById(value: unknown): boolean {
+  const entries = Object.entries(fieldsOf(value));
+  return (
+    entries.length > 0 && entries.every(([key, item]) => isRecord(item) && !isKnownColumn(plainName(key)))
+  );
+}
+
+/** The items of a list, of an object keyed by id, or of the one list in an object such as `{ "data": [] }`. */
+function itemsOf(text: string, where: string): unknown[] {
+  const value = parse(text, () => where);
+  if (Array.isArray(value)) return value;
+  const fields = fieldsOf(value);
+  if (isKeyedById(value)) return Array.from(keysIn(text), (id) => ({ ...fieldsOf(fields[id]), id }));
+  return listIn(value) ?? [value];
+}
+
+function listIn(value: unknown): unknown[] | undefined {
+  const entries = Object.entries(fieldsOf(value));
+  if (entries.some(([key]) => isKnownColumn(plainName(key)))) return undefined;
+  const lists = entries.map(([, item]) => item).filter((item) => Array.isArray(item) && isRecord(item[0]));
+  return lists.length === 1 ? (lists[0] as unknown[]) : undefined;
+}
+
+/** Whether the whole file is one value, rather than JSON Lines. */
+function isOneValue(source: TextSource): boolean {
+  const [first, second] = numberedLines(source);
+  if (!first?.text.startsWith('{')) return first?.text.startsWith('[') ?? false;
+  if (!first.text.endsWith('}') || /^[,}]/.test(second?.text ?? '')) return true;
+  if (second) return false;
+  const value = parse(first.text, () => `${source.name}, line ${first.line}`);
+  return isKeyedById(value) || listIn(value) !== undefined;
+}
+
+/** The objects of a JSON Lines file, a JSON list or an object keyed by id. The caller closes the source. */
 export function jsonRecords(source: TextSource): JsonRecords {
-  const [first] = numberedLines(source);
-  const unit = first?.text.startsWith('[') ? 'item' : 'line';
+  const unit = isOneValue(source) ? 'item' : 'line';
   const where = (number: number): string => `${source.name}, ${unit} ${number}`;
 
   function* values(): Generator<[number, unknown]> {
     if (unit === 'item') {
-      const text = wholeText(source).trim();
-      for (const [index, value] of (parse(text, () => source.name) as unknown[]).entries())
+      for (const [index, value] of itemsOf(wholeText(source).trim(), source.name).entries())
         yield [index + 1, value];
     } else {
       for (const { line, text } of numberedLines(source)) {

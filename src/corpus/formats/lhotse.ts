@@ -62,12 +62,31 @@ function audioCells(recording: Fields, part: Fields, where: string): Cells {
   return cells;
 }
 
+/** The fields of `custom`. One whose name would change which audio is read, or is `taken`, becomes `custom_NAME`. */
+function customOf(custom: unknown, taken: readonly string[] = []): Fields {
+  const reserved = ['id', 'path', 'recording', 'start', 'end', 'channel', 'parquet_row', ...taken];
+  return Object.fromEntries(
+    Object.entries(fieldsOf(custom)).map(([name, value]) => [
+      reserved.includes(name) ? `custom_${name}` : name,
+      value,
+    ]),
+  );
+}
+
+/** A record's cells, then its `custom` fields. */
+function withCustom(cells: Cells, { custom }: Fields): Cells {
+  const given = fieldsOf(custom);
+  const differing = cells.filter(([name, cell]) => cell !== cellOf(given[name])).map(([name]) => name);
+  const own = Object.entries(customOf(custom, differing));
+  return [...cells, ...own.map(([name, value]): Cells[number] => [name, cellOf(value)])];
+}
+
 /** Texts are joined. Any other field is kept where all the supervisions agree on it. */
 function supervisionCells(supervisions: readonly Fields[]): Cells {
   const values = new Map<string, string[]>();
   for (const { text, speaker, gender, language, custom } of supervisions) {
-    for (const [name, value] of Object.entries({ speaker, text, gender, language, ...fieldsOf(custom) })) {
-      if (value === undefined || typeof value === 'object') continue;
+    for (const [name, value] of Object.entries({ speaker, text, gender, language, ...customOf(custom) })) {
+      if (value === undefined || value === null) continue;
       if (!values.has(name)) values.set(name, []);
       values.get(name)?.push(cellOf(value));
     }
@@ -101,12 +120,13 @@ export function listLhotse(source: TextSource, options: TextOptions): Listing {
   let recordings: Map<string, Fields> | undefined;
 
   function cellsOf(fields: Fields, where: string): Cells {
-    if (isRecording(fields)) return audioCells(fields, fields, where);
+    if (isRecording(fields)) return withCustom(audioCells(fields, fields, where), fields);
     if (isCut(fields)) {
       if (!fields.recording)
         throw unsupported(where, `This ${cellOf(fields.type) || 'cut'} has no recording of its own.`);
       const supervisions = listOf(fields.supervisions).map(fieldsOf);
-      return [...audioCells(fieldsOf(fields.recording), fields, where), ...supervisionCells(supervisions)];
+      const audio = audioCells(fieldsOf(fields.recording), fields, where);
+      return withCustom([...audio, ...supervisionCells(supervisions)], fields);
     }
     const id = cellOf(fields.recording_id);
     const recording = (recordings ??= recordingsBeside(source.name, options)).get(id);

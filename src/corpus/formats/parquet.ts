@@ -2,11 +2,11 @@ import type { FileMetaData, SchemaTree } from 'hyparquet';
 import { throwIfCancelled } from '../../core/work/executor.js';
 import { files } from '../../core/platform.js';
 import { findColumn, withColumn, type Table } from '../../core/text/table.js';
-import { indexTexts } from '../../core/text/text-index.js';
 import type { WorkOptions } from '../../core/work/work.js';
 import { withStandardNames } from '../csv/column-names.js';
 import { computeColumn, rowCollector, type Listing } from '../listing/listing.js';
 import { stemOf } from '../listing/path-pattern.js';
+import { areDistinct, withoutRepeatedIds } from '../listing/settle-ids.js';
 import { withSlashes } from '../listing/settle-paths.js';
 import { cellAt } from '../corpus.js';
 import { cellOf, fieldsOf } from './json-records.js';
@@ -58,10 +58,7 @@ function withFileIds(table: Table): Table {
   const ids = computeColumn('id', table.length, (row) =>
     stemOf(withSlashes(cellAt(table, 'original_path', row))),
   );
-  const distinct = indexTexts(ids).firstRows.every(
-    (first, row) => first === row && ids.offsets[row] < ids.offsets[row + 1],
-  );
-  return distinct && !findColumn(table, 'id') ? withColumn(table, ids) : table;
+  return areDistinct(ids) && !findColumn(table, 'id') ? withColumn(table, ids) : table;
 }
 
 /** Parquet files below `folder`, with their audio embedded or listed by path. */
@@ -107,5 +104,6 @@ export async function listParquet(
     });
   }
   const { table, origin } = collector.finish();
-  return { source, kind: 'parquet', table: withFileIds(withStandardNames(table)), origin, bases: [folder] };
+  const named = withFileIds(withoutRepeatedIds(withStandardNames(table), source, work));
+  return { source, kind: 'parquet', table: named, origin, bases: [folder], isOfClips: true };
 }

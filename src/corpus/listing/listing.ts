@@ -2,6 +2,7 @@ import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
 import {
   columnBuilder,
+  findColumn,
   textColumn,
   type ColumnBuilder,
   type Table,
@@ -16,6 +17,12 @@ export interface Listing extends Pick<Corpus, 'source' | 'kind' | 'table' | 'ori
   readonly bases: readonly string[];
   /** Whether `1,234` is known to have a decimal comma. */
   readonly decimalComma?: boolean;
+  /** Whether its format has a clip for each row, whose times may be those of the recording that it came from. */
+  readonly isOfClips?: boolean;
+  /** Whether it joins the manifests of several subfolders. */
+  readonly isJoined?: boolean;
+  /** Whether its `start` and `end` count samples. */
+  readonly isInSamples?: boolean;
 }
 
 const MOST_UTTERANCES = 50_000_000;
@@ -71,6 +78,13 @@ export function computeColumn(name: string, length: number, cellOf: (row: number
     for (let row = 0; row < length; row++) yield cellOf(row);
   }
   return textColumn(name, cells());
+}
+
+/** The table with one column under a new name, or with `_` after it if that is taken. */
+export function renameColumn(table: Table, from: string, to: string): Table {
+  if (findColumn(table, to)) return renameColumn(table, from, `${to}_`);
+  const columns = table.columns.map((column) => (column.name === from ? { ...column, name: to } : column));
+  return { length: table.length, columns };
 }
 
 export function badManifest(where: string, problem: string, remedy: string): SonorantError {

@@ -9,6 +9,8 @@ import { badManifest, computeColumn, type Listing } from './listing.js';
 /** How many paths are tried, to learn where a manifest's files are. */
 const PROBES = 16;
 const MOST_PATH_CHARACTERS = 4096;
+/** SpeechBrain's `{data_root}/` or `$data_root/`. */
+const PLACEHOLDER = /^(\$\w+|\$?\{\w+\})\/$/;
 
 interface Location {
   readonly root: string;
@@ -18,7 +20,7 @@ interface Location {
 
 export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
-function exists(root: string, path: string): boolean {
+export function exists(root: string, path: string): boolean {
   try {
     return files().stat(files().path.resolve(root, path)) !== undefined;
   } catch {
@@ -36,6 +38,7 @@ function locate(samples: readonly string[], bases: readonly string[], named: boo
     ),
   );
   for (const dropped of [...prefixes].sort((a, b) => a.length - b.length)) {
+    if (!named && PLACEHOLDER.test(dropped)) candidates.push(...bases.map((root) => ({ root, dropped })));
     // Without `root`, a path counts as moved only if it passes through a folder named like the manifest's.
     if (named || path.basename(dropped) === path.basename(bases[0]))
       candidates.push({ root: bases[0], dropped });

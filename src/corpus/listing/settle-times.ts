@@ -11,6 +11,7 @@ const CLOCK = /^(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)$/;
 const MISSING = /^(|-|n\/?a|#n\/a|nan|null|none)$/i;
 /** Either thousands or a decimal with three places. */
 const AMBIGUOUS = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const START_IN_OTHER_UNITS = /^(start|begin|onset)(time)?(ms|msec|milliseconds|samples?|frames?)$/;
 
 /** A decimal number as programs write it, or NaN. `Number` alone takes '', `0x10` and `Infinity` too. */
 export function parseDecimal(text: string): number {
@@ -88,19 +89,41 @@ function checkCounts(listing: Listing, name: string, work: WorkOptions): void {
   throw badManifest(whereIs(listing, other), `${problem}.`, 'Count from 0, or rename the column.');
 }
 
+interface Times {
+  readonly starts?: TextColumn;
+  readonly ends?: TextColumn;
+  /** Only where there are no ends. */
+  readonly durations?: TextColumn;
+  readonly secondsAt: ReturnType<typeof secondsReader>;
+}
+
+/** A listing's columns of times, and their reader. */
+export function timesOf(listing: Listing): Times {
+  const { table } = listing;
+  const [starts, ends] = [findColumn(table, 'start'), findColumn(table, 'end')];
+  const durations =
+    starts && !ends ? table.columns.find(({ name }) => plainName(name) === 'duration') : undefined;
+  const columns = [starts, ends, durations].filter((column) => column !== undefined);
+  return { starts, ends, durations, secondsAt: secondsReader(listing, columns) };
+}
+
 /** The table with `start` and `end` checked and in plain seconds. A `duration` can stand in for the end. */
 export function settleTimes(listing: Listing, work: WorkOptions): Table {
   const { table } = listing;
   checkCounts(listing, 'channel', work);
   checkCounts(listing, 'parquet_row', work);
-  const starts = findColumn(table, 'start');
-  const ends = findColumn(table, 'end');
+  const { starts, ends, durations, secondsAt } = timesOf(listing);
+  const unused = starts
+    ? undefined
+    : table.columns.find(({ name }) => START_IN_OTHER_UNITS.test(plainName(name)));
+  if (unused) {
+    const remedy = 'To cut segments, give start and end in seconds.';
+    warn(
+      work,
+      `${listing.source}: the column "${unused.name}" is not in seconds, so it cuts nothing. ${remedy}`,
+    );
+  }
   if (!starts && !ends) return table;
-  const durations = ends ? undefined : table.columns.find(({ name }) => plainName(name) === 'duration');
-  const secondsAt = secondsReader(
-    listing,
-    [starts, ends, durations].filter((column) => column !== undefined),
-  );
   // A time that is already plain keeps its spelling.
   const spell = (name: string, row: number, seconds: number | undefined): string => {
     const cell = cellAt(table, name, row);

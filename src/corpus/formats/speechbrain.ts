@@ -1,0 +1,38 @@
+// SpeechBrain's manifests name their files in `wav`, and count `start` and `stop` in samples.
+import { findColumn, type Table } from '../../core/text/table.js';
+import { cellAt, countAt } from '../corpus.js';
+import { fieldsOf, type Fields } from './json-records.js';
+
+/** With no duration to compare, a span of more than this is no number of seconds. */
+const LONGEST_SEGMENT_SECONDS = 1000;
+
+/** A record whose audio is `{ file, start, stop }`, with those as fields of its own. Others come back as they are. */
+export function withoutNestedAudio(fields: Fields): Fields {
+  const name = Object.keys(fields).find((key) => /^(wav|audio|sig|file_?path|path)$/i.test(key)) ?? '';
+  const { [name]: audio, ...others } = fields;
+  const { file, ...times } = fieldsOf(audio);
+  const isTime = ([key, value]: [string, unknown]): boolean =>
+    /^(start|stop)$/.test(key) && Number.isInteger(value);
+  if (typeof file !== 'string' || !Object.entries(times).every(isTime)) return fields;
+  const { start = 0, stop = start } = times;
+  return { ...others, path: file, ...(Object.keys(times).length > 0 && { start, stop }) };
+}
+
+/** Whether a table has SpeechBrain's columns, and whole numbers in them that are too large for seconds. */
+export function countsSamples(table: Table): boolean {
+  if (!['wav', 'start', 'stop'].every((name) => findColumn(table, name))) return false;
+  const hasIds = findColumn(table, 'ID') ?? findColumn(table, 'id');
+  let isTooLong = false;
+  let isMilliseconds = true;
+  for (let row = 0; row < table.length; row++) {
+    const span = (countAt(table, 'stop', row) ?? NaN) - (countAt(table, 'start', row) ?? NaN);
+    if (Number.isNaN(span)) return false;
+    // The duration is the segment's in some recipes, and its file's in others.
+    const duration = Number(
+      (cellAt(table, 'duration', row) || cellAt(table, 'length', row)).replace(',', '.'),
+    );
+    isTooLong ||= duration > 0 ? span > 2 * duration + 2 : span > LONGEST_SEGMENT_SECONDS && !!hasIds;
+    isMilliseconds &&= Math.abs(span - 1000 * duration) <= 10;
+  }
+  return isTooLong && !isMilliseconds;
+}
