@@ -238,6 +238,7 @@ export const TRAINERS: Readonly<Record<string, Trainer>> = {
         .makeOptionMandatory(),
       ...speakers(),
       count('--dimensions', 'how many LDA keeps (default: all that separate speakers)'),
+      new Option('--no-centre', 'leave the mean in place at whitening, LDA and WCCN'),
       shrinkage(),
     ],
     example: 'ivectors --steps lda,length --dimensions 40',

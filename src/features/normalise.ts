@@ -49,17 +49,23 @@ export function momentsFromRow(row: ArrayLike<number>): Moments {
   return { count: values[0], sums: values.subarray(1, middle), squares: values.subarray(middle) };
 }
 
-/** Subtracts the mean from whole rows of values, in place, and with `variance` divides by the deviation. */
+/**
+ * Subtracts the mean from whole rows of values, in place, and with `variance` divides by the deviation. Columns
+ * after the first `statics` become the deltas of those: a delta is linear, and a constant has none.
+ */
 export function normaliseRows(
   data: Float32Array,
   { count, sums, squares }: Moments,
   variance: boolean,
+  statics = sums.length,
 ): void {
   if (count === 0) return;
   for (let c = 0; c < sums.length; c++) {
-    const mean = sums[c] / count;
-    const scale = variance ? 1 / Math.sqrt(Math.max(squares[c] / count - mean * mean, VARIANCE_FLOOR)) : 1;
-    for (let i = c; i < data.length; i += sums.length) data[i] = (data[i] - mean) * scale;
+    const mean = sums[c % statics] / count;
+    const spread = Math.max(squares[c % statics] / count - mean * mean, VARIANCE_FLOOR);
+    const scale = variance ? 1 / Math.sqrt(spread) : 1;
+    const shift = c < statics ? mean : 0;
+    for (let i = c; i < data.length; i += sums.length) data[i] = (data[i] - shift) * scale;
   }
 }
 

@@ -80,10 +80,11 @@ function staticStep(
 }
 
 function contextSteps(plan: FeaturePlan): FrameStep[] {
-  const { deltas, deltaWidth, normalise, slidingFrames, normaliseVariance } = plan.settings;
+  const { deltas, deltaWidth, normalise, slidingFrames, normaliseVariance, normaliseFirst } = plan.settings;
   const steps = deltas > 0 ? [deltaStep(deltas, deltaWidth)] : [];
-  if (normalise === 'sliding') steps.push(slidingStep(dimensionsOf(plan), slidingFrames, normaliseVariance));
-  return steps;
+  if (normalise !== 'sliding') return steps;
+  const sliding = (cols: number): FrameStep => slidingStep(cols, slidingFrames, normaliseVariance);
+  return normaliseFirst ? [sliding(plan.columns[0]), ...steps] : [...steps, sliding(dimensionsOf(plan))];
 }
 
 /** Every step after the spectra, up to but without `finishBlock`. Causal settings need no survey. */
@@ -110,7 +111,8 @@ export function createShaper(plan: FeaturePlan, survey?: Survey): Shaper {
 /** Normalises the features in place by the moments of their utterance, speaker or corpus, and drops non-speech. */
 export function finishBlock(block: FeatureBlock, settings: FeatureSettings, moments?: Moments): FeatureBlock {
   const { features, linear, speech } = block;
-  if (moments) normaliseRows(features.data, moments, settings.normaliseVariance);
+  const statics = features.cols / (settings.normaliseFirst ? settings.deltas + 1 : 1);
+  if (moments) normaliseRows(features.data, moments, settings.normaliseVariance, statics);
   if (!settings.speechOnly || !speech) return block;
   const kept = maskedRows(features, speech);
   return {

@@ -15,6 +15,7 @@ export interface TokenFlags {
   readonly tier?: string;
   readonly skipLabels?: string[];
   readonly frameRate?: number;
+  readonly trimLastFrame?: boolean;
   readonly skipMissing?: boolean;
   readonly encoding?: string;
   readonly array?: string;
@@ -35,6 +36,7 @@ export function addTokenFlags(command: Command, defaultDistance: string): Comman
       nameList,
     ),
     new Option('--frame-rate <hertz>', 'frames a second, for imported features').argParser(realNumber),
+    new Option('--trim-last-frame', "end each token a frame early, as ZeroSpeech 2021's program does"),
     new Option('--skip-missing', 'leave out ids and tokens with no features, and items with no alignment'),
     encodingFlag(),
     new Option('--array <name>', "the store's array to compare (default: features)"),
@@ -50,15 +52,23 @@ export function addTokenFlags(command: Command, defaultDistance: string): Comman
 
 /** The tokens that the flags name in a store. */
 export async function tokensOf(store: string, flags: TokenFlags, work: WorkOptions): Promise<Items> {
-  const { subset, tokens, tier, skipLabels, frameRate, skipMissing, array, encoding } = flags;
+  const { subset, tokens, tier, skipLabels, frameRate, trimLastFrame, skipMissing, array, encoding } = flags;
   let items = storeItems(store, array === undefined ? {} : { arrays: [array] });
   if (subset !== undefined)
     items = subsetItems(items, await readItemList(subset, { encoding, ...work }), { skipMissing, ...work });
   if (tokens !== undefined)
-    return readTokens(items, tokens, { tier, skipLabels, frameRate, skipMissing, encoding, ...work });
-  if ((tier ?? skipLabels ?? frameRate) === undefined) return items;
+    return readTokens(items, tokens, {
+      tier,
+      skipLabels,
+      frameRate,
+      trimLastFrame,
+      skipMissing,
+      encoding,
+      ...work,
+    });
+  if ((tier ?? skipLabels ?? frameRate ?? trimLastFrame) === undefined) return items;
   throw new SonorantError('bad-option', {
-    problem: '--tier, --skip-labels and --frame-rate say how to cut tokens.',
+    problem: '--tier, --skip-labels, --frame-rate and --trim-last-frame say how to cut tokens.',
     remedy: 'Add --tokens, or leave them out.',
   });
 }

@@ -20,6 +20,8 @@ export interface ReadTokensOptions
   extends Pick<SegmentCorpusOptions, 'tier' | 'skipLabels'>, FrameRateOptions, TextOptions, WorkOptions {
   /** Leaves out tokens whose recording is not among the items, and items that have no alignment. */
   readonly skipMissing?: boolean;
+  /** Ends each token a frame early, as the programs of ZeroSpeech 2021 and Libri-Light do. */
+  readonly trimLastFrame?: boolean;
 }
 
 interface Listed {
@@ -102,7 +104,8 @@ export async function readTokens(
   spans.forEach((span, index) => {
     if (!span) return;
     const frames = items.lengthAt(span.row);
-    const until = span.end + (kind === 'item' ? CLOSED_END * timing.frameShift : 0);
+    const beyond = (kind === 'item' ? CLOSED_END : 0) - (options.trimLastFrame ? 1 : 0);
+    const until = span.end + beyond * timing.frameShift;
     const { start, end } = frameRange({ start: span.start, end: until }, timing, frames);
     const key = `${span.row} ${start} ${end}`;
     if (start >= end) counts.empty++;

@@ -155,5 +155,8 @@ export function featureSettings(
   const replaced = Object.entries(OTHER_UNIT)
     .filter(([name]) => given.some(([key, value]) => key === name && value !== null))
     .map(([, other]): [string, null] => [other, null]);
-  return Object.freeze(checkFeatureSettings({ ...base, ...Object.fromEntries([...replaced, ...given]) }));
+  const settings = { ...base, ...Object.fromEntries([...replaced, ...given]) };
+  // Off is recorded as absent, so that stores and models that predate the setting keep their fingerprints.
+  if (settings.normaliseFirst === false) delete settings.normaliseFirst;
+  return Object.freeze(checkFeatureSettings(settings));
 }

@@ -30,7 +30,7 @@ export function readFeatureSettings(
       const values = respell(typed);
       const base = options.preset ?? preset;
       if (base) return featureSettings(base, values);
-      if (Object.keys(SETTING_RULES).some((name) => !(name in values))) {
+      if (Object.entries(SETTING_RULES).some(([name, { optional }]) => !optional && !(name in values))) {
         refuseSettings(
           'The file names no preset.',
           'Add a line such as "preset: kaldi-fbank", or pass `preset`.',

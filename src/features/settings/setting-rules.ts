@@ -13,7 +13,11 @@ import {
 export const MOST_FFT_SIZE = 65536;
 
 /** What a setting may hold. Validation, flags and help are all made from these. */
-export type SettingRule = { readonly help: string; readonly nullable?: boolean } & (
+export type SettingRule = {
+  readonly help: string;
+  readonly nullable?: boolean;
+  readonly optional?: boolean;
+} & (
   | { readonly type: 'boolean' }
   | { readonly type: 'choice'; readonly choices: readonly string[] }
   | { readonly type: 'integer' | 'number'; readonly least: number; readonly most: number }
@@ -72,6 +76,7 @@ export const SETTING_RULES: Readonly<Record<keyof FeatureSettings, SettingRule>>
   deltaWidth: whole(1, 50, 'frames on each side of a delta'),
   normalise: oneOf(NORMALISATIONS, 'over what to subtract the mean'),
   normaliseVariance: toggle('also divide by the standard deviation'),
+  normaliseFirst: { ...toggle('normalise before taking deltas, not after'), optional: true },
   slidingFrames: whole(2, 100000, 'window of sliding normalisation'),
   detectSpeech: toggle('add a speech mask and a bandwidth'),
   speechRange: real(0, 200, "decibels under the utterance's level that speech may be"),
@@ -87,7 +92,7 @@ export function refuseSettings(problem: string, remedy: string): never {
 }
 
 function checkSetting(name: string, value: unknown, rule: SettingRule): void {
-  if (value === null && rule.nullable) return;
+  if ((value === null && rule.nullable) || (value === undefined && rule.optional)) return;
   if (rule.type === 'choice') checkChoice(name, value as string, rule.choices);
   else if (rule.type === 'integer') checkInteger(name, value as number, rule.least, rule.most);
   else if (rule.type === 'number') checkNumber(name, value as number, rule.least, rule.most);
@@ -124,11 +129,9 @@ function checkCombination(settings: FeatureSettings): void {
       );
     }
   }
-  if (settings.normaliseVariance && settings.normalise === 'none') {
-    refuseSettings(
-      'normaliseVariance is on, but normalise is none.',
-      'Set normalise too, such as to utterance.',
-    );
+  for (const name of ['normaliseVariance', 'normaliseFirst'] as const) {
+    if (settings[name] && settings.normalise === 'none')
+      refuseSettings(`${name} is on, but normalise is none.`, 'Set normalise too, such as to utterance.');
   }
 }
 

@@ -81,6 +81,8 @@ export interface FeatureSettings {
   readonly normalise: (typeof NORMALISATIONS)[number];
   /** Also divides by the standard deviation. */
   readonly normaliseVariance: boolean;
+  /** Takes the deltas of normalised frames, as `apply-cmvn | add-deltas` does, and does not normalise them. */
+  readonly normaliseFirst?: boolean;
   /** Frames in the centred window of `sliding`. */
   readonly slidingFrames: number;
 

@@ -26,6 +26,8 @@ export interface TransformOptions extends ShrinkageOptions {
   readonly speakers?: SpeakerLabels;
   /** How many dimensions LDA keeps. By default all that separate the speakers: at most their number less one. */
   readonly dimensions?: number;
+  /** Whether whitening, LDA and WCCN also subtract the mean. Yes by default. bob's WCCN does not. */
+  readonly centre?: boolean;
 }
 
 const UNLABELLED_GROUP = 1024;
@@ -110,7 +112,7 @@ export async function fitTransform(
     const mean = weightedMean(scatter.means, scatter.counts);
     steps.push({
       type: 'affine',
-      mean,
+      mean: name === 'centre' || options.centre !== false ? mean : new Float64Array(mean.length),
       ...(name !== 'centre' && { matrix: fitMatrix(name, scatter, mean, options) }),
     });
   }

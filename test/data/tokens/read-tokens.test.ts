@@ -51,6 +51,16 @@ test('an .item file keeps its columns, and takes a frame centred on either end',
   expect(rows).toEqual([{ id: 'anna/one:1-4', speaker: '7', phone: 'AH', 'prev-phone': 'K' }]);
 });
 
+test("trimLastFrame gives ZeroSpeech 2021's frames, from ceil(rate × onset − ½) up to floor(rate × offset − ½)", async () => {
+  const lines = ['one 0.0325 0.1125 A', 'one 0.2025 0.2225 B', 'one 1.9025 2.0325 C'];
+  const { rows, warnings } = await read(`#file onset offset #phone\n${lines.join('\n')}`, {
+    frameRate: 50,
+    trimLastFrame: true,
+  });
+  expect(rows.map(({ id }) => id)).toEqual(['anna/one:2-5', 'anna/one:95-100']);
+  expect(warnings[0]).toMatch(/Left out 1 token that no frame lies in/);
+});
+
 test('times in a recording are found in the segment that holds them', async () => {
   const segments = itemsWith({
     id: ['late', 'early'],

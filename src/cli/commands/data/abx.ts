@@ -78,7 +78,7 @@ export function define(command: Command): void {
   addTokenFlags(addWorkFlags(command), 'angular');
   addExamples(command, {
     'sonorant abx words.store --on label --across speaker': 'How well words are told apart across speakers',
-    'sonorant abx units.store --tokens dev-clean.item --frame-rate 50 --on phone --across speaker --within prev-phone,next-phone --max-tokens 10 --max-across 5':
+    'sonorant abx units.store --tokens dev-clean.item --frame-rate 50 --trim-last-frame --on phone --across speaker --within prev-phone,next-phone --max-tokens 10 --max-across 5':
       "ZeroSpeech 2021's across-speaker test, on imported embeddings",
   });
 }
