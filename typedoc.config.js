@@ -27,7 +27,7 @@ const OPAQUE_TYPES = [
 ];
 
 export default {
-  entryPoints: ['src/node/index.ts'],
+  entryPoints: ['src/node/entries/*.ts'],
   out: 'docs/api',
   name: 'Sonorant',
   readme: 'none',

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -19,8 +19,15 @@ function bundle(contents: string) {
   return build({ stdin: { contents, resolveDir: CHECKOUT }, bundle: true, metafile: true, ...output });
 }
 
-test('the whole portable entry bundles, and reaches no optional or native package', async () => {
-  const { warnings, metafile } = await bundle("export * from 'sonorant'");
+const SUBJECTS = readdirSync(join(CHECKOUT, 'src', 'entries')).map((name) => basename(name, '.ts'));
+
+test.each([
+  ['sonorant', 'index'],
+  ...SUBJECTS.map((subject) => [`sonorant/${subject}`, `entries/${subject}`]),
+])('all of %s bundles, and reaches no optional or native package', async (entry, source) => {
+  const { warnings, metafile } = await bundle(`export * from '${entry}'`);
+  const names = Object.keys(await import(/* @vite-ignore */ `../../src/${source}.ts`));
+  expect(metafile.outputs['out/stdin.js'].exports.toSorted()).toEqual(names.sort());
   expect(warnings).toEqual([]);
   expect(
     Object.keys(metafile.inputs).filter((path) => /h5wasm|resvg|bullmq|piscina|^dist\/node/.test(path)),

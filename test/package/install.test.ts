@@ -21,6 +21,10 @@ const NATIVE = /^(avx512|avx2|baseline)$/;
 const QUICK = ['--model', 'gmm', '--components', '8', '--no-augment', '--threads', '2', '--json'];
 const manifest = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
 
+const SUBPATHS = Object.keys(manifest.exports)
+  .filter((key) => manifest.exports[key].node)
+  .map((key) => key.replace('.', 'sonorant'));
+
 /** A user's shell: nothing that `npm run` or the test runner added. */
 const env = {
   ...Object.fromEntries(
@@ -104,6 +108,9 @@ async function runTypedScript(cwd: string, node = process.execPath) {
     cost: 2,
     kernels: expect.stringMatching(NATIVE),
     hasStarter: true,
+    components: 2,
+    eer: 0.5,
+    plot: '<svg',
   });
 }
 
@@ -134,8 +141,30 @@ describe('the tarball', () => {
     await runTypedScript(project);
   });
 
+  // The portable entry shows what importing the other one has set up, and sets up nothing itself.
+  test.each(['sonorant', ...SUBPATHS])(
+    'importing %s alone decides on paths and native kernels',
+    async (entry) => {
+      const script = `
+      import '${entry}';
+      import { kernelVariant, readCorpus } from 'sonorant';
+      const rows = await readCorpus(process.argv[1]).then(({ table }) => table.length, ({ code }) => code);
+      console.log(JSON.stringify([rows, kernelVariant()]));`;
+      const args = ['--input-type=module', '-e', script, corpus];
+      expect(JSON.parse(await succeed(process.execPath, args, { cwd: project, env }))).toEqual(
+        entry === 'sonorant' ? ['unsupported', 'wasm'] : [72, expect.stringMatching(NATIVE)],
+      );
+    },
+  );
+
   test('has types for a bundler, which need none of Node', async () => {
-    writeFileSync(join(project, 'page.ts'), "export { verify, type Speaker } from 'sonorant';\n");
+    const page = [
+      "export { verify, type Speaker } from 'sonorant';",
+      ...SUBPATHS.map((entry, i) => `export * as subject${i} from '${entry}';`),
+      '// @ts-expect-error It needs Node.',
+      "export { threadExecutor } from 'sonorant/core';",
+    ];
+    writeFileSync(join(project, 'page.ts'), page.join('\n'));
     const tsc = join(CHECKOUT, 'node_modules', 'typescript', 'bin', 'tsc');
     const flags = [
       '--strict',
