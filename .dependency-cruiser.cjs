@@ -14,7 +14,7 @@ const LAYERS = {
   extraction: ['vectors', 'features'],
   models: ['jfa', 'ivector', 'plda', 'ppca', 'backend', 'factors', 'statistics', 'full-gmm', 'gmm', 'kmeans'],
   em: [],
-  corpus: ['audit', 'writers', 'alignments', 'folders', 'formats', 'listing', 'csv'],
+  corpus: { audit: [], writers: ['kaldi'], alignments: [], folders: [], formats: [], listing: [], csv: [] },
   store: ['exchange', 'formats', 'cache', 'shards', 'records'],
   features: ['spectra', 'settings'],
   audio: { augment: [], synthesis: [], formats: ['ogg'], channels: [], filters: [] },

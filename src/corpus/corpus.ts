@@ -134,6 +134,11 @@ export function utteranceAt(corpus: Corpus, row: number): Utterance {
   };
 }
 
+/** The whole recording that a row is a part of. */
+export function recordingAt(corpus: Corpus, row: number): Utterance {
+  return { ...utteranceAt(corpus, row), start: undefined, end: undefined, channel: undefined };
+}
+
 /** The corpus of these rows, in this order. */
 export function selectUtterances(corpus: Corpus, rows: ArrayLike<number>): Corpus {
   const { table, origin } = corpus;

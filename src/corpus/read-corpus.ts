@@ -11,6 +11,7 @@ import { settleIds } from './listing/settle-ids.js';
 import { settlePaths } from './listing/settle-paths.js';
 import { settleTimes } from './listing/settle-times.js';
 import { pathsOnDisk, withOneSpelling } from './listing/unicode-forms.js';
+import { noteKaldiChannel } from './formats/kaldi-channel.js';
 
 /** The seconds that Kaldi's own `extract-segments` lets a segment overrun, so data directories rely on it. */
 const KALDI_OVERRUN = 0.5;
@@ -105,5 +106,7 @@ export async function readCorpus(path: string, options: CorpusOptions = {}): Pro
   const ids = settleIds({ ...listing, table });
   table = withChannel(withOneSpelling(withColumn(table, onDisk)), options.channel);
   const columns = [ids, ...table.columns.filter(({ name }) => name !== 'id')];
-  return { ...corpus, table: { length: table.length, columns } };
+  const settled = { ...corpus, table: { length: table.length, columns } };
+  if (listing.kind === 'kaldi') noteKaldiChannel(settled, options);
+  return settled;
 }

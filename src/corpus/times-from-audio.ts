@@ -4,7 +4,7 @@ import { columnOf, findColumn, withColumn, type Table } from '../core/text/table
 import { indexTexts } from '../core/text/text-index.js';
 import { throwIfCancelled, yieldToEvents } from '../core/work/executor.js';
 import { note, reportProgress, type WorkOptions } from '../core/work/work.js';
-import { cellAt, utteranceAt, type Corpus, type Utterance } from './corpus.js';
+import { cellAt, recordingAt, type Corpus, type Utterance } from './corpus.js';
 import { computeColumn, renameColumn, type Listing } from './listing/listing.js';
 import { areDistinct } from './listing/settle-ids.js';
 import { formatSeconds, timesOf } from './listing/settle-times.js';
@@ -15,11 +15,6 @@ const PROBED_CLIPS = 7;
 const LEAST_TELLING_START = 0.05;
 /** The seconds of context that a clip may have been cut with. */
 const MOST_PADDING = 2;
-
-/** The whole recording that a row is a part of. */
-export function recordingAt(corpus: Corpus, row: number): Utterance {
-  return { ...utteranceAt(corpus, row), start: undefined, end: undefined, channel: undefined };
-}
 
 /** Undefined where the input is at fault. Whoever reads that row's audio reports it. */
 async function unlessBad<Result>(job: () => Promise<Result>): Promise<Result | undefined> {

@@ -11,7 +11,11 @@ export { readCorpus } from '../corpus/read-corpus.js';
 export { readItemList } from '../corpus/read-item-list.js';
 export { openUtterance, readUtterance } from '../corpus/utterance-audio.js';
 export { readUtteranceFeatures } from '../corpus/utterance-features.js';
-export { writeKaldiDirectory, type WriteKaldiOptions } from '../corpus/writers/write-kaldi.js';
+export {
+  exportKaldiDirectory,
+  writeKaldiDirectory,
+  type WriteKaldiOptions,
+} from '../corpus/writers/kaldi/write-kaldi.js';
 export { writeManifest } from '../corpus/writers/write-manifest.js';
 export { auditCorpus } from '../corpus/audit/audit-corpus.js';
 export type { AuditFindings, AuditShare, CorpusAudit } from '../corpus/audit/audit-corpus.js';

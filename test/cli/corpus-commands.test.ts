@@ -85,3 +85,19 @@ it('checks each fold for leaks, and passes over a split of ratio zero until it i
   copyFileSync(join(cwd, 'two/test.csv'), join(cwd, 'two/dev.csv'));
   expect(run('leaks two')).toMatchObject({ status: 1, stdout: expect.stringContaining('speaker: 3 in') });
 });
+
+it("finds the speakers that a public corpus's splits share, from its top folder", () => {
+  const timit = folderWith({
+    'TIMIT/TRAIN/DR1/FCJF0/SA1.WAV': tone(1),
+    'TIMIT/TRAIN/DR2/MARC0/SA1.WAV': tone(2),
+    'TIMIT/TEST/DR1/FAKS0/SA1.WAV': tone(3),
+    'TIMIT/TEST/DR3/MARC0/SA2.WAV': tone(4),
+  });
+  for (const path of ['.', 'TIMIT']) {
+    const { status, stdout } = sonorant(['leaks', path, '--no-audio', '--json'], { cwd: timit });
+    expect([status, JSON.parse(stdout).checks[0]]).toMatchObject([
+      1,
+      { of: 'speaker', count: 1, leaks: [{ value: 'MARC0' }] },
+    ]);
+  }
+});

@@ -116,7 +116,9 @@ describeWith(['peers'], 'Kaldi', () => {
     }));
     const store = await writeStore(scratchFolder(), items);
     await exportStore(store, join(cwd, 'ours.ark'));
-    runPeer('copy-feats', ['scp:ours.scp', 'ark,scp:copy.ark,copy.scp'], { cwd });
+    runPeer('copy-feats', ['ark:ours.ark', 'ark,scp:copy.ark,copy.scp'], { cwd });
+    const lengths = runPeer('feat-to-len', ['scp:ours.scp', 'ark,t:-'], { cwd });
+    expect(lengths.trim().split(/\s+/).join(' ')).toBe('u0 0 u3 3 u30 30');
     expect(readFileSync(join(cwd, 'copy.ark'))).toEqual(readFileSync(join(cwd, 'ours.ark')));
     expectAlike(await imported(join(cwd, 'copy.scp')), store, 0);
     runPeer('copy-feats', ['ark:ours.ark', 'ark,t,scp:text.ark,text.scp'], { cwd });

@@ -49,7 +49,24 @@ function readMap(path: string, options: TextOptions): (key: string) => string | 
   };
 }
 
-function pathOf(entry: string, where: string): string {
+/** The keys of a file, in its order. */
+export function readKeys(path: string): TextColumn {
+  const keys = columnBuilder('key');
+  for (const { key } of entriesOf(path, {})) keys.push(key);
+  return keys.finish();
+}
+
+/** Whether a file has a line for each of these distinct keys, and no other. */
+export function listsExactly(path: string, keys: TextColumn): boolean {
+  const listed = readKeys(path);
+  const index = indexTexts(listed);
+  return (
+    listed.offsets.length === keys.offsets.length &&
+    index.firstRows.every((_, row) => index.rowOf(textAt(keys, row)) >= 0)
+  );
+}
+
+function audioOf(entry: string, where: string): { path: string; channel?: number } {
   if (!/\.ark:\d+$/.test(entry)) return withoutConversion(entry);
   const remedy = `Write it as the command "wav-copy ${entry} - |", and pass \`allowCommands\`.`;
   throw badManifest(where, 'The audio is inside an archive.', remedy);
@@ -57,8 +74,14 @@ function pathOf(entry: string, where: string): string {
 
 function listRecordings(scp: string, options: TextOptions): Pick<Listing, 'table' | 'origin'> {
   const collector = rowCollector(scp, 'line');
-  for (const { line, key, value } of entriesOf(scp, options))
-    collector.add(line, ['id', 'path'], [key, pathOf(value, `${scp}, line ${line}`)]);
+  for (const { line, key, value } of entriesOf(scp, options)) {
+    const { path, channel } = audioOf(value, `${scp}, line ${line}`);
+    collector.add(line, channel === undefined ? ['id', 'path'] : ['id', 'path', 'channel'], [
+      key,
+      path,
+      String(channel),
+    ]);
+  }
   return collector.finish();
 }
 
@@ -83,7 +106,9 @@ function listSegments(
     const entry = entryOf(fields[0]);
     if (entry === undefined)
       throw badManifest(where, `wav.scp has no recording "${fields[0]}".`, 'Add it, or remove this line.');
-    collector.add(line, names.slice(0, fields.length + 2), [key, pathOf(entry, where), ...fields]);
+    const { path, channel } = audioOf(entry, where);
+    if (channel !== undefined) fields[3] = String(channel);
+    collector.add(line, names.slice(0, fields.length + 2), [key, path, ...fields]);
   }
   return collector.finish();
 }

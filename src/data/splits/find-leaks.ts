@@ -131,6 +131,8 @@ export async function findLeaks(
   const corpora = given.filter(hasFiles);
   const stores = given.filter((split): split is Store => !isCorpus(split));
   const speakers = options.group === undefined ? columnInEach(splits, 'speaker', options) : undefined;
+  if (options.group === undefined && !speakers)
+    note(options, 'No two splits name their speakers, so none were compared.');
   const groups = splits.map(({ table, source }, side) =>
     speakers ? [speakers[side]] : groupColumns(table, options.group, source),
   );

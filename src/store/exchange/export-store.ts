@@ -14,6 +14,7 @@ import { escapeId, type NamingRule } from '../formats/escape-id.js';
 import { hdf5Name, writeHdf5 } from '../formats/hdf5.js';
 import { writeKaldi } from '../formats/kaldi-write.js';
 import { encodeNpz } from '../formats/numpy.js';
+import { dataDirectoryKeys } from './kaldi-export-keys.js';
 import { idsFileOf } from './stacked.js';
 import { tarSample } from '../formats/webdataset.js';
 import { writeNpyFolder } from './write-npy-folder.js';
@@ -42,6 +43,11 @@ export interface ExportStoreOptions extends WorkOptions {
   readonly array?: string;
   /** Writes items of one row or one column as 1-D arrays, as Kaldi keeps i-vectors and alignments. */
   readonly vectors?: boolean;
+  /**
+   * Gives Kaldi's archive the keys that a data directory has, which start with the speaker where sorting needs
+   * it. By default it has them if an `utt2spk` beside it does.
+   */
+  readonly speakerPrefix?: boolean;
 }
 
 export interface ExportedStore {
@@ -127,7 +133,9 @@ export async function exportStore(
   const { name: chosen, dtype } = store.array(options.array);
   const { signal } = options;
   const naming = NAMING[format];
+  const keys = format === 'kaldi' ? dataDirectoryKeys(store, out, options) : undefined;
   function nameAt(index: number): string {
+    if (keys) return textAt(keys, index);
     const id = store.idAt(index);
     if (format === 'hdf5') return hdf5Name(id, (other) => store.indexOf(other) >= 0);
     return naming ? escapeId(id, naming) : id;
@@ -206,7 +214,7 @@ export async function exportStore(
     );
   }
   let escapedIds = 0;
-  for (const isEscaped of each((index) => nameAt(index) !== store.idAt(index), false))
+  for (const isEscaped of each((index) => !keys && nameAt(index) !== store.idAt(index), false))
     escapedIds += Number(isEscaped);
   if (escapedIds > 0)
     warn(options, `Characters that this format cannot hold became %XX in ${counted(escapedIds, 'id')}.`);

@@ -2,17 +2,16 @@ import { SonorantError } from '../../core/errors.js';
 import { checkChoice } from '../../core/options.js';
 import { files } from '../../core/platform.js';
 import type { TextOptions } from '../../core/io/text-file.js';
-import { rowBlocks, type RangedArray } from '../../core/io/ranged-array.js';
 import { columnOf, columnTexts, recordAt, type Table } from '../../core/text/table.js';
 import { ARRAY_OF, type Dtype } from '../../core/arrays/tensor.js';
 import { counted, formatCount, listSome } from '../../core/text/text.js';
 import { note, warn, workOf, type WorkOptions } from '../../core/work/work.js';
 import type { ArchiveContext, ArchiveEntry, Sample } from '../formats/archive.js';
+import { blocksOf, vectorCheck } from './imported-rows.js';
 import { openArchive } from './read-archive.js';
 import { idsFileOf, readIds, unstack } from './stacked.js';
 import { idLookup } from '../id-lookup.js';
 import { STORE_DTYPES, type Store, type StoreDtype } from '../store.js';
-import type { StoreRows } from '../shards/stored-values.js';
 import { writeStore, type StoreItem } from '../write-store.js';
 import { readManifestColumns } from './manifest-columns.js';
 
@@ -43,22 +42,6 @@ const NAMED_IN_WARNINGS = 3;
 function isRounded(later: Dtype, first: Dtype): boolean {
   const [size, firstSize] = [later, first].map((dtype) => ARRAY_OF[dtype].BYTES_PER_ELEMENT);
   return first.startsWith('float') && later !== first && size >= firstSize;
-}
-
-function* blocksOf(array: RangedArray, vectorsAs: ImportStoreOptions['vectorsAs']): Generator<StoreRows> {
-  const { dtype } = array;
-  const [length = 1, ...rowShape] = array.shape;
-  if (rowShape.length === 0 && (vectorsAs ?? (dtype.startsWith('float') ? 'row' : 'column')) === 'row') {
-    yield { dtype, shape: [Math.min(length, 1), length], data: array.read(0, length) };
-    return;
-  }
-  for (const [start, end] of rowBlocks(array)) {
-    yield {
-      dtype,
-      shape: [end - start, ...(rowShape.length > 0 ? rowShape : [1])],
-      data: array.read(start, end),
-    };
-  }
 }
 
 /** Yields the one entry of this name, and keeps its file open until then. */
@@ -169,6 +152,7 @@ export async function importStore(
   const skip = (name: string): void => void (skipped++ < NAMED_IN_WARNINGS && named.push(name));
   const dtypes: Record<string, StoreDtype> = {};
   const firstDtypes = new Map<string, Dtype>();
+  const checkVector = vectorCheck(vectorsAs);
   let rounded = 0;
 
   function columnsFor({ id, where, columns }: Sample): Record<string, string> {
@@ -200,6 +184,7 @@ export async function importStore(
         }
         if (count++ === 0 && dtype) dtypes[names.length === 1 ? names[0] : 'features'] = dtype;
         for (const [name, array] of sample.arrays) {
+          checkVector(name, array, sample.where);
           const first = firstDtypes.get(name);
           if (!first) firstDtypes.set(name, array.dtype);
           else if (!Object.hasOwn(dtypes, name) && isRounded(array.dtype, first)) rounded++;

@@ -2,11 +2,15 @@ import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
 import { rowBlocks, type RangedArray } from '../../core/io/ranged-array.js';
 import { bytesOf } from '../../core/arrays/tensor.js';
+import { indexRange } from '../../core/random.js';
+import { columnBuilder, textAt, type TextColumn } from '../../core/text/table.js';
+import { encodeLines } from '../../core/text/text-lines.js';
 import { encodeUtf8 } from '../../core/text/text.js';
 import { convertValues } from '../shards/stored-values.js';
 import { writeChunks } from './write-chunks.js';
 import { viewOf, type NamedArray } from './archive.js';
 import { INT32_WIDTH } from './kaldi-binary.js';
+import { byteOrder } from './kaldi-order.js';
 
 const MOST_ROWS = 2 ** 31 - 1;
 
@@ -39,7 +43,10 @@ function* encodeObject(array: RangedArray, name: string): Generator<Uint8Array> 
   }
 }
 
-/** Writes a binary archive and its script. The script names the archive by its absolute path, as Kaldi's do. */
+/**
+ * Writes a binary archive, and its script in the order of the keys' bytes, which Kaldi's data directories need.
+ * The script names the archive by its absolute path, as Kaldi's do.
+ */
 export async function writeKaldi(
   ark: string,
   scp: string,
@@ -48,17 +55,25 @@ export async function writeKaldi(
 ): Promise<void> {
   const absolute = files().path.resolve(ark);
   const script = files().createOutput(scp);
+  const names = columnBuilder('key');
+  const offsets: number[] = [];
   function* archive(): Generator<Uint8Array> {
     let offset = 0;
     for (const { name, array } of arrays) {
       const key = encodeUtf8(`${name} `);
       yield key;
-      script.write(encodeUtf8(`${name} ${absolute}:${(offset += key.length)}\n`));
+      names.push(name);
+      offsets.push((offset += key.length));
       for (const part of encodeObject(array, name)) {
         offset += part.length;
         yield part;
       }
     }
+    for (const chunk of encodeLines(scriptLines(names.finish()))) script.write(chunk);
+  }
+  function* scriptLines(keys: TextColumn): Generator<string> {
+    for (const row of indexRange(offsets.length).sort(byteOrder(keys)))
+      yield `${textAt(keys, row)} ${absolute}:${offsets[row]}`;
   }
   try {
     await writeChunks(files().createOutput(ark), archive(), signal);

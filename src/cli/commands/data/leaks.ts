@@ -3,6 +3,7 @@ import { files } from '../../../core/platform.js';
 import { formatCount } from '../../../core/text/text.js';
 import { workOf, type WorkOptions } from '../../../core/work/work.js';
 import type { Corpus } from '../../../corpus/corpus.js';
+import { splitsOf } from '../../../corpus/corpus-splits.js';
 import { readCorpus } from '../../../corpus/read-corpus.js';
 import { readItemList } from '../../../corpus/read-item-list.js';
 import {
@@ -69,7 +70,8 @@ async function leaksAmong(paths: string[], flags: Flags, options: LeakOptions): 
   const splits: (Corpus | Store)[] = [];
   for (const path of paths.filter((path) => !isEmptySplit(path)))
     splits.push(await openSplit(path, flags, workOf(options)));
-  return findLeaks(splits, options);
+  const [only] = splits;
+  return findLeaks(splits.length === 1 && 'root' in only ? splitsOf(only, options) : splits, options);
 }
 
 /** Compares the splits in a folder, or those of each of its folds, by the rules that they were made with. */
@@ -83,7 +85,7 @@ async function leaksIn(folder: string, flags: Flags, work: WorkOptions): Promise
   };
   const splits = entriesOf(folder, SPLIT_NAME);
   const folds = splits.length === 0 ? entriesOf(folder, FOLD_NAME) : [];
-  if (folds.length === 0) return leaksAmong(splits, flags, options);
+  if (folds.length === 0) return leaksAmong(splits.length > 1 || made ? splits : [folder], flags, options);
   const checks: LeakCheck[] = [];
   let unreadable = 0;
   for (const fold of folds) {
@@ -115,7 +117,7 @@ function linesOf({ checks, leaked, unreadable }: LeakReport): string[] {
 export function define(command: Command): void {
   command.argument(
     '<splits...>',
-    'two or more corpora or stores, or a folder that holds train, dev and test, or folds',
+    'two or more corpora or stores, a corpus with a split column, or a folder of train, dev and test, or of folds',
   );
   addGroupFlags(command, "speaker, or what the folder's split.json names")
     .option('--no-audio', 'do not read the audio or features to find identical copies')

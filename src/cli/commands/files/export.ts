@@ -11,6 +11,7 @@ interface Flags extends JsonFlag {
   readonly format?: ExportFormat;
   readonly array?: string;
   readonly vectors?: boolean;
+  readonly speakerPrefix?: boolean;
 }
 
 export function define(command: Command): void {
@@ -23,11 +24,16 @@ export function define(command: Command): void {
     .addOption(new Option('--format <name>', 'the format, whatever the extension').choices(EXPORT_FORMATS))
     .option('--array <name>', 'the array to write (default: features, or in a tar all)')
     .option('--vectors', 'write items of one row or one column as 1-D arrays')
+    .option(
+      '--speaker-prefix',
+      "give Kaldi's archive the keys that `manifest` writes (default: if an utt2spk is beside it)",
+    )
+    .option('--no-speaker-prefix', 'keep the ids as keys')
     .addOption(jsonFlag())
-    .action(async (path: string, { out, format, array, vectors, json }: Flags) => {
+    .action(async (path: string, { out, format, array, vectors, speakerPrefix, json }: Flags) => {
       const store = openStore(path);
       const result = await withWork({ threads: 1 }, (work) =>
-        exportStore(store, out, { format, array, vectors, ...work }),
+        exportStore(store, out, { format, array, vectors, speakerPrefix, ...work }),
       );
       printResult({ json }, result, () => [
         `Wrote ${counted(result.items, 'item')} to ${result.files.join(' and ')}.`,
@@ -35,7 +41,8 @@ export function define(command: Command): void {
     });
   addExamples(command, {
     'sonorant export features --out features.npz': 'For NumPy: an array for each id',
-    'sonorant export features --out feats.ark': 'For Kaldi: feats.ark and feats.scp',
+    'sonorant export features --out data/train/feats.ark':
+      'For Kaldi: feats.ark and feats.scp, with the keys of that data directory',
     'sonorant export embeddings --out ivectors.ark --vectors': "For Kaldi's i-vector and PLDA tools",
   });
 }

@@ -46,6 +46,8 @@ export function define(command: Command): void {
     'sonorant import data/train/feats.scp --manifest data/train/utt2spk --out features':
       'From Kaldi, with speakers',
     'sonorant import xvectors.npy --ids ids.txt --out embeddings': 'A matrix with an item in each row',
+    'sonorant import vad.ark --vectors-as column --out masks':
+      "Kaldi's speech masks, for features --speech-masks",
     'sonorant import shards/*.tar --dtype float16 --out features': 'Several files into one store',
   });
 }

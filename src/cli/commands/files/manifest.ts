@@ -1,16 +1,18 @@
 import { Option, type Command } from 'commander';
 import { counted } from '../../../core/text/text.js';
+import type { WorkOptions } from '../../../core/work/work.js';
 import { readAlignments } from '../../../corpus/alignments/read-alignments.js';
 import { segmentCorpus } from '../../../corpus/alignments/segment-corpus.js';
+import type { Corpus } from '../../../corpus/corpus.js';
 import { readCorpus } from '../../../corpus/read-corpus.js';
-import { writeKaldiDirectory } from '../../../corpus/writers/write-kaldi.js';
+import { exportKaldiDirectory } from '../../../corpus/writers/kaldi/write-kaldi.js';
 import { writeManifest } from '../../../corpus/writers/write-manifest.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addExamples, jsonFlag, nameList } from '../../flags/flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
-import { progressDisplay } from '../../progress.js';
+import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
-interface Flags extends CorpusFlags, JsonFlag {
+interface Flags extends CorpusFlags, WorkFlags, JsonFlag {
   readonly out: string;
   readonly format?: 'csv' | 'kaldi';
   readonly plainPaths?: boolean;
@@ -18,6 +20,23 @@ interface Flags extends CorpusFlags, JsonFlag {
   readonly tier?: string;
   readonly skipLabels?: string[];
   readonly skipUnaligned?: boolean;
+}
+
+async function convert(
+  path: string,
+  format: Flags['format'],
+  flags: Flags,
+  work: WorkOptions,
+): Promise<Corpus> {
+  const { out, alignments, encoding, tier, skipLabels, skipUnaligned, plainPaths } = flags;
+  let corpus = await readCorpus(path, { ...corpusOptionsOf(flags), ...work });
+  if (alignments !== undefined) {
+    const aligned = await readAlignments(alignments, { encoding, ...work });
+    corpus = segmentCorpus(corpus, aligned, { tier, skipLabels, skipUnaligned, onEvent: work.onEvent });
+  }
+  if (format === 'csv') writeManifest(out, corpus);
+  else await exportKaldiDirectory(out, corpus, { plainPaths, ...work });
+  return corpus;
 }
 
 export function define(command: Command): void {
@@ -31,7 +50,7 @@ export function define(command: Command): void {
     .option('--skip-labels <labels>', 'labels to leave out, such as sil,sp', nameList)
     .option('--skip-unaligned', 'leave out utterances that have no alignment')
     .addOption(jsonFlag());
-  addCorpusFlags(command).action(async (path: string, flags: Flags) => {
+  addCorpusFlags(addWorkFlags(command)).action(async (path: string, flags: Flags) => {
     const { out, alignments } = flags;
     if (!flags.format && /\.(tsv|txt|jsonl?|gz|parquet|xlsx?)$/i.test(out)) {
       command.error(`error: ${out}: Only CSV and Kaldi are written. Name a .csv file, or a folder.`);
@@ -39,13 +58,8 @@ export function define(command: Command): void {
     if (alignments === undefined && (flags.tier ?? flags.skipLabels ?? flags.skipUnaligned)) {
       command.error('error: --tier, --skip-labels and --skip-unaligned need --alignments.');
     }
-    const options = { ...flags, onEvent: progressDisplay().onEvent };
-    let corpus = await readCorpus(path, { ...corpusOptionsOf(flags), onEvent: options.onEvent });
-    if (alignments !== undefined)
-      corpus = segmentCorpus(corpus, await readAlignments(alignments, options), options);
     const format = flags.format ?? (/\.csv$/i.test(out) ? 'csv' : 'kaldi');
-    if (format === 'csv') writeManifest(out, corpus);
-    else writeKaldiDirectory(out, corpus, options);
+    const corpus = await withWork(flags, (work) => convert(path, format, flags, work));
     const result = {
       out,
       format,
