@@ -89,7 +89,7 @@ it.each([exportKaldiDirectory, writeKaldiDirectory])(
 );
 
 it("offers Kaldi's channel 0, in writing and in reading", async () => {
-  const { data, said } = await written(setUp("path,speaker\nit's $x.wav,ann"), { channel: 0 });
+  const { data, said } = await written(setUp("id,path\na,it's $x.wav"), { channel: 0 });
   expect([said, existsSync(join(data, 'segments'))]).toEqual(['', false]);
   expect((await samplesOf(await readCorpus(data), 0))[0]).toBe(0.25);
   const theirs = folderWith({ 'r.wav': CALL, 'wav.scp': 'r r.wav' });
