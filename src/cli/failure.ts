@@ -6,7 +6,10 @@ const EXIT_CANCELLED = 130;
 
 /** Errors quote users' text, which may hold control characters, or a queue URL typed in the wrong place. */
 export function printableError(text: string): string {
-  return printable(text.replace(/(rediss?:\/+).*@/gi, '$1***@'));
+  // A typed password may hold spaces, and other text may hold an @, so each argument shows where its own ends.
+  const credentials = process.argv.flatMap((word) => /rediss?:\/+(.+@)/is.exec(word)?.[1] ?? []);
+  const masked = credentials.reduce((rest, secret) => rest.replaceAll(secret, '***@'), text);
+  return printable(masked.replace(/(rediss?:\/+)\S*@/gi, '$1***@'));
 }
 
 function describe({ code, where, problem, remedy }: SonorantError): string {

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Redis } from 'ioredis';
 import { afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
+import { printableError } from '../../src/cli/failure.js';
 import type { Executor } from '../../src/core/work/executor.js';
 import { VERSION } from '../../src/core/version.js';
 import { accumulateShard } from '../../src/em/expectation.js';
@@ -78,6 +79,11 @@ describe('a queue URL', () => {
       expect(stderr).toContain('***@127.0.0.1');
       expect(stderr).not.toContain('hunter2');
     }
+    expect(sonorant(['check', 'redis://:my hunter@2@127.0.0.1']).stderr).toMatch(
+      /^error: redis:\/+\*\*\*@127/,
+    );
+    const other = 'redis://head:6379: OOM, on @user_script:1';
+    expect(printableError(other)).toBe(other);
   });
 });
 
@@ -195,9 +201,7 @@ describeWith(['redis-server'], 'a queue with a worker', () => {
     );
     const folder = join(scratchFolder(), 'local');
     symlinkSync(`${path}/root${scratchFolder()}`, folder);
-    await expect(open(url, { folder }).executor.run(tasks.echo, 0)).rejects.toThrow(
-      /cannot see .*--queue-folder/,
-    );
+    await expect(open(url, { folder }).executor.run(tasks.echo, 0)).rejects.toThrow(/cannot see .*`folder`/);
   });
 
   it('stops waiting for a running task when cancelled', async () => {

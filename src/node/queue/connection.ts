@@ -1,8 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type * as BullMq from 'bullmq';
 import type { Redis } from 'ioredis';
-import { messageOf, SonorantError } from '../../core/errors.js';
+import { SonorantError } from '../../core/errors.js';
+import { warn, type WorkOptions } from '../../core/work/work.js';
 import { systemCodeOf } from '../files/file-errors.js';
+import { probe } from './protocol.js';
 import type { ServerAddress } from './server-address.js';
+import { isBusy, serverFailure } from './server-errors.js';
 
 const CONNECT_MILLISECONDS = 10_000;
 const RECONNECT_MILLISECONDS = 500;
@@ -11,6 +15,8 @@ export interface Connection {
   readonly bullmq: typeof BullMq;
   /** Reconnects for as long as it takes, and holds commands until then. */
   readonly redis: Redis;
+  /** For each of BullMQ's classes. */
+  readonly settings: BullMq.QueueBaseOptions;
 }
 
 async function loadPackages(): Promise<[typeof BullMq, typeof Redis]> {
@@ -27,30 +33,6 @@ async function loadPackages(): Promise<[typeof BullMq, typeof Redis]> {
   }
 }
 
-/** What the server or the network said. A server may quote the command that carried the password. */
-export function complaintOf(error: unknown, { options }: ServerAddress): string {
-  const text = (messageOf(error) || String(systemCodeOf(error))).trim().replace(/\.$/, '');
-  return options.password ? text.replaceAll(options.password, '***') : text;
-}
-
-// The client's own error holds the command's arguments, so it is not kept as the cause.
-function connectionFailure(error: unknown, address: ServerAddress): SonorantError {
-  const complaint = complaintOf(error, address);
-  const isPassword = /NOAUTH|WRONGPASS|invalid password/i.test(messageOf(error));
-  const isCertificate = /certificate|ssl|tls/i.test(complaint);
-  return new SonorantError('executor', {
-    where: address.shown,
-    problem: isPassword
-      ? `The queue server ${address.options.password ? 'refused the user or password' : 'wants a password'}.`
-      : `The queue server cannot be reached (${complaint}).`,
-    remedy: isPassword
-      ? 'Give it in SONORANT_QUEUE_PASSWORD, or in the URL.'
-      : isCertificate
-        ? 'Check that it serves TLS, and check SONORANT_QUEUE_CA, SONORANT_QUEUE_CERT and SONORANT_QUEUE_KEY.'
-        : 'Start redis-server there, and check the host, the port and whether it needs rediss://.',
-  });
-}
-
 /** The promise's value, or undefined if it takes longer than this. */
 export async function within<Value>(
   milliseconds: number,
@@ -65,24 +47,53 @@ export async function within<Value>(
   }
 }
 
+/** Waits while the server loads its data. Rejects if it refuses the kind of thing that a queue does. */
+async function probeWhenLoaded(redis: Redis): Promise<true> {
+  try {
+    await probe(redis);
+    return true;
+  } catch (error) {
+    if (!isBusy(error)) throw error;
+    await sleep(RECONNECT_MILLISECONDS);
+    return probeWhenLoaded(redis);
+  }
+}
+
+async function warnOfEviction(redis: Redis, address: ServerAddress, work: WorkOptions): Promise<void> {
+  // The user may lack INFO, which counts as dangerous.
+  const memory =
+    (await within(
+      CONNECT_MILLISECONDS,
+      redis.info('memory').catch(() => ''),
+    )) ?? '';
+  if (!/^maxmemory:[1-9]/m.test(memory) || /^maxmemory_policy:noeviction/m.test(memory)) return;
+  warn(
+    work,
+    `${address.shown} drops keys when it is full, which loses jobs. Set its maxmemory-policy to noeviction.`,
+  );
+}
+
 /** Connects, or fails at once: only a server that has answered before is worth waiting for. */
-export async function connect(address: ServerAddress): Promise<Connection> {
+export async function connect(address: ServerAddress, work: WorkOptions): Promise<Connection> {
   const [bullmq, Client] = await loadPackages();
   const redis = new Client({
     ...address.options,
     maxRetriesPerRequest: null,
     retryStrategy: () => RECONNECT_MILLISECONDS,
     disconnectTimeout: 100,
+    // This check and BullMQ's of the version both need INFO, and BullMQ spins for ever if its own fails.
+    enableReadyCheck: false,
   });
-  const answered = new Promise<string>((resolve, reject) => {
+  const answered = new Promise<true>((resolve, reject) => {
     redis.on('error', reject).once('close', () => reject(new Error('it closed the connection')));
-    redis.ping().then(resolve, reject);
+    probeWhenLoaded(redis).then(resolve, reject);
   });
   try {
-    if (await within(CONNECT_MILLISECONDS, answered)) return { bullmq, redis };
-    throw new Error('it does not answer');
+    if (!(await within(CONNECT_MILLISECONDS, answered))) throw new Error('it does not answer');
+    await warnOfEviction(redis, address, work);
+    return { bullmq, redis, settings: { connection: redis, skipVersionCheck: true } };
   } catch (error) {
     redis.disconnect();
-    throw connectionFailure(error, address);
+    throw serverFailure(error, address);
   }
 }

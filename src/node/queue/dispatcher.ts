@@ -1,16 +1,15 @@
 // The coordinator's side of the queue: it posts jobs, waits for their results, and reposts any that the
 // server has lost.
 import { errorFromPlain, SonorantError, type PlainError } from '../../core/errors.js';
-import { counted, formatDuration } from '../../core/text/text.js';
+import { counted } from '../../core/text/text.js';
 import { note, warn, type WorkOptions } from '../../core/work/work.js';
-import { complaintOf, connect, within } from './connection.js';
-import { ATTEMPTS, QUEUE_NAME, readRoster, type JobData } from './protocol.js';
+import { connect, within } from './connection.js';
+import { ATTEMPTS, probe, QUEUE_NAME, readRoster, type JobData } from './protocol.js';
 import type { ServerAddress } from './server-address.js';
+import { isLasting, isRefusal, serverFailure } from './server-errors.js';
+import { watchQueue } from './watch-queue.js';
 
-const TICK_MILLISECONDS = 500;
 const LEAVING_MILLISECONDS = 300;
-/** A server that takes this many ticks to answer is treated as lost. */
-const SILENT_TICKS = 20;
 /** How many times the server may lose one job. */
 const MOST_LOSSES = 10;
 const KEPT_EVENTS = 20_000;
@@ -46,14 +45,21 @@ export async function openDispatcher(
   waitSeconds: number,
   work: WorkOptions,
 ): Promise<Dispatcher> {
-  const { bullmq, redis } = await connect(address);
+  const { bullmq, redis, settings } = await connect(address, work);
   const posted = new Map<string, Posted>();
-  const ignore = (): void => {}; // The watch below reports a lost server once, not once for each attempt.
+  const ignore = (): void => {}; // The watch reports a lost server once, not once for each attempt.
+  function failAll(error: Error): void {
+    for (const job of [...posted.values()]) job.settle(error);
+  }
+  let lastingFailure: SonorantError | undefined;
+  function onError(error: unknown): void {
+    if (isLasting(error)) failAll((lastingFailure = serverFailure(error, address)));
+  }
   const streams = { events: { maxLen: KEPT_EVENTS } };
-  const queue = new bullmq.Queue<JobData>(QUEUE_NAME, { connection: redis, streams }).on('error', ignore);
+  const queue = new bullmq.Queue<JobData>(QUEUE_NAME, { ...settings, streams }).on('error', onError);
   // From the oldest event, since a job may end before the first read begins.
-  const events = new bullmq.QueueEvents(QUEUE_NAME, { connection: redis, lastEventId: '0-0' })
-    .on('error', ignore)
+  const events = new bullmq.QueueEvents(QUEUE_NAME, { ...settings, lastEventId: '0-0' })
+    .on('error', onError)
     .on('completed', ({ jobId }) => posted.get(jobId)?.settle())
     .on('failed', ({ jobId, failedReason }) => {
       const job = posted.get(jobId);
@@ -71,8 +77,8 @@ export async function openDispatcher(
   function post({ data, settle }: Posted): void {
     const options = { jobId: data.stamp, attempts: ATTEMPTS, removeOnComplete: true, removeOnFail: true };
     queue.add(data.task.name, data, options).catch((error: unknown) => {
-      if (redis.status !== 'ready') return;
-      settle(failure(`The server refused a job (${complaintOf(error, address)}).`, 'Check its log.'));
+      // Otherwise the job counts as lost, and is posted again.
+      if (isRefusal(error)) settle(serverFailure(error, address));
     });
   }
 
@@ -82,6 +88,7 @@ export async function openDispatcher(
     const [workers, found] = await Promise.all([
       readRoster(redis),
       redis.pipeline(jobs.map(({ data }) => ['exists', queue.toKey(data.stamp)])).exec(),
+      probe(redis),
     ]);
     const now = workers.reduce((total, worker) => total + worker.threads, 0);
     if (now > 0 && now !== threads)
@@ -96,34 +103,12 @@ export async function openDispatcher(
     });
   }
 
-  // Time is counted in ticks, so that a pause of the coordinator itself does not cause a timeout.
-  let unansweredTicks = 0;
-  let troubledTicks = 0;
-  function watch(): void {
-    if (unansweredTicks++ === 0)
-      void takeStock()
-        .then(ignore, ignore)
-        .then(() => (unansweredTicks = 0));
-    const isLost = redis.status !== 'ready' || unansweredTicks > SILENT_TICKS;
-    troubledTicks = posted.size > 0 && (isLost || threads === 0) ? troubledTicks + 1 : 0;
-    const wait = formatDuration(waitSeconds);
-    const start = `sonorant worker --queue ${address.shown}`;
-    if (troubledTicks === 2) {
-      const trouble = isLost ? 'does not answer' : `has no worker. Start one with: ${start}`;
-      warn(work, `The queue at ${address.shown} ${trouble} (waiting up to ${wait}).`);
-    }
-    if (troubledTicks < 2 || troubledTicks * TICK_MILLISECONDS < waitSeconds * 1000) return;
-    const error = isLost
-      ? failure(
-          `The queue server has not answered for ${wait}.`,
-          'Start it, then run the same command again.',
-        )
-      : failure(`No worker came in ${wait}.`, `Run \`${start}\` on each machine, or raise \`wait\`.`);
-    troubledTicks = 0;
-    for (const job of [...posted.values()]) job.settle(error);
-  }
-  await within(TICK_MILLISECONDS, takeStock().catch(ignore));
-  const timer = setInterval(watch, TICK_MILLISECONDS);
+  const watched = { address, redis, takeStock, onError, failAll };
+  const stopWatching = await watchQueue(
+    { ...watched, hasJobs: () => posted.size > 0, hasWorkers: () => threads > 0 },
+    waitSeconds,
+    work,
+  );
 
   const removals = new Set<Promise<unknown>>();
   function forget(stamp: string, isLive: boolean): void {
@@ -145,12 +130,13 @@ export async function openDispatcher(
           else resolve();
         }
         const job = { data, settle, misses: 0, losses: 0 };
+        if (lastingFailure) return reject(lastingFailure);
         posted.set(data.stamp, job);
         post(job);
       }),
     withdraw: (stamp) => forget(stamp, true),
     async close() {
-      clearInterval(timer);
+      stopWatching();
       for (const stamp of [...posted.keys()]) forget(stamp, true);
       await within(LEAVING_MILLISECONDS, Promise.allSettled([...removals, events.close()]));
       await within(LEAVING_MILLISECONDS, queue.close().catch(ignore));

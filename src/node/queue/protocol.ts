@@ -35,6 +35,12 @@ export interface WorkerCard {
 const ROSTER_KEY = 'sonorant:workers';
 const cardKey = (id: string): string => `${ROSTER_KEY}:${id}`;
 
+/** Writes by script under both of our prefixes, which a full server, a replica, a cluster or a narrow ACL refuses. */
+export async function probe(redis: Redis): Promise<void> {
+  const script = "for _, key in ipairs(KEYS) do redis.call('set', key, '', 'PX', 1000) end";
+  await redis.eval(script, 2, 'sonorant:probe', `bull:${QUEUE_NAME}:probe`);
+}
+
 /** Lists a worker for the next `milliseconds`, by the server's clock. */
 export async function signIn(
   redis: Redis,
@@ -42,11 +48,15 @@ export async function signIn(
   card: WorkerCard,
   milliseconds: number,
 ): Promise<void> {
-  await redis.multi().set(cardKey(id), JSON.stringify(card), 'PX', milliseconds).sadd(ROSTER_KEY, id).exec();
+  // The card comes first, so that no reader strikes the worker off.
+  await Promise.all([
+    redis.set(cardKey(id), JSON.stringify(card), 'PX', milliseconds),
+    redis.sadd(ROSTER_KEY, id),
+  ]);
 }
 
 export async function signOut(redis: Redis, id: string): Promise<void> {
-  await redis.multi().del(cardKey(id)).srem(ROSTER_KEY, id).exec();
+  await Promise.all([redis.del(cardKey(id)), redis.srem(ROSTER_KEY, id)]);
 }
 
 /** The live workers. Removes those whose lease has expired. */

@@ -8,13 +8,14 @@ import { note, warn, type WorkOptions } from '../../core/work/work.js';
 import { availableVariants } from '../addon.js';
 import type { Permissions } from '../threads/permissions.js';
 import { threadPool } from '../threads/thread-pool.js';
-import { complaintOf, connect, within } from './connection.js';
+import { connect, within } from './connection.js';
+import { sharedArrays } from './loaded-arrays.js';
 import { packParcel, readParcel, writeParcel } from './parcel.js';
 import { ATTEMPTS, inputPath, QUEUE_NAME, readRoster, resultPath, signIn, signOut } from './protocol.js';
 import type { JobData, WorkerCard } from './protocol.js';
-import { readArrays } from './raw-file.js';
 import { checkFitness, checkPaths, exists } from './refusals.js';
 import type { ServerAddress } from './server-address.js';
+import { complaintOf, isLasting, isRefusal, serverFailure } from './server-errors.js';
 
 export interface ServeOptions extends Pick<WorkOptions, 'onEvent'> {
   readonly threads: number;
@@ -31,34 +32,16 @@ export interface Served {
 }
 
 const LEAVING_MILLISECONDS = 400;
+const RETRY_MILLISECONDS = 500;
 /** Errors that may be temporary or particular to one machine. Retrying any other SonorantError is pointless. */
 const WORTH_RETRYING: readonly ErrorCode[] = ['executor', 'io', 'limit', 'missing-file'];
 
-/** Shared arrays, each read once for all threads, and kept until the coordinator removes its file. */
-function sharedArrays(): { load: (path: string) => Promise<SharedArrayBuffer>; prune(): Promise<void> } {
-  const loaded = new Map<string, Promise<SharedArrayBuffer>>();
-  return {
-    load(path) {
-      const buffer =
-        loaded.get(path) ??
-        readArrays(
-          path,
-          async (fill, size) => (await fill(new DataView(new SharedArrayBuffer(size)))).buffer,
-        );
-      loaded.set(path, buffer);
-      buffer.catch(() => loaded.delete(path));
-      return buffer;
-    },
-    async prune() {
-      for (const path of [...loaded.keys()]) if (!(await exists(path))) loaded.delete(path);
-    },
-  };
-}
-
-/** Runs the queue's tasks until the signal is aborted. The first connection must succeed; later ones are retried. */
+/** Runs the queue's tasks until the signal is aborted. It waits for a lost server, and throws at a lasting refusal. */
 export async function serveQueue(address: ServerAddress, options: ServeOptions): Promise<Served> {
-  const { threads, signal } = options;
-  const { bullmq, redis } = await connect(address);
+  const { threads } = options;
+  const givingUp = new AbortController();
+  const signal = AbortSignal.any([options.signal, givingUp.signal]);
+  const { bullmq, redis, settings } = await connect(address, options);
   const id = randomUUID();
   const name = `Worker ${process.pid} on ${hostname()}`;
   const card: WorkerCard = { threads, architecture: process.arch, variants: availableVariants() };
@@ -106,22 +89,31 @@ export async function serveQueue(address: ServerAddress, options: ServeOptions):
       }
     },
     {
-      connection: redis,
+      ...settings,
       // One more, so that a job's files are read while the threads work.
       concurrency: threads + 1,
       lockDuration: lease,
       lockRenewTime: lease / 3,
       stalledInterval: Math.ceil(lease / 3),
       maxStalledCount: ATTEMPTS - 1,
-      runRetryDelay: 500,
+      runRetryDelay: RETRY_MILLISECONDS,
     },
   );
+  function onError(error: unknown): void {
+    if (redis.status !== 'ready' || signal.aborted) return;
+    if (isLasting(error)) return givingUp.abort(serverFailure(error, address));
+    complain(isRefusal(error) ? serverFailure(error, address).message : `${complaintOf(error, address)}.`);
+  }
   worker.on('error', (error) => {
-    if (redis.status === 'ready' && !signal.aborted) complain(`${complaintOf(error, address)}.`);
+    onError(error);
+    // After an error BullMQ asks for a job again at once, which would spin while the server is full or loading.
+    if (worker.isPaused() || signal.aborted) return;
+    void worker.pause(true);
+    setTimeout(() => void (signal.aborted || worker.resume()), RETRY_MILLISECONDS).unref();
   });
 
   function heartbeat(): void {
-    if (redis.status === 'ready') signIn(redis, id, card, lease).catch(() => {}); // The next beat tries again.
+    if (redis.status === 'ready') signIn(redis, id, card, lease).catch(onError); // The next beat tries again.
     void shared.prune();
   }
   redis.on('reconnecting', () => complain(`Lost ${address.shown}. Trying again until it is back.`));
@@ -138,5 +130,6 @@ export async function serveQueue(address: ServerAddress, options: ServeOptions):
   clearInterval(timer);
   await within(LEAVING_MILLISECONDS, Promise.allSettled([worker.close(), signOut(redis, id), pool.close()]));
   redis.disconnect();
+  givingUp.signal.throwIfAborted();
   return served;
 }
