@@ -5,9 +5,11 @@ import { indexTexts } from '../core/text/text-index.js';
 import { throwIfCancelled, yieldToEvents } from '../core/work/executor.js';
 import { note, reportProgress, type WorkOptions } from '../core/work/work.js';
 import { cellAt, recordingAt, type Corpus, type Utterance } from './corpus.js';
+import { parseSamples } from './formats/speechbrain.js';
 import { computeColumn, renameColumn, type Listing } from './listing/listing.js';
 import { areDistinct } from './listing/settle-ids.js';
-import { formatSeconds, timesOf } from './listing/settle-times.js';
+import { timesOf } from './listing/read-times.js';
+import { formatSeconds } from './listing/settle-times.js';
 import { openUtterance } from './utterance-audio.js';
 
 const PROBED_CLIPS = 7;
@@ -49,7 +51,7 @@ async function inSeconds(corpus: Corpus, work: WorkOptions): Promise<Table> {
   const usual = rates.find((rate) => rate > 0) ?? (await rateAt(corpus, 0));
   const secondsAt = (name: string, row: number): string => {
     const cell = cellAt(table, name, row);
-    return cell && formatSeconds(Number(cell) / (rates[firstRows[row]] || usual));
+    return cell && formatSeconds(parseSamples(cell) / (rates[firstRows[row]] || usual));
   };
   note(
     work,

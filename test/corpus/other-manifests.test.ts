@@ -34,6 +34,11 @@ describe("SpeechBrain's manifests", () => {
       'ID,duration,wav,start,stop,spk_id\nu,1.0,$data_root/a.wav,1,4001,ann\nv,1.0,$data_root/b.wav,7,2212,ann',
     ],
     [
+      'capitals and grouped digits',
+      'm.csv',
+      'id;DURATION;WAV;START;STOP;SPK_ID\nu;0,5;a.wav;1;4 001;ann\nv;0,1;b.wav;7;2 212;ann',
+    ],
+    [
       'nested times',
       'm.json',
       JSON.stringify({
@@ -68,11 +73,20 @@ describe("SpeechBrain's manifests", () => {
 describe('manifests', () => {
   it.each([
     '{"audio": {"path": "a.wav"}}',
+    '// a note\r\n[\r\n  # another\r\n{"path": "a.wav"}]',
     '{\n"path": "a.wav"\n}',
     '{"version": 1, "data": [{"path": "a.wav"}]}',
   ])('read %j as one utterance', async (text) =>
     expect((await read('m.json', text)).records).toEqual([{ id: 'a', path: 'a.wav' }]),
   );
+
+  it('refuse a point that may mark thousands, where other columns have decimal commas', async () => {
+    await expect(read('m.csv', 'path;start;end;level\na.wav;1.200;2.500;0,5')).rejects.toThrow(
+      'could be thousands',
+    );
+    for (const row of ['1.200;2.500;5', '0.200;2.500;0,5'])
+      expect(+(await read('m.csv', `path;start;end;level\na.wav;${row}`)).records[0].end).toBe(2.5);
+  });
 
   it('take begin_time for the start, and warn of times that they cannot use', async () => {
     expect(await lengthsOf((await read('m.csv', 'path,begin_time,end_time\na.wav,0.5,0.75')).corpus)).toEqual(

@@ -86,9 +86,13 @@ function listIn(value: unknown): unknown[] | undefined {
   return lists.length === 1 ? (lists[0] as unknown[]) : undefined;
 }
 
+function* withoutComments(source: TextSource): ReturnType<typeof numberedLines> {
+  for (const line of numberedLines(source)) if (!/^(#|\/\/)/.test(line.text)) yield line;
+}
+
 /** Whether the whole file is one value, rather than JSON Lines. */
 function isOneValue(source: TextSource): boolean {
-  const [first, second] = numberedLines(source);
+  const [first, second] = withoutComments(source);
   if (!first?.text.startsWith('{')) return first?.text.startsWith('[') ?? false;
   if (!first.text.endsWith('}') || /^[,}]/.test(second?.text ?? '')) return true;
   if (second) return false;
@@ -103,12 +107,11 @@ export function jsonRecords(source: TextSource): JsonRecords {
 
   function* values(): Generator<[number, unknown]> {
     if (unit === 'item') {
-      for (const [index, value] of itemsOf(wholeText(source).trim(), source.name).entries())
-        yield [index + 1, value];
+      // No string of JSON spans lines, so a line that starts as a comment is one.
+      const text = wholeText(source).replace(/(?<![^\r\n])[ \t]*(#|\/\/)[^\r\n]*/g, '');
+      for (const [index, value] of itemsOf(text.trim(), source.name).entries()) yield [index + 1, value];
     } else {
-      for (const { line, text } of numberedLines(source)) {
-        if (!/^(#|\/\/)/.test(text)) yield [line, parse(text, () => where(line))];
-      }
+      for (const { line, text } of withoutComments(source)) yield [line, parse(text, () => where(line))];
     }
   }
   function* records(): Generator<{ number: number; fields: Fields }> {

@@ -1,6 +1,6 @@
 // SpeechBrain's manifests name their files in `wav`, and count `start` and `stop` in samples.
-import { findColumn, type Table } from '../../core/text/table.js';
-import { cellAt, countAt } from '../corpus.js';
+import { textAt, type Table } from '../../core/text/table.js';
+import { plainName } from '../csv/csv-reader.js';
 import { fieldsOf, type Fields } from './json-records.js';
 
 /** With no duration to compare, a span of more than this is no number of seconds. */
@@ -18,20 +18,29 @@ export function withoutNestedAudio(fields: Fields): Fields {
   return { ...others, path: file, ...(Object.keys(times).length > 0 && { start, stop }) };
 }
 
+/** A count of samples as a spreadsheet may save it, or NaN. */
+export function parseSamples(cell: string): number {
+  return /^\d+(\s\d{3})*(\.0)?$/.test(cell) ? Number(cell.replace(/\s/g, '')) : NaN;
+}
+
 /** Whether a table has SpeechBrain's columns, and whole numbers in them that are too large for seconds. */
-export function countsSamples(table: Table): boolean {
-  if (!['wav', 'start', 'stop'].every((name) => findColumn(table, name))) return false;
-  const hasIds = findColumn(table, 'ID') ?? findColumn(table, 'id');
+export function countsSamples({ length, columns }: Table): boolean {
+  const [id, wav, starts, stops, durations] = [
+    /^id$/,
+    /^wav$/,
+    /^start$/,
+    /^stop$/,
+    /^(duration|length)$/,
+  ].map((name) => columns.find((column) => name.test(plainName(column.name))));
+  if (!wav || !starts || !stops) return false;
   let isTooLong = false;
   let isMilliseconds = true;
-  for (let row = 0; row < table.length; row++) {
-    const span = (countAt(table, 'stop', row) ?? NaN) - (countAt(table, 'start', row) ?? NaN);
+  for (let row = 0; row < length; row++) {
+    const span = parseSamples(textAt(stops, row)) - parseSamples(textAt(starts, row));
     if (Number.isNaN(span)) return false;
     // The duration is the segment's in some recipes, and its file's in others.
-    const duration = Number(
-      (cellAt(table, 'duration', row) || cellAt(table, 'length', row)).replace(',', '.'),
-    );
-    isTooLong ||= duration > 0 ? span > 2 * duration + 2 : span > LONGEST_SEGMENT_SECONDS && !!hasIds;
+    const duration = durations ? Number(textAt(durations, row).replace(',', '.')) : 0;
+    isTooLong ||= duration > 0 ? span > 2 * duration + 2 : span > LONGEST_SEGMENT_SECONDS && id !== undefined;
     isMilliseconds &&= Math.abs(span - 1000 * duration) <= 10;
   }
   return isTooLong && !isMilliseconds;
