@@ -11,7 +11,7 @@ export interface KnownLayout {
   /** Further cells of one recording. `stem` is its file's name without the extension. */
   cellsOf?(recording: { stem: string; groups: Cells; beside: SideFiles }): Cells;
   /** Whether an audio file that comes with the corpus is none of its utterances. */
-  isExtra?(path: string, has: (path: string) => boolean): boolean;
+  readonly isExtra?: (path: string, has: (path: string) => boolean) => boolean;
 }
 
 const shapeOf = (source: string): RegExp => new RegExp(String.raw`/${source}\.\w+$`, 'i');
