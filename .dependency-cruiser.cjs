@@ -17,7 +17,13 @@ const LAYERS = {
   corpus: { audit: [], writers: ['kaldi'], alignments: [], folders: [], formats: [], listing: [], csv: [] },
   store: ['exchange', 'formats', 'cache', 'shards', 'records'],
   features: ['spectra', 'settings'],
-  audio: { augment: [], synthesis: [], formats: ['ogg'], channels: [], filters: [] },
+  audio: {
+    augment: [],
+    synthesis: [],
+    formats: ['ffmpeg', 'ogg', 'mp3', 'packets'],
+    channels: [],
+    filters: [],
+  },
   numeric: [],
   core: ['io', 'work', 'arrays', 'text'],
 };

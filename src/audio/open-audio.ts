@@ -2,19 +2,19 @@ import { SonorantError } from '../core/errors.js';
 import { yieldToEvents } from '../core/work/executor.js';
 import { checkInteger, checkNumber } from '../core/options.js';
 import { counted } from '../core/text/text.js';
+import { warn, type WorkOptions } from '../core/work/work.js';
 import { mixChannels } from './audio.js';
+import { channelComparer } from './channels/compare-channels.js';
 import { damaged } from './decoder.js';
-import { openRecording, type AudioInput, type OpenedAudio } from './open-recording.js';
+import { openRecording, type AudioInput, type Decoding, type OpenedAudio } from './open-recording.js';
 import { resampleChunks } from './resample.js';
 import { resampler } from './resampler.js';
 import type { ChannelPicker } from './sample-ranges.js';
+import { channelWarning, describeWarning, type AudioWarning, type AudioWarningKind } from './warnings.js';
 
 export type { AudioInput };
 
-export interface OpenAudioOptions {
-  /** The rate of a `.npy` waveform, which states none. Files that state their rate ignore it. */
-  readonly npyRate?: number;
-}
+export interface OpenAudioOptions extends Decoding, Pick<WorkOptions, 'onEvent'> {}
 
 export interface ReadAudioOptions {
   /** Seconds, rounded to the nearest sample of the result. By default the start of the recording. */
@@ -33,12 +33,21 @@ export interface AudioReader {
   /** The file's own. */
   readonly sampleRate: number;
   readonly channelCount: number;
+  /** The first of each kind in what has been read so far. Each also goes to `onEvent`. */
+  readonly warnings: readonly AudioWarning[];
   /**
    * The samples, a chunk at a time, with an array for each channel. Keep them if you like, but do not write
-   * to them. Ranges in ascending order decode the file once.
+   * to them. Ranges may come in any order.
    */
   chunks(options?: ReadAudioOptions): AsyncIterable<Float32Array[]>;
   close(): void;
+}
+
+interface ReaderOptions extends Pick<WorkOptions, 'onEvent'> {
+  /** From a corpus: the seconds by which a range may pass the end. */
+  readonly maxOverrun?: number;
+  /** What the caller knows already. */
+  readonly known?: readonly AudioWarningKind[];
 }
 
 /** Manifests round their times, so a range may pass the end by this many seconds. */
@@ -58,10 +67,17 @@ function channelPicker(where: string, count: number, channel: number | 'mix' | '
 async function* readChunks(
   recording: OpenedAudio,
   { start = 0, end, channel = 'all', sampleRate = recording.decoder.sampleRate }: ReadAudioOptions,
-  maxOverrun?: number,
+  { maxOverrun, known }: ReaderOptions,
+  report: (warning: AudioWarning) => void,
 ): AsyncGenerator<Float32Array[]> {
   const { name: where, decoder, ranges } = recording;
-  const pick = channelPicker(where, decoder.channelCount, channel);
+  const choose = channelPicker(where, decoder.channelCount, channel);
+  const compared = channel === 'mix' && !known?.includes('cancel') ? decoder.channelCount : 1;
+  const comparer = channelComparer(decoder.sampleRate, compared);
+  const pick: ChannelPicker = (chunk) => {
+    comparer.add(chunk);
+    return choose(chunk);
+  };
   const converter = sampleRate === decoder.sampleRate ? undefined : resampler(decoder.sampleRate, sampleRate);
   const from = Math.round(checkNumber('start', start, 0) * sampleRate);
   const to = end === undefined ? Infinity : Math.round(checkNumber('end', end, 0) * sampleRate);
@@ -73,7 +89,7 @@ async function* readChunks(
   if (to <= from) throw badRange(`The segment ${range} holds no samples.`);
 
   async function* picked(first: number, last: number): AsyncGenerator<Float32Array[]> {
-    const reached = yield* ranges.read(first, last, pick);
+    const reached = yield* ranges.read(first, last, pick, report);
     if (reached === 0) throw damaged(recording, 'The file holds no samples.');
     if (reached >= last) return;
     const length = converter?.outputLength(reached) ?? reached;
@@ -89,18 +105,27 @@ async function* readChunks(
     yield chunk;
     await yieldToEvents(); // Ctrl-C is heard during a long recording.
   }
+  const warning = channelWarning(comparer.relation());
+  if (warning) report(warning);
 }
 
-/** A reader that owns the recording. A corpus gives `maxOverrun`, the seconds by which a range may pass the end. */
-export function readerOf(recording: OpenedAudio, maxOverrun?: number): AudioReader {
+/** A reader that owns the recording. */
+export function readerOf(recording: OpenedAudio, options: ReaderOptions): AudioReader {
   const { format, sampleRate, channelCount } = recording.decoder;
+  const warnings: AudioWarning[] = [];
+  function report(warning: AudioWarning): void {
+    if (options.known?.includes(warning.kind) || warnings.some(({ kind }) => kind === warning.kind)) return;
+    warnings.push(warning);
+    warn(options, describeWarning(recording.name, warning));
+  }
   let isOpen = true;
   return {
     format,
     sampleRate,
     channelCount,
+    warnings,
     chunks(range = {}) {
-      if (isOpen) return readChunks(recording, range, maxOverrun);
+      if (isOpen) return readChunks(recording, range, options, report);
       throw new SonorantError('bad-option', {
         where: recording.name,
         problem: 'The reader is closed.',
@@ -119,5 +144,5 @@ export function readerOf(recording: OpenedAudio, maxOverrun?: number): AudioRead
  * `ByteSource` that it is given, and closes it.
  */
 export async function openAudio(input: AudioInput, options: OpenAudioOptions = {}): Promise<AudioReader> {
-  return readerOf(await openRecording(input, options.npyRate));
+  return readerOf(await openRecording(input, options), { onEvent: options.onEvent });
 }

@@ -1,12 +1,12 @@
 // Recognises a file by its content.
 import { SonorantError } from '../core/errors.js';
 import { sliceSource, type ByteSource } from '../core/io/files.js';
-import { damaged, peek, tagAt, type AudioSource, type Decoder } from './decoder.js';
+import { damaged, endOf, lostSamples, peek, tagAt, type AudioSource, type Decoder } from './decoder.js';
 import { openAiff } from './formats/aiff.js';
 import { openAu } from './formats/au.js';
-import { openWithFfmpeg } from './formats/ffmpeg.js';
+import { openWithFfmpeg } from './formats/ffmpeg/ffmpeg.js';
 import { openFlac } from './formats/flac.js';
-import { openMp3 } from './formats/mp3.js';
+import { openMp3 } from './formats/mp3/mp3.js';
 import { openNpyWaveform } from './formats/npy-waveform.js';
 import { openOgg } from './formats/ogg/ogg.js';
 import { openSphere } from './formats/sphere.js';
@@ -32,7 +32,7 @@ const LONGEST_TAG_PADDING = 1 << 16;
 const TEXT_PROBE_BYTES = 512;
 
 /** The file without any ID3 tags in front. */
-function untagged(source: ByteSource): ByteSource {
+function untagged(source: AudioSource): AudioSource {
   let offset = 0;
   for (let count = 0; count < MOST_LEADING_TAGS; count++) {
     const size = id3Size(peek(source, offset, ID3_HEADER_BYTES));
@@ -45,7 +45,8 @@ function untagged(source: ByteSource): ByteSource {
   }
   if (offset >= source.size)
     throw damaged(source, offset === 0 ? 'The file is empty.' : 'The file ends with its ID3 tag.');
-  return offset === 0 ? source : sliceSource(source, offset, source.size - offset);
+  const { salvage, places } = source;
+  return offset === 0 ? source : { ...sliceSource(source, offset, source.size - offset), salvage, places };
 }
 
 /** Text is never audio. To ffmpeg it might be a playlist, which would have it open other files. */
@@ -62,11 +63,32 @@ function refuseText(source: ByteSource): void {
   });
 }
 
-export async function openDecoder(whole: AudioSource, npyRate?: number): Promise<Decoder> {
+async function recognise(whole: AudioSource, npyRate?: number): Promise<Decoder> {
   const source = untagged(whole);
   const head = tagAt(peek(source, 0, 12), 0, 12);
   const decoder = await SIGNATURES.find(([signature]) => signature.test(head))?.[1](source, npyRate);
   if (decoder) return decoder;
   refuseText(source);
   return openWithFfmpeg(whole);
+}
+
+export async function openDecoder(source: AudioSource, npyRate?: number): Promise<Decoder> {
+  const decoder = await recognise(source, npyRate);
+  if (!source.salvage) return decoder;
+  return {
+    ...decoder,
+    // Damage that the format cannot read on from ends the recording.
+    async *blocks(from) {
+      let end = 0;
+      try {
+        for await (const block of decoder.blocks(from)) {
+          end = endOf(block);
+          yield block;
+        }
+      } catch (error) {
+        if (!(error instanceof SonorantError) || error.code !== 'bad-file' || end === 0) throw error;
+        yield* lostSamples(source, error, end, end, decoder.channelCount);
+      }
+    },
+  };
 }

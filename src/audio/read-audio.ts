@@ -8,12 +8,18 @@ import {
   type OpenAudioOptions,
   type ReadAudioOptions,
 } from './open-audio.js';
+import type { AudioWarning } from './warnings.js';
+
+export interface DecodedAudio extends Audio {
+  /** Present if there are any. Each also goes to `onEvent`. */
+  readonly warnings?: readonly AudioWarning[];
+}
 
 /** Over all channels: 4 GiB of float32. */
 const MOST_SAMPLES_IN_MEMORY = 2 ** 30;
 
 /** A range of an open recording, in arrays of its own. */
-export async function readRange(reader: AudioReader, options: ReadAudioOptions = {}): Promise<Audio> {
+export async function readRange(reader: AudioReader, options: ReadAudioOptions = {}): Promise<DecodedAudio> {
   const chunks: Float32Array[][] = [];
   let total = 0;
   for await (const chunk of reader.chunks(options)) {
@@ -26,14 +32,15 @@ export async function readRange(reader: AudioReader, options: ReadAudioOptions =
       });
     }
   }
-  return { sampleRate: options.sampleRate ?? reader.sampleRate, channels: joinChunks(chunks) };
+  const audio = { sampleRate: options.sampleRate ?? reader.sampleRate, channels: joinChunks(chunks) };
+  return reader.warnings.length > 0 ? { ...audio, warnings: [...reader.warnings] } : audio;
 }
 
-/** Decodes a recording, or a part that equals that slice of the whole. Damaged audio is an error. */
+/** Decodes a recording, or a part that equals that slice of the whole. Damage is an error, without `salvage`. */
 export async function readAudio(
   input: AudioInput,
   options: ReadAudioOptions & OpenAudioOptions = {},
-): Promise<Audio> {
+): Promise<DecodedAudio> {
   const reader = await openAudio(input, options);
   try {
     return await readRange(reader, options);

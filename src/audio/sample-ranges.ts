@@ -1,4 +1,5 @@
-import type { Block, Decoder } from './decoder.js';
+import { endOf, type Block, type Decoder } from './decoder.js';
+import type { AudioWarning } from './warnings.js';
 
 /** Samples, over all channels, kept behind a decoder so that overlapping ranges need no second pass. */
 const KEPT_SAMPLES = 1 << 22;
@@ -15,19 +16,22 @@ export type ChannelPicker = (chunk: Float32Array[]) => Float32Array[];
 
 export interface SampleRanges {
   /** Samples `from` to `to`, or to the end if that comes first. Returns the end of the last block seen. */
-  read(from: number, to: number, pick: ChannelPicker): AsyncGenerator<Float32Array[], number>;
+  read(
+    from: number,
+    to: number,
+    pick: ChannelPicker,
+    report: (warning: AudioWarning) => void,
+  ): AsyncGenerator<Float32Array[], number>;
   /** Whether the last range stopped before the end of the file. */
   isMidway(): boolean;
   close(): void;
 }
 
-const endOf = (block: Block): number => block.start + block.channels[0].length;
-
 /** Ranges of a decoder's output. Each carries on from the last where it can. */
 export function sampleRanges(decoder: Decoder): SampleRanges {
   let resting: Cursor | undefined;
   let closed = false;
-  const keptLength = decoder.seeks ? 0 : KEPT_SAMPLES / decoder.channelCount;
+  const keptLength = decoder.seekCost === 0 ? 0 : KEPT_SAMPLES / decoder.channelCount;
 
   function rest(cursor: Cursor | undefined): void {
     // Errors from closing a decoder are ignored: its reader has either seen them already or stopped reading.
@@ -40,7 +44,7 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
   function takeCursor(from: number): Cursor {
     const cursor = resting;
     const last = cursor?.kept.at(-1);
-    if (cursor && last && cursor.kept[0].start <= from && (!decoder.seeks || from <= endOf(last))) {
+    if (cursor && last && cursor.kept[0].start <= from && from <= endOf(last) + decoder.seekCost) {
       resting = undefined;
       return cursor;
     }
@@ -52,6 +56,7 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
     from: number,
     to: number,
     pick: ChannelPicker,
+    report: (warning: AudioWarning) => void,
   ): AsyncGenerator<Float32Array[], number> {
     const cursor = takeCursor(from);
     const { blocks, kept } = cursor;
@@ -73,6 +78,7 @@ export function sampleRanges(decoder: Decoder): SampleRanges {
           kept.push(block);
         }
         reached = endOf(block);
+        if (block.warning && from < reached) report(block.warning);
         const [first, last] = [
           Math.max(from, block.start) - block.start,
           Math.min(to, reached) - block.start,

@@ -1,6 +1,6 @@
 // What `info` says about each kind of thing.
 import { availableParallelism } from 'node:os';
-import { openAudio } from '../audio/open-audio.js';
+import { describeWarning } from '../audio/warnings.js';
 import { SonorantError } from '../core/errors.js';
 import type { TextOptions } from '../core/io/text-file.js';
 import { categoriesOf, findColumn } from '../core/text/table.js';
@@ -11,6 +11,7 @@ import { readAlignments } from '../corpus/alignments/read-alignments.js';
 import type { CorpusOptions } from '../corpus/corpus.js';
 import { measureAudio } from '../corpus/audit/inspect-utterance.js';
 import { readCorpus } from '../corpus/read-corpus.js';
+import { openUtterance } from '../corpus/utterance-audio.js';
 import { availableVariants, loadAddon, REBUILD_ADVICE } from '../node/addon.js';
 import { kernelVariant } from '../numeric/kernels.js';
 import { auditCorpus } from '../corpus/audit/audit-corpus.js';
@@ -50,8 +51,9 @@ export function describeInstallation(): Description {
   return { result, rows, details: unbuilt ? [`The native kernels are not built. ${REBUILD_ADVICE}`] : [] };
 }
 
-export async function describeAudio(path: string, { npyRate }: CorpusOptions): Promise<Description> {
-  const reader = await openAudio(path, { npyRate });
+export async function describeAudio(path: string, options: CorpusOptions): Promise<Description> {
+  const { npyRate, channel, salvage } = options;
+  const reader = await openUtterance({ id: path, where: path, path, npyRate, channel, salvage });
   const facts = await measureAudio(reader).finally(() => reader.close());
   const rows = [
     ['Format', facts.format],
@@ -61,7 +63,9 @@ export async function describeAudio(path: string, { npyRate }: CorpusOptions): P
     ['Level', facts.silent ? 'silent' : `RMS ${decibels(facts.rms)}, peak ${decibels(facts.peak)}`],
     ['Clipped', facts.clipped > 0 ? `${(100 * facts.clipped).toPrecision(2)}% of samples` : 'no'],
   ];
-  return { result: { kind: 'audio', ...facts }, rows, faulty: facts.silent };
+  for (const warning of facts.warnings) warn(options, describeWarning(path, warning));
+  const faulty = facts.silent || facts.warnings.some(({ kind }) => kind !== 'independent');
+  return { result: { kind: 'audio', ...facts }, rows, faulty };
 }
 
 export async function describeCorpus(path: string, options: CorpusOptions): Promise<Description> {
@@ -94,7 +98,8 @@ export async function describeCorpus(path: string, options: CorpusOptions): Prom
     result: audit,
     rows: [['Corpus', audit.kind], ...summariseAudit(audit)],
     details,
-    faulty: details.length > 0,
+    // A call with a party on each channel is no fault.
+    faulty: faultsOf(audit).some(([, findings]) => findings.count > 0 && findings !== audit.independent),
   };
 }
 

@@ -14,11 +14,14 @@ import { frameTiming, type FeatureTiming } from '../features/spectra/framing.js'
 import { featureSettings, type FeaturePreset } from '../features/settings/presets.js';
 import { isStore } from '../store/description.js';
 import { openStore } from '../store/open-store.js';
+import { progressDisplay } from './progress.js';
 
 export interface MatrixFlags {
   readonly preset: FeaturePreset;
   readonly array?: string;
   readonly transpose?: boolean;
+  readonly channel?: number | 'mix';
+  readonly salvage?: boolean;
 }
 
 export interface PlotInput {
@@ -76,7 +79,8 @@ export function readStoreItem(path: string, id: string | undefined, array?: stri
 }
 
 /** A .npy matrix, or the features of a recording. */
-export async function readFileMatrix(path: string, { preset, transpose }: MatrixFlags): Promise<PlotInput> {
+export async function readFileMatrix(path: string, flags: MatrixFlags): Promise<PlotInput> {
+  const { preset, transpose, channel = 'mix', salvage } = flags;
   const name = files().path.basename(path);
   if (isStore(path))
     throw new SonorantError('bad-option', {
@@ -85,7 +89,7 @@ export async function readFileMatrix(path: string, { preset, transpose }: Matrix
       remedy: 'Give it with --store, and name items by id.',
     });
   if (hasNpyName(path)) return { name, matrix: readNpyMatrix(path, transpose) };
-  const audio = await readAudio(path, { channel: 'mix' });
+  const audio = await readAudio(path, { channel, salvage, onEvent: progressDisplay().onEvent });
   const settings = featureSettings(preset);
   const { features, speech } = computeFeatures(audio, settings);
   return { name, matrix: features, speech, timing: frameTiming(settings, audio.sampleRate) };

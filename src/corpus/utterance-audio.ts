@@ -1,11 +1,12 @@
-import type { Audio } from '../audio/audio.js';
 import { END_TOLERANCE, readerOf, type AudioReader, type ReadAudioOptions } from '../audio/open-audio.js';
 import { openFetchedRecording, openRecording, type OpenedAudio } from '../audio/open-recording.js';
-import { readRange } from '../audio/read-audio.js';
+import { readRange, type DecodedAudio } from '../audio/read-audio.js';
+import { AUDIO_WARNING_KINDS, type AudioWarningKind } from '../audio/warnings.js';
 import { locatedAt, SonorantError } from '../core/errors.js';
 import { memorySource, type ByteSource } from '../core/io/files.js';
 import { checkNumber } from '../core/options.js';
 import { files } from '../core/platform.js';
+import type { WorkOptions } from '../core/work/work.js';
 import { commandOutput } from './command-output.js';
 import type { Utterance } from './corpus.js';
 
@@ -24,7 +25,8 @@ export function locatedAtUtterance({ where, path }: Utterance, error: unknown): 
   if (!(error instanceof SonorantError)) return error;
   const { code, problem, remedy, cause } = error;
   // In a folder, the utterance's place is the file itself.
-  if (files().path.resolve(where) === path) return new SonorantError(code, { where, problem, remedy, cause });
+  if (where === path || files().path.resolve(where) === path)
+    return new SonorantError(code, { where, problem, remedy, cause });
   return locatedAt(where, error, code === 'missing-file' ? MOVED : remedy);
 }
 
@@ -35,16 +37,16 @@ async function fetchBytes({ path, command, embeddedRow = 0 }: Utterance): Promis
 }
 
 async function recordingOf(utterance: Utterance): Promise<OpenedAudio> {
-  const { path, command, embeddedRow, timeAxis, npyRate, start, end } = utterance;
+  const { path, command, embeddedRow, timeAxis, npyRate, salvage, start, end } = utterance;
   if (timeAxis) {
     const problem = 'This holds precomputed features, and the job needs audio.';
     throw new SonorantError('bad-data', { where: path, problem, remedy: 'List the recordings instead.' });
   }
-  if (command === undefined && embeddedRow === undefined) return openRecording(path, npyRate);
+  if (command === undefined && embeddedRow === undefined) return openRecording(path, utterance);
   // Only a segment is followed by others of its recording.
-  if (!start && end === undefined) return openRecording(await fetchBytes(utterance), npyRate);
-  const key = JSON.stringify([path, command ?? files().stat(path), embeddedRow, npyRate]);
-  return openFetchedRecording(key, () => fetchBytes(utterance), npyRate);
+  if (!start && end === undefined) return openRecording(await fetchBytes(utterance), utterance);
+  const key = JSON.stringify([path, command ?? files().stat(path), embeddedRow, npyRate, salvage]);
+  return openFetchedRecording(key, () => fetchBytes(utterance), utterance);
 }
 
 /** A range within an utterance, as a range within its recording. */
@@ -56,15 +58,15 @@ function inRecording(utterance: Utterance, options: ReadAudioOptions): ReadAudio
   return { ...options, start, end: end === Infinity ? undefined : end, channel };
 }
 
-/**
- * Opens one utterance for streaming, as if it were a recording of its own: times count from its start, and
- * it has only its own channel. Segments of one file, opened in ascending order, decode that file once.
- */
-export async function openUtterance(utterance: Utterance): Promise<AudioReader> {
+async function openReader(
+  utterance: Utterance,
+  { onEvent }: WorkOptions,
+  known?: readonly AudioWarningKind[],
+): Promise<AudioReader> {
   const recording = await recordingOf(utterance).catch((error: unknown) => {
     throw locatedAtUtterance(utterance, error);
   });
-  const reader = readerOf(recording, utterance.maxOverrun ?? END_TOLERANCE);
+  const reader = readerOf(recording, { maxOverrun: utterance.maxOverrun ?? END_TOLERANCE, onEvent, known });
   return {
     ...reader,
     channelCount: utterance.channel === undefined ? reader.channelCount : 1,
@@ -78,12 +80,38 @@ export async function openUtterance(utterance: Utterance): Promise<AudioReader> 
   };
 }
 
-/** Decodes one utterance, or a part of it in seconds from its own start. */
-export async function readUtterance(utterance: Utterance, options: ReadAudioOptions = {}): Promise<Audio> {
-  const reader = await openUtterance(utterance);
+/**
+ * Opens one utterance for streaming, as if it were a recording of its own: times count from its start, and
+ * it has only its own channel.
+ */
+export function openUtterance(
+  utterance: Utterance,
+  options: Pick<WorkOptions, 'onEvent'> = {},
+): Promise<AudioReader> {
+  // Whoever sets a corpus to mix its channels means to blend them.
+  return openReader(utterance, options, utterance.channel === 'mix' ? ['independent'] : []);
+}
+
+async function readAndClose(reader: AudioReader, options: ReadAudioOptions): Promise<DecodedAudio> {
   try {
     return await readRange(reader, options);
   } finally {
     reader.close();
   }
+}
+
+/** Decodes one utterance, or a part of it in seconds from its own start. */
+export async function readUtterance(
+  utterance: Utterance,
+  options: ReadAudioOptions & Pick<WorkOptions, 'onEvent'> = {},
+): Promise<DecodedAudio> {
+  return readAndClose(await openUtterance(utterance, { onEvent: options.onEvent }), options);
+}
+
+/** The same for an utterance whose warnings have been reported, which spares comparing its channels. */
+export async function rereadUtterance(
+  utterance: Utterance,
+  options: ReadAudioOptions,
+): Promise<DecodedAudio> {
+  return readAndClose(await openReader(utterance, {}, AUDIO_WARNING_KINDS), options);
 }

@@ -1,6 +1,7 @@
-import { checkAudio, toMono, type Audio } from '../audio/audio.js';
+import { checkAudio, type Audio } from '../audio/audio.js';
 import { resampleSamples } from '../audio/resample.js';
 import { resampler } from '../audio/resampler.js';
+import { checkedMix } from '../audio/warnings.js';
 import { frameCount } from './spectra/framing.js';
 import { addFrames, zeroMoments } from './normalise.js';
 import { shapeSamples, type ComputeFeaturesOptions } from './passes.js';
@@ -17,16 +18,16 @@ export interface Features extends FeatureBlock {
 }
 
 /** The mean of the channels, at a given rate. */
-function monoAt(audio: Audio, sampleRate: number): Float32Array {
+function monoAt(audio: Audio, sampleRate: number, { onEvent }: ComputeFeaturesOptions): Float32Array {
   // Scanning the samples would take as long as their spectra do, and the frame energies show a bad one.
   const isPlain = audio.channels.length === 1 && audio.channels[0] instanceof Float32Array;
   checkAudio(isPlain ? { ...audio, channels: [new Float32Array()] } : audio);
-  return resampleSamples(toMono(audio), audio.sampleRate, sampleRate);
+  return resampleSamples(checkedMix(audio, { onEvent }), audio.sampleRate, sampleRate);
 }
 
 /**
  * The features of one recording, frames × dimensions. Channels are mixed, and the audio is resampled if the
- * settings name a rate. Audio too short for one frame is an error.
+ * settings name a rate. Audio too short for one frame is an error, as are channels that cancel.
  */
 export function computeFeatures(
   audio: Audio,
@@ -41,7 +42,7 @@ export function computeFeatures(
       'Use extractFeatures, or normalise by utterance.',
     );
   }
-  const { survey, block } = shapeSamples(plan, monoAt(audio, plan.framing.sampleRate), options);
+  const { survey, block } = shapeSamples(plan, monoAt(audio, plan.framing.sampleRate, options), options);
   const moments = normalise === 'utterance' ? zeroMoments(block.features.cols) : undefined;
   if (moments) addFrames(moments, block.features, survey.speech?.includes(1) ? survey.speech : undefined);
   const features = finishBlock(block, settings, moments);

@@ -1,12 +1,13 @@
 // The passes over one utterance: the survey, then the features. Short audio is analysed once for both.
 import { SonorantError } from '../core/errors.js';
 import { counted } from '../core/text/text.js';
+import type { WorkOptions } from '../core/work/work.js';
 import { createAnalyser, type Analysis } from './analyser.js';
 import type { FeaturePlan } from './plan.js';
 import { createShaper, type FeatureBlock } from './shaper.js';
 import { createSurveyor, surveyedSettings, type Survey } from './survey.js';
 
-export interface ComputeFeaturesOptions {
+export interface ComputeFeaturesOptions extends Pick<WorkOptions, 'onEvent'> {
   /** Keys the dither. With an item's id, the features equal those that `extractFeatures` stores for it. */
   readonly id?: string;
   /** A speech mask to use in place of the detector's: a value for each frame, 0 where there is no speech. */

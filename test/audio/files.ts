@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { pageSize } from '../../src/audio/formats/ogg/ogg-pages.js';
+import { parseMp3Frame } from '../../src/audio/formats/mp3/mp3-frames.js';
+import { pageChecksum, pageSize } from '../../src/audio/formats/ogg/ogg-pages.js';
 import { memorySource } from '../../src/core/io/files.js';
 
 export const LOSSLESS = ['voice.wav', 'voice.flac', 'voice.aiff', 'voice.sph', 'voice.au'];
@@ -50,6 +51,24 @@ export function pagesOf(file: Uint8Array) {
   for (let at = 0; at + 27 <= file.length; at += pages.at(-1).length)
     pages.push(file.subarray(at, at + pageSize(file.subarray(at))));
   return pages;
+}
+
+/** An Ogg file with each page changed in place by `change`, under a sound checksum. */
+export function withPages(file: Uint8Array, change: (page: Buffer, index: number, count: number) => void) {
+  const copy = bytes(file);
+  pagesOf(copy).forEach((page: Buffer, index, { length }) => {
+    change(page, index, length);
+    page.writeInt32LE(pageChecksum(page), 22);
+  });
+  return copy;
+}
+
+/** The first is the encoder's note, if there is one. */
+export function mp3FramesOf(file: Uint8Array) {
+  const frames: Uint8Array[] = [];
+  for (let at = file.indexOf(0xff); parseMp3Frame(file, at); at += frames.at(-1).length)
+    frames.push(file.subarray(at, at + parseMp3Frame(file, at).size));
+  return frames;
 }
 
 /** A source that counts the bytes read from it. */

@@ -64,7 +64,7 @@ describe.each([...LOSSLESS, ...LOSSY])('%s', (name) => {
   });
 });
 
-describe('segments of a format that cannot seek', () => {
+describe('segments in ascending order', () => {
   const long = bytes(...Array(60).fill(fixture('voice.ogg')));
   const overlapping = Array.from({ length: 50 }, (_, i) => ({ start: i, end: i + 2.5, sampleRate: 16000 }));
 

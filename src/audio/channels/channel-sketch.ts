@@ -2,6 +2,8 @@
 import { bandPass, DENORMAL_GUARD } from '../filters/biquad.js';
 
 const FRAME_SECONDS = 0.05;
+/** Neighbouring samples are first added up, down to about this rate. */
+const LEAST_RATE = 8000;
 /** About 400 to 2,500 Hz, which every microphone and telephone line passes alike. */
 const BAND_CENTRE = 1000;
 const BAND_Q = 0.5;
@@ -35,43 +37,48 @@ export interface ChannelSketch {
 
 /** The result does not depend on how the audio is divided into chunks. */
 export function channelSketch(sampleRate: number, channelCount: number): ChannelSketch {
-  const [gain, , , a1, a2] = bandPass(Math.min(BAND_CENTRE / sampleRate, 0.25), BAND_Q);
-  const length = Math.ceil(FRAME_SECONDS * sampleRate);
+  const step = Math.max(1, Math.floor(sampleRate / LEAST_RATE));
+  const [gain, , , a1, a2] = bandPass(Math.min((BAND_CENTRE * step) / sampleRate, 0.25), BAND_Q);
+  const length = Math.ceil((FRAME_SECONDS * sampleRate) / step);
   const mostExcerpts = Math.min(MOST_EXCERPTS, Math.ceil(MOST_EXCERPT_SAMPLES / length / channelCount));
   const states = Array.from({ length: channelCount }, () => new Float64Array(4));
+  const pending = states.map(() => new Float32Array(length * step));
   const filtered = states.map(() => new Float32Array(length));
   const mixed = new Float64Array(length);
   const frames: FrameEnergies[] = [];
   const excerpts: Excerpt[] = [];
   const totals = { mixed: 0, apart: 0 };
-  let [earlier, last, current] = [0, 1, 2].map(() => states.map(() => 0));
+  let [earlier, last] = [0, 1].map(() => states.map(() => 0));
   let [filled, count, stride] = [0, 0, 1];
 
-  function filter(samples: Float32Array, channel: number): void {
+  /** Filters a channel's pending frame, and returns its energy. */
+  function filter(samples: Float32Array, channel: number): number {
     const [state, output] = [states[channel], filtered[channel]];
     // An offset from zero would otherwise begin with a step.
-    if (count === 0 && filled === 0) state.fill(samples[0], 0, 2);
+    if (count === 0) state.fill(step * samples[0], 0, 2);
     let x1 = state[0];
     let x2 = state[1];
     let y1 = state[2];
     let y2 = state[3];
-    let energy = current[channel];
-    for (let i = 0, at = filled; i < samples.length; i++, at++) {
-      const x = samples[i];
+    let energy = 0;
+    for (let i = 0, at = 0; i < output.length; i++) {
+      let x = 0;
+      for (const end = at + step; at < end; at++) x += samples[at];
       const y = gain * (x - x2) + DENORMAL_GUARD - a2 * y2 - a1 * y1;
       x2 = x1;
       x1 = x;
       y2 = y1;
       y1 = y;
       energy += y * y;
-      output[at] = y;
-      mixed[at] += y;
+      output[i] = y;
+      mixed[i] += y;
     }
     state.set([x1, x2, y1, y2]);
-    current[channel] = energy;
+    return energy;
   }
 
   function endFrame(): void {
+    const current = pending.map(filter);
     let together = 0;
     for (let i = 0; i < length; i++) together += mixed[i] * mixed[i];
     const energy = current.reduce((sum, value) => sum + value);
@@ -87,7 +94,7 @@ export function channelSketch(sampleRate: number, channelCount: number): Channel
       frames.splice(0, MOST_FRAMES, ...frames.filter((_, i) => i % 2 === 0));
       stride *= 2;
     }
-    [earlier, last, current] = [last, current, states.map(() => 0)];
+    [earlier, last] = [last, current];
     mixed.fill(0);
     filled = 0;
     count++;
@@ -95,11 +102,11 @@ export function channelSketch(sampleRate: number, channelCount: number): Channel
 
   function add(chunk: readonly Float32Array[]): void {
     for (let start = 0; start < chunk[0].length;) {
-      const end = Math.min(start + length - filled, chunk[0].length);
-      chunk.forEach((samples, channel) => filter(samples.subarray(start, end), channel));
+      const end = Math.min(start + length * step - filled, chunk[0].length);
+      chunk.forEach((samples, channel) => pending[channel].set(samples.subarray(start, end), filled));
       filled += end - start;
       start = end;
-      if (filled === length) endFrame();
+      if (filled === length * step) endFrame();
     }
   }
   return { frames, excerpts, totals, add };

@@ -1,7 +1,7 @@
 // The two 4-bit ADPCM codecs of WAV files. Each block resets the decoder, so any block can be read alone.
-import type { ByteSource } from '../../core/io/files.js';
 import { clamp } from '../../numeric/clamp.js';
-import { BLOCK_SAMPLES, cutShort, damaged, viewOf, type Decoder } from '../decoder.js';
+import { BLOCK_SAMPLES, damaged, damagedAt, viewOf, type AudioSource, type Decoder } from '../decoder.js';
+import { endingOf } from './pcm.js';
 
 export interface AdpcmLayout {
   readonly kind: 'ima' | 'microsoft';
@@ -11,6 +11,8 @@ export interface AdpcmLayout {
   readonly size: number;
   readonly blockBytes: number;
   readonly statedLength?: number;
+  /** Why the file may be incomplete. */
+  readonly doubt?: string;
   /** The format chunk, in which Microsoft's codec lists its predictors. */
   readonly format: DataView;
 }
@@ -73,23 +75,24 @@ function samplesIn(bytes: number, { kind, channelCount }: AdpcmLayout): number {
   return each < 7 ? 0 : 2 + Math.floor(2 * (each - 7));
 }
 
-export function adpcmDecoder(source: ByteSource, layout: AdpcmLayout): Decoder {
-  const { sampleRate, channelCount, offset, size, blockBytes, statedLength = 0 } = layout;
+export function adpcmDecoder(source: AudioSource, layout: AdpcmLayout): Decoder {
+  const { sampleRate, channelCount, offset, blockBytes, statedLength = 0 } = layout;
+  const size = Math.min(layout.size, source.size - offset);
   const perBlock = samplesIn(blockBytes, layout);
   if (perBlock === 0) throw damaged(source, `An ADPCM block cannot be ${blockBytes} bytes long.`);
   const lengthOf = (bytes: number): number =>
     Math.floor(bytes / blockBytes) * perBlock + samplesIn(bytes % blockBytes, layout);
   const coded = lengthOf(size);
-  if (offset + size > source.size) throw cutShort(source, lengthOf(source.size - offset), coded);
   // The stated length is often wrong, so it is only used to trim the last block's padding.
   const length = statedLength <= coded && statedLength > Math.max(coded - perBlock, 0) ? statedLength : coded;
+  const ending = endingOf(source, length, size < layout.size ? lengthOf(layout.size) : length, layout.doubt);
   const decode = layout.kind === 'ima' ? decodeIma : decodeMicrosoft;
   const step = Math.ceil(BLOCK_SAMPLES / channelCount / perBlock) * perBlock;
   return {
     format: 'wav',
     sampleRate,
     channelCount,
-    seeks: true,
+    seekCost: 0,
     *blocks(from) {
       const first = Math.max(0, Math.min(from, length - 1));
       for (let start = first - (first % perBlock); start < length; start += step) {
@@ -99,10 +102,11 @@ export function adpcmDecoder(source: ByteSource, layout: AdpcmLayout): Decoder {
           const at = ((start + done) / perBlock) * blockBytes;
           const block = viewOf(source.read(offset + at, Math.min(blockBytes, size - at)));
           if (!channels.every((out, c) => decode(block, c, layout, out.subarray(done, done + perBlock))))
-            throw damaged(source, `ADPCM block ${at / blockBytes + 1} has an impossible header.`);
+            throw damagedAt(source, start + done, 'An ADPCM block has an impossible header');
         }
         yield { start, channels };
       }
+      yield* ending;
     },
   };
 }

@@ -1,6 +1,6 @@
 // AIFF and AIFF-C.
 import type { ByteSource } from '../../core/io/files.js';
-import { cutShort, damaged, tagAt, viewOf, type Decoder } from '../decoder.js';
+import { cutShort, damaged, tagAt, viewOf, type AudioSource, type Decoder } from '../decoder.js';
 import { chunksOf, type Chunk } from './chunks.js';
 import { integerType, pcmDecoder, SAMPLE_BYTES, type SampleType } from './pcm.js';
 
@@ -38,7 +38,7 @@ function findChunks(source: ByteSource): { common: Uint8Array; sound: Chunk } {
 }
 
 /** Undefined for a codec that is left to ffmpeg. */
-export function openAiff(source: ByteSource): Decoder | undefined {
+export function openAiff(source: AudioSource): Decoder | undefined {
   const { common, sound } = findChunks(source);
   const view = viewOf(common);
   const [channelCount, stated, bits] = [view.getUint16(0), view.getUint32(2), view.getUint16(6)];
@@ -47,7 +47,7 @@ export function openAiff(source: ByteSource): Decoder | undefined {
   const type = isInteger ? integerType(Math.ceil(bits / 8)) : NAMED_TYPES.get(codec);
   if (!type && isInteger) throw damaged(source, `The AIFF header gives ${bits} bits a sample.`);
   if (!type) {
-    source.read(sound.offset + sound.size, 0);
+    if (!source.salvage) source.read(sound.offset + sound.size, 0);
     return undefined;
   }
 

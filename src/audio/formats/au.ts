@@ -1,6 +1,5 @@
 // Sun's AU format: six big-endian words, a comment, then the samples.
-import type { ByteSource } from '../../core/io/files.js';
-import { viewOf, type Decoder } from '../decoder.js';
+import { viewOf, type AudioSource, type Decoder } from '../decoder.js';
 import { pcmDecoder, SAMPLE_BYTES, type SampleType } from './pcm.js';
 
 export const AU_HEADER_BYTES = 24;
@@ -26,7 +25,7 @@ export function parseAuHeader(
 }
 
 /** Undefined for a codec that is left to ffmpeg. */
-export function openAu(source: ByteSource): Decoder | undefined {
+export function openAu(source: AudioSource): Decoder | undefined {
   const { size, codec, ...layout } = parseAuHeader(source.read(0, AU_HEADER_BYTES));
   const type = SAMPLE_TYPES[codec];
   if (!type) return undefined;

@@ -7,10 +7,13 @@ export interface FlacStream {
   readonly sampleRate: number;
   readonly channelCount: number;
   readonly bits: number;
-  readonly longestBlock: number;
+  /** What a frame's number counts, unless a flag says samples. 0 if the header leaves it in doubt. */
+  readonly samplesPerNumber: number;
   /** In bytes. 0 if unknown, as is the length. */
   readonly largestFrame: number;
   readonly length: number;
+  /** Whether it lacks all that an encoder fills in when it has finished. */
+  readonly isProvisional: boolean;
 }
 
 export interface FrameHeader {
@@ -34,12 +37,15 @@ export function parseStreamInfo(source: ByteSource, bytes: Uint8Array): FlacStre
   const view = viewOf(bytes);
   const packed = view.getUint32(10);
   const stream = {
-    longestBlock: view.getUint16(2),
+    samplesPerNumber: view.getUint16(0) === view.getUint16(2) ? view.getUint16(2) : 0,
     largestFrame: view.getUint32(6) & 0xffffff,
     sampleRate: packed >>> 12,
     channelCount: ((packed >> 9) & 7) + 1,
     bits: ((packed >> 4) & 31) + 1,
     length: (packed & 15) * 2 ** 32 + view.getUint32(14),
+    // The smallest frame's size, and the MD5 of the audio.
+    isProvisional:
+      view.getUint32(4) >>> 8 === 0 && bytes.subarray(18, STREAM_INFO_BYTES).every((byte) => byte === 0),
   };
   checkLayout(source, stream.sampleRate, stream.channelCount);
   return stream;
@@ -80,7 +86,7 @@ export function parseFrameHeader(
     (rateCode === 0 || rate === stream.sampleRate) &&
     (bitsCode === 0 || SAMPLE_BITS[bitsCode] === stream.bits);
   if (!fits || crc8(bytes, offset, at) !== bytes[at]) return undefined;
-  const start = bytes[offset + 1] & 1 ? number : number * stream.longestBlock;
+  const start = bytes[offset + 1] & 1 ? number : number * stream.samplesPerNumber;
   return { start, length, layout, size: at + 1 - offset };
 }
 

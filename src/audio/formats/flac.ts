@@ -1,43 +1,16 @@
 import type { ByteSource } from '../../core/io/files.js';
 import { formatCount } from '../../core/text/text.js';
-import {
-  BLOCK_SAMPLES,
-  cutShort,
-  damaged,
-  damagedAt,
-  peek,
-  tagAt,
-  viewOf,
-  type Block,
-  type Decoder,
-} from '../decoder.js';
-import { byteWindow, type ByteWindow } from './byte-window.js';
-import {
-  decodeFrame,
-  LONGEST_FRAME_HEADER,
-  parseFrameHeader,
-  parseStreamInfo,
-  STREAM_INFO_BYTES,
-  type FlacStream,
-  type FrameHeader,
-} from './flac-frames.js';
+import { BLOCK_SAMPLES, cutShort, damaged, damagedAt, doubtAt, emptyBlock, lostSamples } from '../decoder.js';
+import { peek, tagAt, unsupported, viewOf, type AudioSource, type Block, type Decoder } from '../decoder.js';
+import { parseStreamInfo, STREAM_INFO_BYTES, type FlacStream } from './flac-frames.js';
+import { findLaterFrame, headerAt, readFrame, seek, startPass, type Pass } from './flac-search.js';
 import { startsTag } from './tags.js';
 
-const LONGEST_BLOCK = 65536;
-/** The header has 24 bits for it. */
-const LARGEST_FRAME = 1 << 24;
-const SEARCH_BYTES = 1 << 15;
 const MOST_METADATA_BLOCKS = 10_000;
-
-/** One pass over a file. */
-interface Pass {
-  readonly source: ByteSource;
-  readonly stream: FlacStream;
-  readonly window: ByteWindow;
-}
-
-/** Holds the latest frame. It is emptied before anything else can run, so every file shares it. */
-let frameSamples: Float32Array | undefined;
+/** A writer to a pipe may append the header fields that it could not go back to. */
+const LONGEST_STRAY_TAIL = 128;
+/** A stated length from here up comes from the placeholder size of a streamed WAV. */
+const LEAST_GUESS = 1e8;
 
 function firstFrameOffset(source: ByteSource): number {
   for (let at = 4, count = 0; count < MOST_METADATA_BLOCKS; count++) {
@@ -48,110 +21,99 @@ function firstFrameOffset(source: ByteSource): number {
   throw damaged(source, 'The FLAC metadata has no end.');
 }
 
-/** Like `decodeFrame`. A frame does not state its size, so this reads more bytes if the first guess is short. */
-function readFrame(
-  { stream, window }: Pass,
+/**
+ * Before 2007 there was no flag for frames that are numbered by sample, only block sizes that differ in the
+ * header (RFC 9639, appendix B.1). Some writers leave those sizes wrong, so the first two frames decide.
+ */
+function withNumbering(source: ByteSource, stream: FlacStream, first: number): FlacStream {
+  if (stream.samplesPerNumber > 0) return stream;
+  const pass = startPass(source, { ...stream, samplesPerNumber: 1 });
+  const header = headerAt(pass, first);
+  const next = header && headerAt(pass, first + Math.max(0, readFrame(pass, first, header)));
+  const isFixed = header && next?.start === header.start + 1;
+  return isFixed ? { ...stream, samplesPerNumber: header.length } : pass.stream;
+}
+
+/** Checks the end of the frames, at `position`, against the header. `origin` is the first frame's sample. */
+function* checkEnd(
+  source: AudioSource,
+  pass: Pass,
   offset: number,
-  header: FrameHeader,
-  output: Float32Array,
-): number {
-  for (let guess = stream.largestFrame || 1 << 14; ; guess *= 4) {
-    const bytes = window(offset, guess);
-    const size = decodeFrame(bytes, header, stream, output);
-    if (size !== 0 || bytes.length < guess) return size;
-    if (guess >= LARGEST_FRAME) return -1;
+  position: number,
+  origin: number,
+): Generator<Block> {
+  const { length: stated, isProvisional } = pass.stream;
+  const rest = peek(source, offset, 8);
+  if (tagAt(rest, 0) === 'fLaC')
+    throw unsupported(source, 'A second FLAC file is joined to the first.', 'Separate them.');
+  if (stated > 0 && (position === stated || origin + position === stated)) return;
+  // A piece of a longer stream keeps that stream's header.
+  const isBinding = position < stated && !isProvisional && origin === 0;
+  if (rest.length > 0 && !startsTag(rest)) {
+    const header = headerAt(pass, offset);
+    const isCut = header ? readFrame(pass, offset, header) === 0 : source.size - offset <= LONGEST_STRAY_TAIL;
+    if (!isCut) throw damagedAt(source, position, 'A FLAC frame is missing or fails its checksum');
+    if (isBinding || (header && position < stated && stated < LEAST_GUESS))
+      throw cutShort(source, position, stated);
+    yield doubtAt(position, 'What follows the last FLAC frame is not a whole frame');
+  } else if (isBinding) throw cutShort(source, position, stated);
+  else if (stated > 0) {
+    const problem = `The header states ${formatCount(stated)} samples, but there are ${formatCount(position)}.`;
+    yield emptyBlock(position, { kind: 'incomplete', problem });
   }
 }
 
-/** The first valid frame that begins soon after `from`. */
-function findFrame(
-  pass: Pass,
-  from: number,
-  output: Float32Array,
-): { offset: number; start: number } | undefined {
-  const { source, stream } = pass;
-  const bytes = peek(source, from, Math.max(SEARCH_BYTES, stream.largestFrame + LONGEST_FRAME_HEADER));
-  for (let at = bytes.indexOf(0xff), tries = 0; at >= 0 && tries < 8; at = bytes.indexOf(0xff, at + 1)) {
-    const header = parseFrameHeader(bytes, at, stream);
-    if (!header) continue;
-    if (readFrame(pass, from + at, header, output) > 0) return { offset: from + at, start: header.start };
-    tries++;
-  }
-  return undefined;
-}
-
-/** Bisects the file for a frame that starts at or shortly before `sample`. */
-function seek(
-  pass: Pass,
-  first: number,
-  sample: number,
-  output: Float32Array,
-): { offset: number; start: number } {
-  let low = { offset: first, start: 0 };
-  for (let high = pass.source.size; low.start < sample && high - low.offset > SEARCH_BYTES;) {
-    const middle = Math.floor((low.offset + high) / 2);
-    const found = findFrame(pass, middle, output);
-    if (found && found.start <= sample) low = found;
-    else high = middle;
-  }
-  return low;
-}
-
-function* flacBlocks(source: ByteSource, stream: FlacStream, first: number, from: number): Generator<Block> {
-  const pass = { source, stream, window: byteWindow(source) };
+function* flacBlocks(source: AudioSource, stream: FlacStream, first: number, from: number): Generator<Block> {
+  const pass = startPass(source, stream);
   const { channelCount, length: stated } = stream;
-  const frame = (frameSamples ??= new Float32Array(8 * LONGEST_BLOCK));
-  const headerAt = (at: number): FrameHeader | undefined =>
-    parseFrameHeader(pass.window(at, LONGEST_FRAME_HEADER), 0, stream);
-  let header = headerAt(first);
   // A stream that was cut from a longer one without recoding keeps its old frame numbers.
-  const origin = header?.start ?? 0;
-  let { offset, start: position } =
-    from > 0 ? seek(pass, first, origin + from, frame) : { offset: first, start: 0 };
-  if (offset !== first) [header, position] = [headerAt(offset), position - origin];
+  const origin = headerAt(pass, first)?.start ?? 0;
+  const found = seek(pass, { offset: first, start: origin }, origin + from);
+  let [offset, position] = [found.offset, found.start - origin];
 
-  while (header) {
+  /** The sound frames that come next, as far as a block holds them. */
+  function takeFrames(): Block | undefined {
     const start = position;
-    const remaining = stated > start ? stated - start : Infinity;
-    const capacity = Math.max(header.length, Math.min(BLOCK_SAMPLES, remaining));
+    let header = headerAt(pass, offset);
+    if (!header) return undefined;
+    const capacity = Math.max(
+      header.length,
+      Math.min(BLOCK_SAMPLES, stated > start ? stated - start : Infinity),
+    );
     const channels = Array.from({ length: channelCount }, () => new Float32Array(capacity));
-    for (; header && position + header.length <= start + capacity; header = headerAt(offset)) {
+    for (; header && position + header.length <= start + capacity; header = headerAt(pass, offset)) {
       const { length } = header;
-      const size = header.start === origin + position ? readFrame(pass, offset, header, frame) : -1;
-      if (size === 0) throw cutShort(source, position, stated || undefined);
-      if (size < 0) throw damagedAt(source, position, 'A FLAC frame is missing or fails its checksum');
+      const size = header.start === origin + position ? readFrame(pass, offset, header) : -1;
+      if (size <= 0) break;
       channels.forEach((samples, c) =>
-        samples.set(frame.subarray(c * length, (c + 1) * length), position - start),
+        samples.set(pass.frame.subarray(c * length, (c + 1) * length), position - start),
       );
       offset += size;
       position += length;
     }
-    yield { start, channels: channels.map((samples) => samples.subarray(0, position - start)) };
+    if (position === start) return undefined;
+    return { start, channels: channels.map((samples) => samples.subarray(0, position - start)) };
   }
 
-  const rest = peek(source, offset, LONGEST_FRAME_HEADER);
-  const isComplete = stated > 0 && position >= stated;
-  if (!isComplete && rest.length === LONGEST_FRAME_HEADER && !startsTag(rest))
-    throw damagedAt(source, position, 'A FLAC frame has a damaged header');
-  if (position < stated || (!isComplete && rest.length > 0 && !startsTag(rest)))
-    throw cutShort(source, position, stated || undefined);
-  if (stated > 0 && position > stated)
-    throw damaged(
-      source,
-      `The header states ${formatCount(stated)} samples, but there are ${formatCount(position)}.`,
-    );
-  if (tagAt(rest, 0) === 'fLaC')
-    throw damagedAt(source, position, 'A second FLAC file is joined to the first');
+  for (;;) {
+    for (let block = takeFrames(); block; block = takeFrames()) yield block;
+    const isEnd = (stated > 0 && position === stated) || tagAt(peek(source, offset, 4), 0) === 'fLaC';
+    const next = isEnd ? undefined : findLaterFrame(pass, offset, origin + position);
+    if (!next) return yield* checkEnd(source, pass, offset, position, origin);
+    const error = damagedAt(source, position, 'A FLAC frame is missing or fails its checksum');
+    yield* lostSamples(source, error, position, next.start - origin, channelCount);
+    [offset, position] = [next.offset, next.start - origin];
+  }
 }
 
-export function openFlac(source: ByteSource): Decoder {
-  const stream = parseStreamInfo(source, peek(source, 8, STREAM_INFO_BYTES));
+export function openFlac(source: AudioSource): Decoder {
   const first = firstFrameOffset(source);
+  const stream = withNumbering(source, parseStreamInfo(source, peek(source, 8, STREAM_INFO_BYTES)), first);
   return {
     format: 'flac',
     sampleRate: stream.sampleRate,
     channelCount: stream.channelCount,
-    seeks: true,
+    seekCost: 0,
     blocks: (from) => flacBlocks(source, stream, first, from),
   };
 }

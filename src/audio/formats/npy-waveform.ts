@@ -1,9 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
-import type { ByteSource } from '../../core/io/files.js';
 import { readNpyHeader } from '../../core/io/npy.js';
 import { checkInteger } from '../../core/options.js';
 import { HIGHEST_SAMPLE_RATE } from '../audio.js';
-import type { Decoder } from '../decoder.js';
+import type { AudioSource, Decoder } from '../decoder.js';
 import { pcmDecoder, type SampleType } from './pcm.js';
 
 /** More columns than this are taken for features, not channels. */
@@ -19,7 +18,7 @@ const SAMPLE_TYPES = new Map<string, SampleType>([
 ]);
 
 /** Samples, channels × samples or samples × channels: the longer axis is time. Integers are scaled as in WAV. */
-export function openNpyWaveform(source: ByteSource, sampleRate: number | undefined): Decoder {
+export function openNpyWaveform(source: AudioSource, sampleRate: number | undefined): Decoder {
   const { descr, fortranOrder, shape, offset } = readNpyHeader(source);
   const where = source.name;
   const type = SAMPLE_TYPES.get(descr.replace(/^[<>|=]/, ''));

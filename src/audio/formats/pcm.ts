@@ -1,5 +1,4 @@
 // Uncompressed and companded samples, as WAV, AIFF, SPHERE and .npy files hold them.
-import type { ByteSource } from '../../core/io/files.js';
 import { decodeFloat16 } from '../../core/arrays/float16.js';
 import { formatCount } from '../../core/text/text.js';
 import { firstNonFinite } from '../audio.js';
@@ -7,8 +6,11 @@ import {
   BLOCK_SAMPLES,
   checkLayout,
   cutShort,
-  damaged,
+  emptyBlock,
+  lostSamples,
+  salvageable,
   viewOf,
+  type AudioSource,
   type Block,
   type Decoder,
 } from '../decoder.js';
@@ -48,6 +50,8 @@ export interface PcmLayout extends PcmEncoding {
   readonly length: number;
   /** Whether the channels lie one after another, rather than interleaved. */
   readonly planar?: boolean;
+  /** Why the file may be incomplete. */
+  readonly doubt?: string;
 }
 
 // ITU-T G.711: a sign, a 3-bit segment and a 4-bit step.
@@ -103,29 +107,41 @@ function decodeChannel(view: DataView, channel: number, encoding: PcmEncoding): 
   return out;
 }
 
-/** Interleaved samples as a block. Refuses NaN and infinity. */
+/** Interleaved samples as a block. Refuses NaN and infinity, or when salvaging makes them 0. */
 export function decodePcm(
-  source: ByteSource,
+  source: AudioSource,
   bytes: Uint8Array,
   encoding: PcmEncoding,
   start: number,
 ): Block {
   const view = viewOf(bytes);
+  let warning: Block['warning'];
   const channels = Array.from({ length: encoding.channelCount }, (_, channel) => {
     const samples = decodeChannel(view, channel, encoding);
     const at = encoding.type.startsWith('f') ? firstNonFinite(samples) : -1;
-    if (at >= 0) throw damaged(source, `Sample ${formatCount(start + at)} is ${samples[at]}.`);
-    return samples;
+    if (at < 0) return samples;
+    const problem = `Sample ${formatCount(start + at)} is ${samples[at]}.`;
+    if (!source.salvage) throw salvageable(source, problem);
+    warning ??= { kind: 'salvaged', problem: `${problem} Such samples were set to 0.` };
+    return samples.map((value) => (Number.isFinite(value) ? value : 0));
   });
-  return { start, channels };
+  return { start, channels, warning };
 }
 
-export function pcmDecoder(source: ByteSource, layout: PcmLayout): Decoder {
-  const { format, sampleRate, channelCount, offset, length } = layout;
+/** What follows the last sample of a format that states its length. Fewer samples than that are damage. */
+export function endingOf(source: AudioSource, length: number, stated: number, doubt?: string): Block[] {
+  if (length < stated) return [...lostSamples(source, cutShort(source, length, stated), length, length, 1)];
+  return doubt === undefined ? [] : [emptyBlock(length, { kind: 'incomplete', problem: doubt })];
+}
+
+export function pcmDecoder(source: AudioSource, layout: PcmLayout): Decoder {
+  const { format, sampleRate, channelCount, offset } = layout;
   checkLayout(source, sampleRate, channelCount);
   const frameBytes = SAMPLE_BYTES[layout.type] * channelCount;
   const present = Math.max(0, Math.floor((source.size - offset) / frameBytes));
-  if (present < length) throw cutShort(source, present, length);
+  const length = Math.min(present, layout.length);
+  const ending = endingOf(source, length, layout.length, layout.doubt);
+  if (layout.planar && length < layout.length) throw cutShort(source, length, layout.length);
   const step = Math.ceil(BLOCK_SAMPLES / channelCount);
 
   function blockAt(start: number): Block {
@@ -133,21 +149,23 @@ export function pcmDecoder(source: ByteSource, layout: PcmLayout): Decoder {
     if (!layout.planar)
       return decodePcm(source, source.read(offset + start * frameBytes, count * frameBytes), layout, start);
     const width = SAMPLE_BYTES[layout.type];
-    const channels = Array.from({ length: channelCount }, (_, channel) => {
+    const planes = Array.from({ length: channelCount }, (_, channel) => {
       const bytes = source.read(offset + (channel * length + start) * width, count * width);
-      return decodePcm(source, bytes, { ...layout, channelCount: 1 }, start).channels[0];
+      return decodePcm(source, bytes, { ...layout, channelCount: 1 }, start);
     });
-    return { start, channels };
+    const warning = planes.find((plane) => plane.warning)?.warning;
+    return { start, channels: planes.map(({ channels }) => channels[0]), warning };
   }
 
   return {
     format,
     sampleRate,
     channelCount,
-    seeks: true,
+    seekCost: 0,
     *blocks(from) {
       for (let start = Math.max(0, Math.min(from, length - 1)); start < length; start += step)
         yield blockAt(start);
+      yield* ending;
     },
   };
 }

@@ -1,11 +1,12 @@
 // NIST SPHERE: a text header of `name -type value` lines, then the samples.
 import type { ByteSource } from '../../core/io/files.js';
 import { decodeUtf8 } from '../../core/text/text.js';
-import { damaged, peek, tagAt, type AudioSource, type Decoder } from '../decoder.js';
-import { openWithFfmpeg } from './ffmpeg.js';
+import { damaged, peek, tagAt, unsupported, type AudioSource, type Decoder } from '../decoder.js';
+import { openWithFfmpeg } from './ffmpeg/ffmpeg.js';
 import { integerType, pcmDecoder, SAMPLE_BYTES, type SampleType } from './pcm.js';
 
 const LONGEST_HEADER = 1 << 16;
+const CONVERT = 'Convert it with `sph2pipe -f wav FILE out.wav`, or with `w_decode` from NIST.';
 const COMPANDED = new Map<string, SampleType>([
   ['ulaw', 'mulaw'],
   ['mu-law', 'mulaw'],
@@ -32,7 +33,14 @@ export function openSphere(source: AudioSource): Decoder | Promise<Decoder> {
 
   const coding = fields.get('sample_coding') ?? 'pcm';
   const stated = count('sample_count');
-  if (coding.includes('embedded-')) return openWithFfmpeg(source, { format: 'sphere', length: stated });
+  if (coding.startsWith('pcm,embedded-shorten'))
+    return openWithFfmpeg(source, { format: 'sphere', length: stated });
+  if (/embedded-|^pculaw$/.test(coding))
+    throw unsupported(
+      source,
+      `Neither Sonorant nor ffmpeg can decode the SPHERE coding "${coding}".`,
+      CONVERT,
+    );
 
   const bytes = count('sample_n_bytes') ?? 2;
   const type = coding === 'pcm' ? integerType(bytes) : COMPANDED.get(coding);

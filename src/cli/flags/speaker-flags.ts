@@ -64,7 +64,10 @@ export function speakersOf({ speakers: path, model }: SpeakerFlags, recogniser: 
 }
 
 export async function readRecording(path: string, { sampleRate }: Recogniser): Promise<Recording> {
-  return { ...(await readAudio(path, { channel: 'mix', sampleRate })), name: path };
+  return {
+    ...(await readAudio(path, { channel: 'mix', sampleRate, onEvent: progressDisplay().onEvent })),
+    name: path,
+  };
 }
 
 export function printWarnings(warnings: readonly string[]): void {

@@ -45,6 +45,13 @@ export interface CorpusAudit {
   readonly duplicates: AuditFindings;
   /** Segments that ran past their recording, by no more than is allowed, and were cut. */
   readonly cut: AuditFindings;
+  /** Read, but perhaps not whole. */
+  readonly incomplete: AuditFindings;
+  /** Damaged, and read because of `salvage`. */
+  readonly salvaged: AuditFindings;
+  /** Their channels cancel, or hold different sounds: see `compareChannels`. */
+  readonly cancel: AuditFindings;
+  readonly independent: AuditFindings;
 }
 
 const MOST_LISTED = 1000;
@@ -94,9 +101,9 @@ function sharesOfColumn({ table }: Corpus, name: string, { seconds }: Measures):
  */
 export async function auditCorpus(corpus: Corpus, work: WorkOptions = {}): Promise<CorpusAudit> {
   const { table } = corpus;
-  const [unreadable, silent, clipped, duplicates, cut] = Array.from({ length: 5 }, () =>
-    findingsList(corpus),
-  );
+  const list = (): ReturnType<typeof findingsList> => findingsList(corpus);
+  const [unreadable, silent, clipped, duplicates, cut] = Array.from({ length: 5 }, list);
+  const warned = { incomplete: list(), salvaged: list(), cancel: list(), independent: list() };
   const [rates, channels, formats] = Array.from({ length: 3 }, () => new Map<string, AuditShare>());
   let frames = 0;
   const measures = await inspectCorpus(corpus, work, (row, found) => {
@@ -108,6 +115,7 @@ export async function auditCorpus(corpus: Corpus, work: WorkOptions = {}): Promi
     addShare(rates, String(found.sampleRate), found.seconds);
     addShare(channels, String(found.channels), found.seconds);
     addShare(formats, found.format, found.seconds);
+    for (const { kind, problem } of found.warnings) warned[kind].add(row, problem);
     if (found.silent) silent.add(row, 'It is silent.');
     else if (found.clipped > MOST_CLIPPED_FRACTION)
       clipped.add(row, `${(100 * found.clipped).toFixed(1)}% of its samples are clipped.`);
@@ -142,5 +150,9 @@ export async function auditCorpus(corpus: Corpus, work: WorkOptions = {}): Promi
     clipped: clipped.result,
     duplicates: duplicates.result,
     cut: cut.result,
+    incomplete: warned.incomplete.result,
+    salvaged: warned.salvaged.result,
+    cancel: warned.cancel.result,
+    independent: warned.independent.result,
   };
 }

@@ -7,7 +7,14 @@ const MOST_NAMED = 12;
 export function faultsOf(audit: CorpusAudit): [heading: string, findings: AuditFindings][] {
   const { unreadable, silent, clipped, duplicates, cut } = audit;
   const faults = { Unreadable: unreadable, Silent: silent, Clipped: clipped, Duplicates: duplicates };
-  return Object.entries(cut.count > 0 ? { ...faults, 'Cut at the end': cut } : faults);
+  const rare = {
+    'Cut at the end': cut,
+    'Maybe incomplete': audit.incomplete,
+    Salvaged: audit.salvaged,
+    'Channels cancel': audit.cancel,
+    'Channels differ': audit.independent,
+  };
+  return [...Object.entries(faults), ...Object.entries(rare).filter(([, { count }]) => count > 0)];
 }
 
 function listShares(shares: readonly AuditShare[], unit = ''): string {

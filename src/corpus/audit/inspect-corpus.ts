@@ -1,9 +1,10 @@
+import { warningCounter } from '../../audio/warnings.js';
 import { SonorantError, type ErrorCode, type ErrorDetails } from '../../core/errors.js';
 import { defineTask } from '../../core/work/executor.js';
 import type { TextColumn } from '../../core/text/table.js';
 import { encodeUtf8 } from '../../core/text/text.js';
 import { reportProgress, runInOrder, type WorkOptions } from '../../core/work/work.js';
-import { utteranceAt, type Corpus, type Utterance } from '../corpus.js';
+import { utteranceAt, whereIs, type Corpus, type Utterance } from '../corpus.js';
 import { inspectUtterance, type AudioFacts, type FeatureFacts } from './inspect-utterance.js';
 import { readingBlocks } from '../reading-blocks.js';
 
@@ -58,17 +59,21 @@ export async function inspectCorpus(
       yield Array.from(rows, (row) => utteranceAt(corpus, row));
     }
   }
+  const warnings = warningCounter();
   let done = 0;
   for await (const inspections of runInOrder(inspectTask, inputs(), work)) {
     underWay.shift()?.forEach((row, i) => {
       const inspection = inspections[i];
       visit(row, inspection);
       if ('code' in inspection) return;
+      if ('warnings' in inspection && inspection.warnings.length > 0)
+        warnings.add(whereIs(corpus, row), inspection.warnings);
       seconds[row] = 'seconds' in inspection ? inspection.seconds : 0;
       bytes.set(encodeUtf8(inspection.digest), row * DIGEST_LENGTH);
     });
     reportProgress(work, `Reading ${corpus.source}`, (done += inspections.length), length);
   }
+  warnings.report(work);
   const offsets = new Uint32Array(length + 1).map((_, row) => row * DIGEST_LENGTH);
   return { seconds, digests: { name: 'digest', bytes, offsets } };
 }

@@ -1,4 +1,6 @@
+import { channelComparer } from '../../audio/channels/compare-channels.js';
 import type { AudioReader } from '../../audio/open-audio.js';
+import { channelWarning, type AudioWarning } from '../../audio/warnings.js';
 import { createSha256, fingerprint } from '../../core/fingerprint.js';
 import { checkFinite } from '../../core/arrays/matrix.js';
 import { bytesOf, elementCount } from '../../core/arrays/tensor.js';
@@ -23,6 +25,8 @@ export interface AudioFacts {
   readonly clipped: number;
   /** Of the rate and the decoded samples, so that a lossless copy in another format has the same. */
   readonly digest: string;
+  /** Those of reading it, and those that mixing its channels would give. */
+  readonly warnings: readonly AudioWarning[];
 }
 
 export interface FeatureFacts {
@@ -80,11 +84,14 @@ class ChannelMeter {
 export async function measureAudio(reader: AudioReader): Promise<AudioFacts> {
   const { format, sampleRate, channelCount: channels } = reader;
   const meters = Array.from({ length: channels }, () => new ChannelMeter());
+  const comparer = channelComparer(sampleRate, channels);
   let samples = 0;
   for await (const chunk of reader.chunks()) {
     meters.forEach((meter, channel) => meter.add(chunk[channel]));
+    comparer.add(chunk);
     samples += chunk[0].length;
   }
+  const ofMixing = channelWarning(comparer.relation());
   const mean = (totalOf: (meter: ChannelMeter) => number): number =>
     meters.reduce((total, meter) => total + totalOf(meter), 0) / (samples * channels);
   return {
@@ -98,6 +105,7 @@ export async function measureAudio(reader: AudioReader): Promise<AudioFacts> {
     silent: meters.every(({ sum, squares }) => squares / samples - (sum / samples) ** 2 < SILENT_RMS ** 2),
     clipped: mean((meter) => meter.clippedSamples()),
     digest: fingerprint([sampleRate, meters.map(({ hasher }) => hasher.digest())]),
+    warnings: ofMixing ? [...reader.warnings, ofMixing] : reader.warnings,
   };
 }
 

@@ -1,4 +1,5 @@
 import type { ReadAudioOptions } from '../../audio/open-audio.js';
+import type { AudioWarning } from '../../audio/warnings.js';
 import { defineTask } from '../../core/work/executor.js';
 import type { Utterance } from '../corpus.js';
 import { openUtterance } from '../utterance-audio.js';
@@ -14,6 +15,7 @@ export interface Measured {
   readonly width: readonly number[];
   /** Precomputed features have none. */
   readonly sampleRate?: number;
+  readonly warnings?: readonly AudioWarning[];
 }
 
 async function measure(utterance: Utterance, reading: Reading): Promise<Measured> {
@@ -26,7 +28,12 @@ async function measure(utterance: Utterance, reading: Reading): Promise<Measured
     let [length, channels] = [0, 0];
     for await (const chunk of reader.chunks(reading))
       [length, channels] = [length + chunk[0].length, chunk.length];
-    return { length, width: [channels], sampleRate: reading.sampleRate ?? reader.sampleRate };
+    return {
+      length,
+      width: [channels],
+      sampleRate: reading.sampleRate ?? reader.sampleRate,
+      warnings: reader.warnings,
+    };
   } finally {
     reader.close();
   }

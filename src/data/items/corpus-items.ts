@@ -1,4 +1,5 @@
 import type { Audio } from '../../audio/audio.js';
+import { warningCounter } from '../../audio/warnings.js';
 import { SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
 import { checkInteger } from '../../core/options.js';
@@ -7,7 +8,7 @@ import type { Tensor } from '../../core/arrays/tensor.js';
 import { counted, formatCount } from '../../core/text/text.js';
 import { reportProgress, runInOrder, type WorkOptions } from '../../core/work/work.js';
 import { utteranceAt, whereIs, type Corpus, type Utterance } from '../../corpus/corpus.js';
-import { readUtterance } from '../../corpus/utterance-audio.js';
+import { rereadUtterance } from '../../corpus/utterance-audio.js';
 import { readUtteranceFeatures } from '../../corpus/utterance-features.js';
 import { measureUtterances, type Measured, type Reading } from '../../corpus/audit/measure-utterances.js';
 import { describeShape, TIME, type Items, type TimeRange } from './items.js';
@@ -47,6 +48,7 @@ async function surveyOf(corpus: Corpus, reading: Reading, work: WorkOptions): Pr
       yield { utterances: Array.from({ length }, (_, i) => utteranceAt(corpus, start + i)), reading };
     }
   }
+  const warnings = warningCounter();
   let first: Form | undefined;
   let [row, key] = [0, ''];
   for await (const block of runInOrder(measureUtterances, jobs(), work)) {
@@ -62,11 +64,13 @@ async function surveyOf(corpus: Corpus, reading: Reading, work: WorkOptions): Pr
             : 'Give features of one shape.',
         });
       }
+      if (measured.warnings?.length) warnings.add(whereIs(corpus, row), measured.warnings);
       lengths[row++] = measured.length;
     }
     key = fingerprint([key, block.map((measured) => measured.key)]);
     reportProgress(work, 'Measuring items', row, lengths.length);
   }
+  warnings.report(work);
   const { shape, sampleRate } = first as Form;
   return { shape, sampleRate, lengths, key };
 }
@@ -96,7 +100,7 @@ export function surveyedItems(corpus: Corpus, survey: Survey, reading: Reading):
     const secondsAt = (sample: number): number => (Math.round(offset * rate) + sample) / rate - offset;
     const start = range.start > 0 ? secondsAt(range.start) : undefined;
     const end = range.end < length ? secondsAt(range.end) : undefined;
-    const waveform = waveformOf(await readUtterance(utterance, { ...reading, start, end }));
+    const waveform = waveformOf(await rereadUtterance(utterance, { ...reading, start, end }));
     if (waveform.shape[1] === range.end - range.start) return waveform;
     throw new SonorantError('mismatch', {
       where: utterance.where,

@@ -13,7 +13,7 @@ import { planExtraction, type Extraction } from './extraction-plan.js';
 import { extractionSize } from './extraction-size.js';
 import { withGroupMoments } from './group-moments.js';
 import { storePrecomputed } from './precomputed.js';
-import { warnOfTallies } from './tallies.js';
+import { audioWarningsOf, warnOfTallies } from './tallies.js';
 
 export interface ExtractFeaturesOptions extends WorkOptions {
   /** Required for audio. Leave it out for a corpus of precomputed features. */
@@ -39,6 +39,8 @@ export interface ExtractedFeatures {
   readonly frames: number;
   /** With a detector or supplied masks. */
   readonly speechFrames?: number;
+  /** The counts of incomplete and salvaged files and of doubtful mixes, which also go to `onEvent`. */
+  readonly audioWarnings: readonly string[];
 }
 
 async function extractFromAudio(
@@ -102,5 +104,10 @@ export async function extractFeatures(
   options: ExtractFeaturesOptions = {},
 ): Promise<ExtractedFeatures> {
   const { tallies, ...built } = await build(corpus, out, options);
-  return { ...built, frames: tallies.frames, speechFrames: tallies.speechFrames };
+  return {
+    ...built,
+    frames: tallies.frames,
+    speechFrames: tallies.speechFrames,
+    audioWarnings: audioWarningsOf(tallies),
+  };
 }

@@ -11,7 +11,7 @@ import { extractionTask, type ExtractionInput } from './extraction-task.js';
 import { maskKey } from './speech-masks.js';
 
 /** Raise this when the same settings come to give other values, so that older stores are computed again. */
-const FEATURES_VERSION = 1;
+const FEATURES_VERSION = 2;
 
 export const EXTRACTION_STAGE = 'Extracting features';
 

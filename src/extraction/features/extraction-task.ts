@@ -153,8 +153,9 @@ function itemFiller(input: ExtractionInput): (item: ExtractionItem, writer: Item
     if (input.momentsOnly) writer.append('moments', momentsToRow(await momentsOf(plan, shaped)));
     else await writeFeatures(writer, plan, shaped, item.moments);
     const samples = 'read' in audio ? (audio.length ?? Infinity) : audio.channels[0].length;
-    if (item.copy === 0 && secondsCut(utterances[item.utterance], samples / audio.sampleRate) > 0)
-      writer.tally('cut', 1);
+    if (item.copy > 0) return;
+    if (secondsCut(utterances[item.utterance], samples / audio.sampleRate) > 0) writer.tally('cut', 1);
+    for (const { kind } of audio.warnings ?? []) writer.tally(kind, 1);
   };
 }
 

@@ -1,5 +1,8 @@
 // How an extraction task gets its audio: mono, at the settings' rate, and decoded as few times as it can be.
-import { joinChunks, type Audio } from '../../audio/audio.js';
+import { joinChunks } from '../../audio/audio.js';
+import type { AudioReader } from '../../audio/open-audio.js';
+import type { DecodedAudio } from '../../audio/read-audio.js';
+import { cancelledChannels, type AudioWarning } from '../../audio/warnings.js';
 import { SonorantError } from '../../core/errors.js';
 import { compareText } from '../../core/text/text.js';
 import type { Utterance } from '../../corpus/corpus.js';
@@ -15,44 +18,44 @@ const MOST_AHEAD_SECONDS = 600;
 export interface LongAudio {
   readonly sampleRate: number;
   readonly read: () => AsyncIterable<Float32Array>;
-  /** In samples, once it has been read to its end. */
+  /** In samples. Both are known once it has been read to its end. */
   length?: number;
+  warnings?: readonly AudioWarning[];
 }
 
-async function* chunksOf(utterance: Utterance, sampleRate: number): AsyncGenerator<Float32Array> {
+/** Channels that cancel leave nothing to compute from, so only a corpus that asks for their mean gets it. */
+function warningsOf({ channel }: Utterance, { warnings }: AudioReader): readonly AudioWarning[] {
+  if (channel !== 'mix' && warnings.some(({ kind }) => kind === 'cancel')) throw cancelledChannels();
+  return warnings;
+}
+
+async function* chunksOf(utterance: Utterance, audio: LongAudio): AsyncGenerator<Float32Array> {
   const reader = await openUtterance(utterance);
   try {
     let held: Float32Array[][] = [];
-    let length = 0;
-    for await (const chunk of reader.chunks({ channel: 'mix', sampleRate })) {
+    let [length, total] = [0, 0];
+    for await (const chunk of reader.chunks({ channel: 'mix', sampleRate: audio.sampleRate })) {
       held.push(chunk);
       length += chunk[0].length;
+      total += chunk[0].length;
       if (length < CHUNK_SAMPLES) continue;
       yield (held.length === 1 ? chunk : joinChunks(held))[0];
       [held, length] = [[], 0];
     }
     if (length > 0) yield joinChunks(held)[0];
+    audio.length = total;
+    audio.warnings = warningsOf(utterance, reader);
   } finally {
     reader.close();
   }
 }
 
 function longAudio(utterance: Utterance, sampleRate: number): LongAudio {
-  const audio: LongAudio = {
-    sampleRate,
-    async *read() {
-      let length = 0;
-      for await (const chunk of chunksOf(utterance, sampleRate)) {
-        length += chunk.length;
-        yield chunk;
-      }
-      audio.length = length;
-    },
-  };
+  const audio: LongAudio = { sampleRate, read: () => chunksOf(utterance, audio) };
   return audio;
 }
 
-async function load(utterance: Utterance, rate: number | null): Promise<Audio | LongAudio> {
+async function load(utterance: Utterance, rate: number | null): Promise<DecodedAudio | LongAudio> {
   const reader = await openUtterance(utterance);
   try {
     const sampleRate = rate ?? reader.sampleRate;
@@ -66,6 +69,7 @@ async function load(utterance: Utterance, rate: number | null): Promise<Audio | 
     return {
       sampleRate,
       channels: chunks.length === 1 ? chunks[0] : joinChunks([[new Float32Array()], ...chunks]),
+      warnings: warningsOf(utterance, reader),
     };
   } finally {
     reader.close();
@@ -95,8 +99,8 @@ const inFileOrder = (a: Utterance, b: Utterance): number =>
 export function audioLoader(
   utterances: readonly Utterance[],
   rate: number | null,
-): (position: number) => Promise<Audio | LongAudio> {
-  const loaded = new Map<Utterance, Audio | LongAudio | SonorantError>();
+): (position: number) => Promise<DecodedAudio | LongAudio> {
+  const loaded = new Map<Utterance, DecodedAudio | LongAudio | SonorantError>();
   return async (position) => {
     if (!loaded.has(utterances[position])) {
       loaded.clear();
@@ -111,7 +115,7 @@ export function audioLoader(
         loaded.set(utterance, await load(utterance, rate).catch(keepFault));
       }
     }
-    const audio = loaded.get(utterances[position]) as Audio | LongAudio | SonorantError;
+    const audio = loaded.get(utterances[position]) as DecodedAudio | LongAudio | SonorantError;
     if (audio instanceof SonorantError) throw audio;
     return audio;
   };

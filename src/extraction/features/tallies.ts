@@ -1,4 +1,5 @@
 // What tasks count while they extract, and what the user is told of it.
+import { AUDIO_WARNING_KINDS, describeWarningCount } from '../../audio/warnings.js';
 import { counted, formatCount } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import { planFeatures } from '../../features/plan.js';
@@ -9,6 +10,12 @@ const RATE_TALLY = 'items at ';
 
 export function tallyRate(writer: ItemWriter, sampleRate: number): void {
   writer.tally(RATE_TALLY + sampleRate, 1);
+}
+
+export function audioWarningsOf(tallies: Readonly<Record<string, number>>): string[] {
+  return AUDIO_WARNING_KINDS.filter((kind) => tallies[kind]).map(
+    (kind) => `${describeWarningCount(kind, tallies[kind])} \`auditCorpus\` lists them.`,
+  );
 }
 
 export function warnOfTallies(
@@ -38,6 +45,7 @@ export function warnOfTallies(
       `At ${formatCount(rate)} Hz, no Fourier bin falls in ${bands}. Lower \`bands\` or raise \`fftSize\`.`,
     );
   }
+  for (const message of audioWarningsOf(tallies)) warn(work, message);
   if (tallies.cut)
     warn(
       work,

@@ -1,5 +1,6 @@
-import { checkAudio, toMono, type Audio } from '../../audio/audio.js';
+import { checkAudio, type Audio } from '../../audio/audio.js';
 import { resampleSamples } from '../../audio/resample.js';
+import { checkedMix } from '../../audio/warnings.js';
 import { SonorantError } from '../../core/errors.js';
 import { checkShape, zeroFrames, type Frames } from '../../core/arrays/matrix.js';
 import { checkInteger } from '../../core/options.js';
@@ -108,7 +109,9 @@ export function shortTimeTransform(settings: FeatureSettings, sampleRate?: numbe
 export function stft(audio: Audio, settings: FeatureSettings): Frames {
   checkAudio(audio);
   const transform = shortTimeTransform(settings, audio.sampleRate);
-  return transform.forward(resampleSamples(toMono(audio), audio.sampleRate, transform.framing.sampleRate));
+  return transform.forward(
+    resampleSamples(checkedMix(audio), audio.sampleRate, transform.framing.sampleRate),
+  );
 }
 
 /** The audio whose `stft` is nearest to a spectrum in least squares (Griffin and Lim, 1984, equation 6). */

@@ -1,3 +1,4 @@
+import { warningCounter } from '../../audio/warnings.js';
 import { SonorantError } from '../../core/errors.js';
 import { throwIfCancelled, yieldToEvents } from '../../core/work/executor.js';
 import { checkCapacity } from '../../core/work/capacity.js';
@@ -65,6 +66,7 @@ export async function enrollCorpora(
   checkFits(recogniser, counts, options);
   const enrolled = new Map(speakers.map((speaker) => [speaker.name.normalize(), speaker]));
   const skipped: Skipped[] = [];
+  const warnings = warningCounter();
   let done = 0;
   let used = 0;
   for (const [name, utterances] of bySpeaker) {
@@ -74,6 +76,7 @@ export async function enrollCorpora(
       throwIfCancelled(options.signal);
       try {
         const audio = await readUtterance(utterance, { channel: 'mix', sampleRate: recogniser.sampleRate });
+        warnings.add(utterance.where, audio.warnings);
         summaries.push(summarise(recogniser, audio, utterance.where));
       } catch (error) {
         if (!(error instanceof SonorantError)) throw error;
@@ -89,6 +92,7 @@ export async function enrollCorpora(
     if (summaries.length > 0) enrolled.set(name, enrollSummaries(recogniser, before ?? name, summaries));
     used += summaries.length;
   }
+  warnings.report(options);
   settleSkipped([{ skipped }], { ...options, skipBad: options.skipBad && used > 0 });
   return [...enrolled.values()];
 }

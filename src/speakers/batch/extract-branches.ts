@@ -54,6 +54,7 @@ export async function extractBranches(
       onEvent,
     });
     stores.push(extracted.store);
+    if (stream === 0) for (const message of extracted.audioWarnings) warn(options, message);
     for (const { index, message } of extracted.skipped) {
       const row = Math.floor(index / versions);
       const where = whereIs(corpus, row);

@@ -20,7 +20,7 @@ export async function cachedAudit(
   }
   const work = workOf(options);
   const record = cachedRecord<CorpusAudit>(options.cache, [
-    'audit',
+    'audit 2',
     corpus,
     await utteranceKeys(corpus, work),
   ]);

@@ -1,3 +1,5 @@
+import type { PacketCodec } from '../packets/packet-codec.js';
+
 /** A codec's part in decoding one Ogg stream, as its first packet describes it. */
 export interface OggCodec {
   readonly format: string;
@@ -6,11 +8,11 @@ export interface OggCodec {
   /** Samples at the start that are the encoder's padding. */
   readonly padding: number;
   isHeader(packet: Uint8Array, index: number): boolean;
-  start(headers: readonly Uint8Array[]): Promise<PacketDecoder>;
+  /** Undefined if the headers are damaged. The result outlives the file, so it holds no view of its bytes. */
+  open(headers: readonly Uint8Array[]): OggPacketCodec | undefined;
 }
 
-export interface PacketDecoder {
-  /** One or more packets' samples, by channel. Throws if a packet is damaged. */
-  decode(packets: Uint8Array[]): Float32Array[] | Promise<Float32Array[]>;
-  release(): void;
+export interface OggPacketCodec extends PacketCodec {
+  /** The samples that a packet decodes to, given the first byte of the packet before it. */
+  lengthOf(packet: Uint8Array, previous: number | undefined): number;
 }

@@ -1,16 +1,27 @@
 // The Ogg container (RFC 3533).
 import { concatBytes } from '../../../core/arrays/bytes.js';
 import type { ByteSource } from '../../../core/io/files.js';
-import { formatCount } from '../../../core/text/text.js';
 import { damaged, peek, tagAt, viewOf } from '../../decoder.js';
-import { byteWindow } from '../byte-window.js';
+import { byteWindow, type ByteWindow } from '../byte-window.js';
 
 export interface OggPage {
   /** The packets that end on this page. */
   readonly packets: Uint8Array[];
   /** The codec's position after them. */
   readonly granule: number;
+  readonly serial: number;
+  readonly sequence: number;
+  /** Its flags, which writers often get wrong. */
+  readonly isFirst: boolean;
   readonly isLast: boolean;
+  /** Whether its first packet began on an earlier page, and whether its last goes on. */
+  readonly beginsMidPacket: boolean;
+  readonly endsMidPacket: boolean;
+  /** Whether a page follows at once that does not begin another stream. */
+  readonly hasNext: boolean;
+  /** In bytes. */
+  readonly offset: number;
+  readonly end: number;
 }
 
 const HEADER_BYTES = 27;
@@ -19,6 +30,7 @@ const CHECKSUM_OFFSET = 22;
 const [CONTINUED, FIRST, LAST] = [1, 2, 4];
 /** Cover art in a comment is the largest real packet. */
 const LARGEST_PACKET = 1 << 27;
+const MOST_FALSE_STARTS = 1000;
 
 const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
   let crc = byte << 24;
@@ -44,42 +56,50 @@ export function pageSize(head: Uint8Array): number {
 
 /** Whether a second stream begins straight after the first one does. */
 export function isInterleaved(source: ByteSource): boolean {
-  const second = peek(source, pageSize(peek(source, 0, HEADER_BYTES + 255)), 6);
-  return tagAt(second, 0) === 'OggS' && second[5] === FIRST;
+  const first = peek(source, 0, HEADER_BYTES + 255);
+  const second = peek(source, pageSize(first), HEADER_BYTES);
+  return tagAt(second, 0) === 'OggS' && second[5] === FIRST && tagAt(second, 14) !== tagAt(first, 14);
 }
 
-/** The pages of one stream, or of several end to end. Stops where the file does, even within a page. */
-export function* oggPages(source: ByteSource): Generator<OggPage> {
-  const window = byteWindow(source);
-  let expected: { serial: number; sequence: number } | undefined;
-  let unfinished: Uint8Array[] = [];
+/** The offset of the next bytes that look like the start of a page, or -1. */
+export function findPageStart(window: ByteWindow, from: number): number {
+  for (let start = from; ; start += LARGEST_PAGE) {
+    const bytes = window(start, LARGEST_PAGE + 3);
+    for (let at = bytes.indexOf(0x4f); at >= 0; at = bytes.indexOf(0x4f, at + 1))
+      if (tagAt(bytes, at) === 'OggS') return start + at;
+    if (bytes.length <= LARGEST_PAGE) return -1;
+  }
+}
 
-  for (let offset = 0; offset < source.size;) {
-    const fault = (what: string): Error =>
-      damaged(source, `The Ogg page at byte ${formatCount(offset)} ${what}.`);
+/** The next whole page whose checksum holds. */
+function findPage(window: ByteWindow, from: number): { offset: number; page: Uint8Array } | undefined {
+  for (
+    let offset = findPageStart(window, from), tries = 0;
+    offset >= 0 && tries < MOST_FALSE_STARTS;
+    tries++
+  ) {
     const head = window(offset, LARGEST_PAGE);
-    const size = pageSize(head);
-    if (tagAt(head, 0) !== 'OggS') {
-      // Tags may follow a finished stream, but more pages after the tags are an error.
-      if (
-        head.length < 4 ||
-        (!expected && !head.some((byte, at) => byte === 0x4f && tagAt(head, at) === 'OggS'))
-      )
-        return;
-      throw fault('has a damaged header');
-    }
-    if (size > head.length) {
-      if (expected) return;
-      throw fault('is cut short');
-    }
-    const page = head.subarray(0, size);
-    const view = viewOf(page);
-    if (pageChecksum(page) !== view.getInt32(CHECKSUM_OFFSET, true)) throw fault('fails its checksum');
-    const [flags, serial, sequence] = [page[5], view.getUint32(14, true), view.getUint32(18, true)];
-    const follows = expected ? serial === expected.serial && sequence === expected.sequence : flags & FIRST;
-    if (!follows || (unfinished.length > 0 && !(flags & CONTINUED))) throw fault('follows a lost page');
-    expected = flags & LAST ? undefined : { serial, sequence: sequence + 1 };
+    const page = head.subarray(0, pageSize(head));
+    if (page.length === pageSize(head) && pageChecksum(page) === viewOf(page).getInt32(CHECKSUM_OFFSET, true))
+      return { offset, page };
+    offset = findPageStart(window, offset + 1);
+  }
+  return undefined;
+}
 
+/** The sound pages from a byte on, passing over whatever lies between them. */
+export function* oggPages(source: ByteSource, from = 0): Generator<OggPage> {
+  const window = byteWindow(source);
+  let unfinished: Uint8Array[] = [];
+  for (
+    let found = findPage(window, from);
+    found;
+    found = findPage(window, found.offset + found.page.length)
+  ) {
+    const { offset, page } = found;
+    const [view, flags] = [viewOf(page), page[5]];
+    if (flags & FIRST && !(flags & CONTINUED)) unfinished = [];
+    const beginsMidPacket = unfinished.length > 0 || !!(flags & CONTINUED);
     const packets: Uint8Array[] = [];
     let start = HEADER_BYTES + page[26];
     for (let segment = 0, end = start; segment < page[26]; segment++) {
@@ -91,10 +111,22 @@ export function* oggPages(source: ByteSource): Generator<OggPage> {
       unfinished = [];
       start = end;
     }
-    if (start < size) unfinished.push(page.subarray(start));
+    if (start < page.length) unfinished.push(page.subarray(start));
     if (unfinished.reduce((sum, part) => sum + part.length, 0) > LARGEST_PACKET)
-      throw fault('holds too large a packet');
-    offset += size;
-    yield { packets, granule: Number(view.getBigInt64(6, true)), isLast: !!(flags & LAST) };
+      throw damaged(source, 'The Ogg file holds too large a packet.');
+    const next = window(offset + page.length, 6);
+    yield {
+      packets,
+      granule: Number(view.getBigInt64(6, true)),
+      serial: view.getUint32(14, true),
+      sequence: view.getUint32(18, true),
+      isFirst: !!(flags & FIRST),
+      isLast: !!(flags & LAST),
+      beginsMidPacket,
+      endsMidPacket: unfinished.length > 0,
+      hasNext: tagAt(next, 0) === 'OggS' && !(next[5] & FIRST),
+      offset,
+      end: offset + page.length,
+    };
   }
 }

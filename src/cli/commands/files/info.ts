@@ -16,6 +16,7 @@ import {
 } from '../../descriptions.js';
 import { addExamples, jsonFlag, textOptionsOf } from '../../flags/flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
+import { progressDisplay } from '../../progress.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
 interface Flags extends CorpusFlags, WorkFlags, JsonFlag {
@@ -33,13 +34,16 @@ async function describe(path: string | undefined, flags: Flags): Promise<Descrip
   const isCorpus = kind === 'folder' || flags.timeAxis || (kind !== 'special' && withFile(path, isManifest));
   return isCorpus
     ? withWork(flags, (work) => describeCorpus(path, { ...options, ...work }))
-    : describeAudio(path, options);
+    : describeAudio(path, { ...options, onEvent: progressDisplay().onEvent });
 }
 
 export function define(command: Command): void {
   command
     .argument('[path]', 'audio, a corpus, an alignment file, a store or a model; none for this installation')
-    .option('--strict', 'exit with status 1 if anything is unreadable, silent, clipped or a duplicate')
+    .option(
+      '--strict',
+      'exit with status 1 if anything is unreadable, incomplete, silent, clipped or a duplicate',
+    )
     .addOption(jsonFlag());
   addCorpusFlags(addWorkFlags(command)).action(async (path: string | undefined, flags: Flags) => {
     const { result, rows, details = [], faulty } = await describe(path, flags);

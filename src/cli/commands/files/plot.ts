@@ -23,6 +23,7 @@ import {
   type PlotInput,
 } from '../../plot-input.js';
 import { printResult, type JsonFlag } from '../../print.js';
+import { channelFlag, salvageFlag } from '../../flags/corpus-flags.js';
 import { progressDisplay } from '../../progress.js';
 
 interface PlotFlags extends PlotOptions, JsonFlag {
@@ -53,6 +54,8 @@ function addMatrixFlags(command: Command, preset: FeaturePreset): Command {
     .addOption(
       new Option('--preset <name>', 'the features of a recording').choices(FEATURE_PRESETS).default(preset),
     )
+    .addOption(channelFlag())
+    .addOption(salvageFlag())
     .option('--array <name>', 'the array of a store (default: features)')
     .option('--transpose', 'a .npy file is dimensions × frames');
 }
@@ -64,14 +67,17 @@ function defineSpectrogram(command: Command): void {
     .option('--start <seconds>', 'where to begin', realNumber)
     .option('--end <seconds>', 'where to stop', realNumber)
     .option('--channel <n>', 'one channel, from 0 (default: their mean)', wholeNumber())
+    .addOption(salvageFlag())
     .option('--no-detect-speech', 'leave out the speech mask');
-  drawWith<{ start?: number; end?: number; channel?: number; detectSpeech: boolean }>(
+  drawWith<{ start?: number; end?: number; channel?: number; salvage?: boolean; detectSpeech: boolean }>(
     command,
     async ([path], flags) => {
       const audio = await readAudio(path, {
         start: flags.start,
         end: flags.end,
         channel: flags.channel ?? 'mix',
+        salvage: flags.salvage,
+        onEvent: progressDisplay().onEvent,
       });
       return plotSpectrogram(audio, {
         title: files().path.basename(path),

@@ -1,5 +1,5 @@
 // The frames of MPEG audio layer III, and the Xing, LAME and VBRI notes that a first frame may hold.
-import { tagAt, viewOf } from '../decoder.js';
+import { tagAt, viewOf } from '../../decoder.js';
 
 export interface Mp3Frame {
   readonly sampleRate: number;
@@ -52,15 +52,27 @@ export function parseMp3Frame(bytes: Uint8Array, at = 0): Mp3Frame | undefined {
   };
 }
 
-/** Whether `bytes` holds three consecutive frames, which is very unlikely to happen by chance. */
-export function holdsMp3Frames(bytes: Uint8Array): boolean {
-  for (let at = bytes.indexOf(0xff); at >= 0; at = bytes.indexOf(0xff, at + 1)) {
-    const first = parseMp3Frame(bytes, at);
-    const second = first && parseMp3Frame(bytes, at + first.size);
-    const third = second && parseMp3Frame(bytes, at + first.size + second.size);
-    if (third && first.sampleRate === second.sampleRate && first.sampleRate === third.sampleRate) return true;
+/** Where a frame's side information begins, and where the bytes after it do. */
+export const sideInfoOffset = (frame: Mp3Frame): number => (frame.hasChecksum ? 6 : 4);
+export const mainDataOffset = (frame: Mp3Frame): number => sideInfoOffset(frame) + frame.sideInfo;
+
+/**
+ * A frame's data may begin in the frames before it (the bit reservoir). These are the bytes that it takes from
+ * them, and the most that it leaves for the next.
+ */
+export function reservoirOf(bytes: Uint8Array, frame: Mp3Frame): { taken: number; left: number } {
+  function field(start: number, width: number): number {
+    const at = sideInfoOffset(frame) + (start >> 3);
+    const bits = (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2];
+    return (bits >> (24 - (start & 7) - width)) & ((1 << width) - 1);
   }
-  return false;
+  const { channelCount } = frame;
+  const [takenBits, granules, first, step] =
+    frame.length === 1152 ? [9, 2, 16 + 2 * channelCount, 59] : [8, 1, 8 + channelCount, 63];
+  let usedBits = 0;
+  for (let part = 0; part < granules * channelCount; part++) usedBits += field(first + part * step, 12);
+  const taken = field(0, takenBits);
+  return { taken, left: taken + frame.size - mainDataOffset(frame) - Math.ceil(usedBits / 8) };
 }
 
 /** The optional CRC-16 covers the end of the header and the side information. */
@@ -78,6 +90,7 @@ export function checksumHolds(bytes: Uint8Array, frame: Mp3Frame): boolean {
 export function parseEncoderNote(bytes: Uint8Array, frame: Mp3Frame): EncoderNote | undefined {
   if (bytes[36] === 0x56 && tagAt(bytes, 36) === 'VBRI') return { lead: 0, tail: 0 };
   let at = 4 + frame.sideInfo;
+  if (bytes[at + 2] !== 0x6e && bytes[at + 2] !== 0x66) return undefined; // A seek asks this of every frame.
   if (!['Xing', 'Info'].includes(tagAt(bytes, at)) || at + 12 > bytes.length) return undefined;
   const flags = bytes[at + 7];
   const frames = (flags & 1 && viewOf(bytes).getUint32(at + 8)) || undefined;
