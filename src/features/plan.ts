@@ -11,7 +11,7 @@ import { checkFeatureSettings } from './settings/setting-rules.js';
 import type { FeatureSettings } from './settings/settings.js';
 import { planSpectra, type SpectrumPlan } from './spectra/spectra.js';
 import { BANDWIDTH_BANDS } from './bandwidth.js';
-import { SPEECH_BAND_EDGES } from './speech.js';
+import { SPEECH_BAND_EDGES } from './speech-shapes.js';
 
 const MOST_CACHED_PLANS = 16;
 

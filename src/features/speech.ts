@@ -1,72 +1,24 @@
 import type { Frames } from '../core/arrays/matrix.js';
+import { countSet } from './frame-blocks.js';
 import { levelsOf, powerRatio } from './level.js';
 import type { FeatureSettings } from './settings/settings.js';
+import { SHAPE_SECONDS, shapeOf, shapesOf, speechPowers, variationOf, type Shape } from './speech-shapes.js';
 
-/** In hertz. The first band holds hum and rumble, which never count as speech. The rest fit a telephone line. */
-export const SPEECH_BAND_EDGES: readonly number[] = [0, 150, 600, 1100, 1800, 2700, 3800];
-export const SPEECH_BANDS = SPEECH_BAND_EDGES.length - 1;
-
-/** A shape is the mean spectrum of this much sound, which evens out the flicker of noise. */
-const SHAPE_SECONDS = 0.06;
 /** Shapes are compared over this much time on each side of a frame. */
 const CONTEXT_SECONDS = 1;
-/** Bands are floored at this share of all the power, above the leakage of a tone or hum. */
-const SHAPE_FLOOR = 1e-3;
 /** With less loud sound than this, steadiness cannot be judged. It counts as speech if it clears twice the margin. */
 const BRIEF_SECONDS = 0.5;
 /** A whole clip this short is one syllable, with no pause that could show its noise. */
 const SYLLABLE_SECONDS = 0.3;
 
-/** A stretch of loud frames: their mean power, and each speech band's share of it in decibels. */
-interface Shape {
-  readonly start: number;
-  readonly end: number;
-  readonly power: number;
-  readonly decibels: readonly number[];
-}
-
-function speechPowers({ rows, data }: Frames): Float32Array {
-  const powers = new Float32Array(rows);
-  for (let t = 0; t < rows; t++) {
-    for (let band = 1; band < SPEECH_BANDS; band++) powers[t] += data[t * SPEECH_BANDS + band];
-  }
-  return powers;
-}
-
-function shapeOf({ data }: Frames, start: number, end: number): Shape {
-  const sums: number[] = [];
-  let power = 0;
-  for (let band = 0; band < SPEECH_BANDS; band++) {
-    let sum = 0;
-    for (let t = start; t < end; t++) sum += data[t * SPEECH_BANDS + band];
-    sums.push(sum);
-    if (band > 0) power += sum;
-  }
-  const floor = SHAPE_FLOOR * (power + sums[0]);
-  const decibels = sums.slice(1).map((sum) => 10 * Math.log10((sum + floor) / power));
-  return { start, end, power: power / (end - start), decibels };
-}
-
-/** Divides each run of loud frames into half-overlapping shapes of `size` frames. Shorter runs give none. */
-function* shapesOf(bands: Frames, loud: Uint8Array, size: number): Generator<Shape, undefined> {
-  for (let end = 1, run = 0; end <= loud.length; end++) {
-    run = loud[end - 1] ? run + 1 : 0;
-    if (run < size) continue;
-    run -= Math.ceil(size / 2);
-    yield shapeOf(bands, end - size, end);
-  }
-}
-
-/** The mean absolute deviation of some shapes, in decibels. */
-function variationOf(shapes: readonly Shape[]): number {
-  let deviation = 0;
-  for (let band = 0; band < SPEECH_BANDS - 1; band++) {
-    let mean = 0;
-    for (const { decibels } of shapes) mean += decibels[band] / shapes.length;
-    for (const { decibels } of shapes) deviation += Math.abs(decibels[band] - mean);
-  }
-  return shapes.length > 0 ? deviation / (shapes.length * (SPEECH_BANDS - 1)) : 0;
-}
+/** With less speech than this, a short clip is looked at again as a word that was trimmed to its ends. */
+const SCANT_SECONDS = 0.2;
+const LONGEST_WORD_SECONDS = 1.5;
+/** Such a word has no pause, so what passes for its noise is within this many decibels of its level. */
+const WORD_RANGE = 15;
+/** Its shape varies by this many decibels, and by this share of its flicker. In noise the share is about 0.2. */
+const WORD_VARIATION = 0.3;
+const WORD_GLIDE = 0.45;
 
 /** Clears the frames around which the loud sound fails a test of its shapes. */
 function keepWhere(
@@ -75,7 +27,7 @@ function keepWhere(
   hop: number,
   isSpeech: (shapes: Shape[]) => boolean,
 ): void {
-  const shapes = shapesOf(bands, loud, Math.max(Math.round(SHAPE_SECONDS / hop), 1));
+  const shapes = shapesOf(bands, loud, hop);
   const reach = Math.ceil(CONTEXT_SECONDS / hop);
   const step = Math.ceil(reach / 4);
   let nearby: Shape[] = [];
@@ -87,6 +39,35 @@ function keepWhere(
   }
 }
 
+/** How much the shape jumps from frame to frame, in decibels: the mean size of its second difference. */
+function flickerOf(bands: Frames, loud: Uint8Array): number {
+  let [sum, count] = [0, 0];
+  for (let t = 0; t + 2 < loud.length; t++) {
+    if (!loud[t] || !loud[t + 1] || !loud[t + 2]) continue;
+    const [before, at, after] = [t, t + 1, t + 2].map((frame) => shapeOf(bands, frame, frame + 1).decibels);
+    at.forEach((value, band) => (sum += Math.abs(before[band] - 2 * value + after[band])));
+    count += at.length;
+  }
+  return sum / count;
+}
+
+/** A word's spectrum glides from shape to shape. That of noise only flickers, and a tone's stays still. */
+function isTrimmedWord(bands: Frames, audible: Uint8Array, hop: number): boolean {
+  if (countSet(audible) * hop > LONGEST_WORD_SECONDS) return false;
+  const variation = variationOf([...shapesOf(bands, audible, hop)]);
+  return variation >= Math.max(WORD_VARIATION, WORD_GLIDE * flickerOf(bands, audible));
+}
+
+function padded(loud: Uint8Array, padding: number): Uint8Array {
+  const speech = new Uint8Array(loud.length);
+  for (let t = 0, filled = 0; t < loud.length; t++) {
+    if (!loud[t]) continue;
+    for (filled = Math.max(filled, t - padding); filled <= t + padding && filled < loud.length; filled++)
+      speech[filled] = 1;
+  }
+  return speech;
+}
+
 /**
  * 1 for each frame of speech, from the powers of the speech bands (frames × SPEECH_BANDS) and the hop in
  * seconds. Every test is a ratio, so the gain of the recording does not matter.
@@ -95,7 +76,8 @@ export function findSpeech(bands: Frames, hop: number, settings: FeatureSettings
   const powers = speechPowers(bands);
   const { noise, level } = levelsOf(powers, settings.speechMargin);
   const margin = powerRatio(settings.speechMargin);
-  const threshold = Math.max(level / powerRatio(settings.speechRange), noise * margin);
+  const faintest = level / powerRatio(settings.speechRange);
+  const threshold = Math.max(faintest, noise * margin);
   const loud = new Uint8Array(powers.length);
   for (let t = 0; t < loud.length; t++) loud[t] = powers[t] > threshold ? 1 : 0;
 
@@ -112,11 +94,8 @@ export function findSpeech(bands: Frames, hop: number, settings: FeatureSettings
     );
 
   const padding = Math.round(settings.speechPadding / hop);
-  const speech = new Uint8Array(loud.length);
-  for (let t = 0, filled = 0; t < loud.length; t++) {
-    if (!loud[t]) continue;
-    for (filled = Math.max(filled, t - padding); filled <= t + padding && filled < loud.length; filled++)
-      speech[filled] = 1;
-  }
-  return speech;
+  const speech = padded(loud, padding);
+  if (countSet(speech) * hop >= SCANT_SECONDS || level >= noise * powerRatio(WORD_RANGE)) return speech;
+  const audible = Uint8Array.from(powers, (power) => (power > faintest ? 1 : 0));
+  return isTrimmedWord(bands, audible, hop) ? padded(audible, padding) : speech;
 }

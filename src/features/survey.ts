@@ -8,7 +8,8 @@ import { joinFrames } from './frame-blocks.js';
 import { levelsOf } from './level.js';
 import type { FeaturePlan } from './plan.js';
 import type { FeatureSettings } from './settings/settings.js';
-import { findSpeech, SPEECH_BANDS } from './speech.js';
+import { SPEECH_BANDS } from './speech-shapes.js';
+import { findSpeech } from './speech.js';
 
 /** Frames this many decibels above the noise set the level. */
 const LEVEL_MARGIN = 4;

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { meanSquare } from '../../src/audio/audio.js';
 import { resample } from '../../src/audio/resample.js';
 import { utteranceAt } from '../../src/corpus/corpus.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';
@@ -43,6 +44,24 @@ describe('the speech detector', () => {
     expect(countSet(maskOf(mono(STEADY[name]())))).toBe(0);
   });
 
+  it.each(['a tone', 'mains buzz', 'white noise', 'brown noise'])(
+    'finds none in half a second of %s',
+    (name) => {
+      for (const start of [0, 8000, 16000, 24000])
+        expect(countSet(maskOf(mono(STEADY[name]().slice(start, start + 8000))))).toBe(0);
+    },
+  );
+
+  it('keeps a word that is as loud at its ends as in its middle', () => {
+    // Harmonics of one total power, whose centre glides upwards as in a diphthong.
+    const word = Float32Array.from({ length: 6400 }, (_, i) => {
+      const gains = Array.from({ length: 25 }, (_, h) => 0.05 + Math.exp(-(((h - 4 - i / 800) / 3) ** 2)));
+      const sum = gains.reduce((total, gain, h) => total + gain * Math.sin(((h + 2) * i) / 20 + h * h), 0);
+      return (0.1 * sum) / Math.hypot(...gains);
+    });
+    expect(share(maskOf(mono(word)))).toBe(1);
+  });
+
   it('finds the words, and not a long noisy pause after them', () => {
     const [words] = spoken.audio.channels;
     const peak = words.reduce((most, x) => Math.max(most, x));
@@ -82,6 +101,24 @@ describeWith(['shared'], 'real speech', () => {
     shares.sort((a, b) => a - b);
     expect(shares[0]).toBeGreaterThan(0);
     expect(shares[shares.length / 20]).toBeGreaterThan(0.5);
+  });
+
+  it('is found in digits that are trimmed to within 15 dB of their peak', async () => {
+    let [clips, scant] = [0, 0];
+    for await (const {
+      sampleRate,
+      channels: [samples],
+    } of everyNth('digits/all.csv', 3)) {
+      const powers = Array.from({ length: samples.length / 80 }, (_, t) =>
+        meanSquare(samples.subarray(80 * t, 80 * t + 80)),
+      );
+      const least = Math.max(...powers) / 10 ** 1.5;
+      const [first, last] = [powers.findIndex((p) => p > least), powers.findLastIndex((p) => p > least)];
+      if (last - first < 22) continue;
+      clips++;
+      if (countSet(maskOf(mono(samples.slice(80 * first, 80 * last + 80), sampleRate))) < 20) scant++;
+    }
+    expect(scant / clips).toBeLessThan(0.02);
   });
 
   it.each(['an4', 'speechocean'])('of %s is wide-band until it passes through 8 kHz', async (name) => {
