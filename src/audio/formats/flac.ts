@@ -41,7 +41,7 @@ function* checkEnd(
   offset: number,
   position: number,
   origin: number,
-): Generator<Block> {
+): Generator<Block, void> {
   const { length: stated, isProvisional } = pass.stream;
   const rest = peek(source, offset, 8);
   if (tagAt(rest, 0) === 'fLaC')
@@ -63,7 +63,12 @@ function* checkEnd(
   }
 }
 
-function* flacBlocks(source: AudioSource, stream: FlacStream, first: number, from: number): Generator<Block> {
+function* flacBlocks(
+  source: AudioSource,
+  stream: FlacStream,
+  first: number,
+  from: number,
+): Generator<Block, void> {
   const pass = startPass(source, stream);
   const { channelCount, length: stated } = stream;
   // A stream that was cut from a longer one without recoding keeps its old frame numbers.

@@ -73,7 +73,7 @@ function* loseFrames(
   walk: Walk,
   offset: number,
   fault: string,
-): Generator<Block> {
+): Generator<Block, void> {
   const frameBytes = walk.count > 0 ? (walk.offset - walk.firstByte) / walk.count : file.layout.size;
   const lost = Math.max(1, Math.round((offset - walk.offset) / frameBytes));
   const count = Math.min(walk.count + lost, walk.note?.frames ?? Infinity);
@@ -90,7 +90,7 @@ function* crossGap(
   walk: Walk,
   start: number,
   next: FoundFrame,
-): Generator<Block> {
+): Generator<Block, void> {
   const stated = walk.note?.frames;
   const spare =
     !stated || walk.isWhole || isOver(walk) ? 0 : walk.count + countFrames(file, next.offset) - stated;
@@ -106,7 +106,7 @@ function* crossGap(
 }
 
 /** Checks a run that stops here against its note. `isCut` says that part of one more frame follows. */
-function* endRun(source: AudioSource, file: Mp3File, walk: Walk, isCut: boolean): Generator<Block> {
+function* endRun(source: AudioSource, file: Mp3File, walk: Walk, isCut: boolean): Generator<Block, void> {
   const { count, position, note: { frames = count, size } = {} } = walk;
   // Some encoders count the note's own frame. Their byte count shows that nothing is missing.
   const countsNote = size !== undefined && walk.offset - walk.firstByte >= size;
@@ -116,7 +116,7 @@ function* endRun(source: AudioSource, file: Mp3File, walk: Walk, isCut: boolean)
 }
 
 /** With no frame count to confirm the length, what follows the last frame may be the remains of others. */
-function* checkTail(source: AudioSource, file: Mp3File, walk: Walk, start: number): Generator<Block> {
+function* checkTail(source: AudioSource, file: Mp3File, walk: Walk, start: number): Generator<Block, void> {
   if (walk.note?.frames || start >= file.size) return;
   const tail = file.window(start, LONGEST_TAIL);
   const unpadded = tail.findIndex((byte) => byte !== 0);
@@ -126,7 +126,11 @@ function* checkTail(source: AudioSource, file: Mp3File, walk: Walk, start: numbe
     yield doubtAt(walk.position, 'What follows the last MP3 frame is neither a frame nor a tag');
 }
 
-export function* mp3Walk(source: AudioSource, file: Mp3File, place?: Place): Generator<Stretch | Block> {
+export function* mp3Walk(
+  source: AudioSource,
+  file: Mp3File,
+  place?: Place,
+): Generator<Stretch | Block, void> {
   let walk = place ? { ...(place as Walk) } : startRun(file, frameAt(file, 0) as FoundFrame, 0);
   for (;;) {
     for (let stretch = takeFrames(file, walk); stretch; stretch = takeFrames(file, walk)) yield stretch;
