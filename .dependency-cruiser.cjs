@@ -4,7 +4,8 @@ const { readdirSync } = require('node:fs');
 // one. A folder's loose files may sit anywhere among its subfolders, since no cycle of files is allowed.
 const LAYERS = {
   cli: { commands: ['speakers', 'models', 'data', 'files'], flags: [] },
-  node: ['entries', 'queue', 'threads', 'files'],
+  node: ['checked', 'entries', 'queue', 'threads', 'files'],
+  checked: [],
   entries: [],
   experiment: ['report'],
   speakers: ['training', 'batch', 'recogniser', 'gallery', 'scoring', 'encoders'],
@@ -25,7 +26,7 @@ const LAYERS = {
     filters: [],
   },
   numeric: [],
-  core: ['io', 'work', 'arrays', 'text'],
+  core: ['arguments', 'io', 'work', 'arrays', 'text'],
 };
 
 // Importing and exporting a store reads and writes manifests, so that folder sits above `corpus`.

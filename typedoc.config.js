@@ -27,7 +27,9 @@ const OPAQUE_TYPES = [
 ];
 
 export default {
-  entryPoints: ['src/node/entries/*.ts'],
+  // The built declarations, as users get them: in the source, the checks stand in front of each function.
+  entryPoints: ['dist/node/entries/*.d.ts'],
+  tsconfig: 'tsconfig.docs.json',
   out: 'docs/api',
   name: 'Sonorant',
   readme: 'none',

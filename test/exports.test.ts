@@ -17,7 +17,7 @@ function namesIn(entry: string) {
     .filter(ts.isExportDeclaration)
     .flatMap(({ exportClause, isTypeOnly, moduleSpecifier }) => {
       if (!exportClause) {
-        expect(moduleSpecifier.text, 'Name each export.').toMatch(/entries\/\w+\.js$|^\.\.\/index\.js$/);
+        expect(moduleSpecifier.text, 'Name each export.').toMatch(/checked\/\w+\.js$|^\.\.\/index\.js$/);
         return [];
       }
       return exportClause.elements.map(
@@ -43,11 +43,11 @@ it('exports only what the snapshot lists', async () => {
 it.each(SUBJECTS)('gives the two whole entries every name of sonorant/%s', async (subject) => {
   const { exports } = JSON.parse(readFileSync(pathOf('package.json'), 'utf8'));
   expect(exports[`./${subject}`]).toMatchObject({
-    node: { default: `./dist/node/entries/${subject}.js` },
-    default: `./dist/entries/${subject}.js`,
+    node: { default: `./dist/node/checked/${subject}.js` },
+    default: `./dist/checked/${subject}.js`,
   });
-  expect(portable).toMatchObject({ ...(await import(`../src/entries/${subject}.ts`)) });
-  expect(node).toMatchObject({ ...(await import(`../src/node/entries/${subject}.ts`)) });
+  expect(portable).toMatchObject({ ...(await import(`../src/checked/${subject}.ts`)) });
+  expect(node).toMatchObject({ ...(await import(`../src/node/checked/${subject}.ts`)) });
 });
 
 it('lists each exported value once in docs/api.md, and nothing else', () => {

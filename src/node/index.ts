@@ -2,5 +2,5 @@
 import './install.js';
 
 export * from '../index.js';
-export * from './entries/core.js';
-export * from './entries/speakers.js';
+export * from './checked/core.js';
+export * from './checked/speakers.js';

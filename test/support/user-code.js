@@ -23,7 +23,8 @@ export function userProgram(modules, checkout = CHECKOUT) {
   };
   const host = ts.createCompilerHost(options);
   const { readFile } = host;
-  host.readFile = (path) => modules[path] ?? readFile(path);
+  // As in the published declarations, the checks of arguments are left out.
+  host.readFile = (path) => modules[path] ?? readFile(path)?.replace(/^\/\*\* @internal \*\/.*/gm, '');
   return ts.createProgram(Object.keys(modules), options, host);
 }
 

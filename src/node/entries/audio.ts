@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/audio.js';
+export * from '../../checked/audio.js';

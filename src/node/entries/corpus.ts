@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/corpus.js';
+export * from '../../checked/corpus.js';

@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/data.js';
+export * from '../../checked/data.js';

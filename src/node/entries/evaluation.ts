@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/evaluation.js';
+export * from '../../checked/evaluation.js';

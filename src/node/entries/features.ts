@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/features.js';
+export * from '../../checked/features.js';

@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/models.js';
+export * from '../../checked/models.js';

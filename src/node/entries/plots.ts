@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/plots.js';
+export * from '../../checked/plots.js';

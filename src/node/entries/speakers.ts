@@ -1,4 +1,4 @@
 import '../install.js';
 
-export * from '../../entries/speakers.js';
+export * from '../../checked/speakers.js';
 export { loadStarterRecogniser } from '../starter-model.js';

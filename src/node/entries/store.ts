@@ -1,3 +1,3 @@
 import '../install.js';
 
-export * from '../../entries/store.js';
+export * from '../../checked/store.js';

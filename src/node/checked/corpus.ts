@@ -1,0 +1,3 @@
+// Written by `npm run arguments` from the types of the exported functions. Do not edit.
+
+export * from '../entries/corpus.js';
