@@ -37,6 +37,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
     heading: 'Training data:',
     commands: {
       features: 'Extract features into a store.',
+      join: 'Concatenate corpora or stores, or interleave them by weight.',
       split: 'Divide a corpus or store into train, dev and test without leaks.',
       leaks: 'Find groups or audio that splits share.',
       batches: 'Write training batches as a WebDataset tar.',

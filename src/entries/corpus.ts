@@ -8,6 +8,9 @@ export { segmentCorpus, type SegmentCorpusOptions } from '../corpus/alignments/s
 export { selectUtterances, utteranceAt } from '../corpus/corpus.js';
 export type { Corpus, CorpusKind, CorpusOptions, TimeAxis, Utterance } from '../corpus/corpus.js';
 export { readCorpus } from '../corpus/read-corpus.js';
+export { joinCorpora } from '../corpus/join/join-corpora.js';
+export type { JoinOrderOptions } from '../corpus/join/join-order.js';
+export type { JoinOptions } from '../corpus/join/join-tables.js';
 export { readItemList } from '../corpus/read-item-list.js';
 export { openUtterance, readUtterance } from '../corpus/utterance-audio.js';
 export { readUtteranceFeatures } from '../corpus/utterance-features.js';

@@ -6,6 +6,7 @@ export type { SkippedItem } from '../store/build-store.js';
 export { checkStore, type DamagedFile, type StoreCheck } from '../store/check-store.js';
 export { cleanCaches, type CleanedPath, type CleanReport } from '../store/cache/clean-caches.js';
 export { isStore } from '../store/description.js';
+export { joinStores, type JoinStoresOptions } from '../extraction/join-stores.js';
 export { openStore } from '../store/open-store.js';
 export type { StoreReference } from '../store/store-reference.js';
 export type { Store, StoreArray, StoreDtype, StoreRange } from '../store/store.js';

@@ -14,7 +14,8 @@ export function storeSpeeds(
 ): ((index: number) => number) | undefined {
   const { table } = store;
   const provenance = featureProvenance(store.provenance);
-  if (provenance.speedColumn) return (index) => Number(cellAt(table, SPEED_COLUMN, index));
+  if (store.provenance.speedColumn ?? provenance.speedColumn)
+    return (index) => Number(cellAt(table, SPEED_COLUMN, index));
   const augment = provenance.augment as ListedCopies | undefined;
   if (!augment?.settings.some(({ speed }) => speed)) return undefined;
   // The draws of the extraction are made again, so stores of every release have their speeds.

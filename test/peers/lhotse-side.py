@@ -50,6 +50,9 @@ out["onTheFly"] = OnTheFlyFeatures(Fbank())(CutSet([first]))[0][0].numpy()
 out["frames"] = [cut.num_frames for cut in stored]
 out["filtered"] = [cut.id for cut in cuts.filter(lambda cut: cut.supervisions[0].speaker == rows[0]["speaker"])]
 out["subset"] = [cut.id for cut in cuts.subset(cut_ids=[second.id, first.id])]
+out["concatenated"] = [cut.id for cut in CutSet([second]) + CutSet([first])]
+sides = [CutSet([cut.with_id(f"{side}{i}") for i in range(400)]) for side, cut in (("a", first), ("b", second))]
+out["muxed"] = ["".join(cut.id[0] for cut in CutSet.mux(*sides, weights=[3, 1], stop_early=early)) for early in (False, True)]
 for place in ("start", "end"):
     out[place] = CutSet([first]).truncate(0.25, place).to_eager()[0].load_audio()[0]
 out["paddedAudio"] = CutSet([first]).pad(duration=2).to_eager()[0].load_audio()[0]

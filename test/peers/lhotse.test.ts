@@ -89,6 +89,25 @@ describeWith(['peers'], 'Lhotse', () => {
     expect(padded.arrays.features.data.at(-1)).toBe(0);
   });
 
+  it('joins and mixes, though Lhotse draws each turn at random', () => {
+    const rows = (...which) => sonorant.selectUtterances(corpus, which);
+    expect(sonorant.columnTexts(sonorant.joinCorpora([rows(1), rows(0)]).table, 'id')).toEqual(
+      lhotse.concatenated,
+    );
+    const ids = Array.from({ length: 400 }, (_, i) => String(i));
+    const side = { ...corpus, origin: undefined, table: sonorant.tableFromColumns({ id: ids, path: ids }) };
+    const [all, early] = ['all', 'first'].map((until) => {
+      const options = { weights: [3, 1], until, names: ['a', 'b'], prefix: ['id'] };
+      return sonorant.columnTexts(sonorant.joinCorpora([side, side], options).table, 'joined_from').join('');
+    });
+    const shareOfA = (turns) => turns.replaceAll('b', '').length / turns.length;
+    expect(all.length).toBe(lhotse.muxed[0].length);
+    expect(Math.abs(shareOfA(all.slice(0, 400)) - shareOfA(lhotse.muxed[0].slice(0, 400)))).toBeLessThan(
+      0.07,
+    );
+    expect(Math.abs(shareOfA(early) - shareOfA(lhotse.muxed[1]))).toBeLessThan(0.06);
+  });
+
   it('speed, noise and reverberation', async () => {
     const clean = await firstOf(waves);
     const error = (ours, theirs) => power(ours.map((value, i) => value - (theirs[i] ?? 0))) / power(theirs);
