@@ -15,7 +15,16 @@ const LAYERS = {
   extraction: ['vectors', 'features'],
   models: ['jfa', 'ivector', 'plda', 'ppca', 'backend', 'factors', 'statistics', 'full-gmm', 'gmm', 'kmeans'],
   em: [],
-  corpus: { audit: [], writers: ['kaldi'], alignments: [], folders: [], formats: [], listing: [], csv: [] },
+  corpus: {
+    join: [],
+    audit: [],
+    writers: ['kaldi'],
+    alignments: [],
+    folders: [],
+    formats: [],
+    listing: [],
+    csv: [],
+  },
   store: ['exchange', 'formats', 'cache', 'shards', 'records'],
   features: ['spectra', 'settings'],
   audio: {

@@ -53,7 +53,8 @@ export async function readItemList(path: string, options: CorpusOptions = {}): P
     return { ...corpus, commandFolder: undefined, timeAxis: options.timeAxis };
   }
   for (const event of events) options.onEvent?.(event);
-  if (listing.table.length === 0) throw badManifest(path, 'It lists nothing.', 'Add a row for each id.');
+  if (listing.table.length === 0)
+    throw badManifest(path, 'The manifest lists nothing.', 'Add a row for each id.');
   settleIds(listing);
   return {
     source: path,

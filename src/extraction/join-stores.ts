@@ -4,7 +4,7 @@ import { files } from '../core/platform.js';
 import { withColumn } from '../core/text/table.js';
 import { defineTask, type Task } from '../core/work/executor.js';
 import { note, workOf, type WorkOptions } from '../core/work/work.js';
-import { joinTables, type JoinOptions } from '../corpus/join/join-tables.js';
+import { checkInputCount, joinTables, type JoinOptions } from '../corpus/join/join-tables.js';
 import { computeColumn } from '../corpus/listing/listing.js';
 import { buildStore } from '../store/build-store.js';
 import { storedArray, storeItemKey } from '../store/open-store.js';
@@ -67,11 +67,12 @@ export async function joinStores(
     out,
     stores.map(({ path }) => path),
   );
+  checkInputCount(stores.length);
+  const method = commonProvenance(stores);
   const { table, inputs, rows, names } = joinTables(
     stores.map(({ path, table }) => ({ source: path, table })),
     options,
   );
-  const method = commonProvenance(stores);
   if (method.kind === 'import')
     note(options, 'These stores do not record their settings, so only their shapes were compared.');
   const normalise = storeFeatureSettings(stores[0])?.normalise;

@@ -1,5 +1,4 @@
 import { SonorantError } from '../../core/errors.js';
-import { checkInteger } from '../../core/options.js';
 import { files } from '../../core/platform.js';
 import { columnOf, findColumn, textAt, withColumn, type Table } from '../../core/text/table.js';
 import { indexTexts } from '../../core/text/text-index.js';
@@ -27,6 +26,15 @@ export interface JoinedTable extends JoinOrder {
 }
 
 const MOST_INPUTS = 1000;
+
+export function checkInputCount(count: number): void {
+  if (count >= 2 && count <= MOST_INPUTS) return;
+  const remedy = `Give from 2 to ${formatCount(MOST_INPUTS)}.`;
+  throw new SonorantError('bad-option', {
+    problem: `A join of ${counted(count, 'input')} was asked for.`,
+    remedy,
+  });
+}
 
 function namesOf(given: readonly JoinInput[], { names }: JoinOptions): readonly string[] {
   if (!names) {
@@ -87,7 +95,7 @@ function checkSharedValues(joined: JoinedTable, given: readonly JoinInput[], opt
  * that column gives the inputs their proportions, however many items each has.
  */
 export function joinTables(given: readonly JoinInput[], options: JoinOptions): JoinedTable {
-  checkInteger('The number of inputs', given.length, 2, MOST_INPUTS);
+  checkInputCount(given.length);
   const names = namesOf(given, options);
   const hasCopies = given.some(({ table }) => findColumn(table, 'original') && findColumn(table, 'copy'));
   const tables = given.map(({ table }) => (hasCopies ? withCopyColumns(table) : table));
