@@ -1,4 +1,4 @@
-"""Lhotse's side of lhotse.test.ts. Given a folder with corpus.csv, it writes manifests and results.json there."""
+"""Lhotse's side of lhotse.test.ts. It writes manifests and results.json in the folder of a corpus.csv."""
 
 import csv
 import json
@@ -9,7 +9,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from lhotse import CutSet, Fbank, NumpyFilesWriter, Recording, RecordingSet, SupervisionSegment, SupervisionSet, validate
+from lhotse import (
+    CutSet,
+    Fbank,
+    NumpyFilesWriter,
+    Recording,
+    RecordingSet,
+    SupervisionSegment,
+    SupervisionSet,
+    validate,
+)
 from lhotse.dataset import DynamicBucketingSampler, K2SpeechRecognitionDataset, OnTheFlyFeatures, SpecAugment
 from lhotse.dataset.collation import collate_features
 from torch.utils.data import DataLoader
@@ -27,9 +36,13 @@ def ids(batches: Any) -> list[list[str]]:
 
 
 rows = list(csv.DictReader((folder / "corpus.csv").open()))
-recordings = RecordingSet.from_recordings(Recording.from_file(folder / row["path"], row["id"]) for row in rows)
+recordings = RecordingSet.from_recordings(
+    Recording.from_file(folder / row["path"], row["id"]) for row in rows
+)
 supervisions = SupervisionSet.from_segments(
-    SupervisionSegment(row["id"], row["id"], 0, recordings[row["id"]].duration, speaker=row["speaker"], text=row["text"])
+    SupervisionSegment(
+        row["id"], row["id"], 0, recordings[row["id"]].duration, speaker=row["speaker"], text=row["text"]
+    )
     for row in rows
 )
 cuts = CutSet.from_manifests(recordings, supervisions).trim_to_supervisions().to_eager()
@@ -41,18 +54,29 @@ first, second = cuts[0], cuts[1]
 part = first.truncate(offset=0.1, duration=0.2)
 CutSet([part]).to_file(folder / "part.jsonl")
 out["part"] = part.load_audio()[0]
-for name, cut in (("mixed", first.mix(second)), ("padded", first.pad(9)), ("faster", first.perturb_speed(1.1))):
+for name, cut in (
+    ("mixed", first.mix(second)),
+    ("padded", first.pad(9)),
+    ("faster", first.perturb_speed(1.1)),
+):
     CutSet([cut]).to_file(folder / f"{name}.jsonl")
 
 stored = cuts.compute_and_store_features(Fbank(), folder / "lhotse", storage_type=NumpyFilesWriter).to_eager()
 out["fbank"] = stored[0].load_features()
 out["onTheFly"] = OnTheFlyFeatures(Fbank())(CutSet([first]))[0][0].numpy()
 out["frames"] = [cut.num_frames for cut in stored]
-out["filtered"] = [cut.id for cut in cuts.filter(lambda cut: cut.supervisions[0].speaker == rows[0]["speaker"])]
+out["filtered"] = [
+    cut.id for cut in cuts.filter(lambda cut: cut.supervisions[0].speaker == rows[0]["speaker"])
+]
 out["subset"] = [cut.id for cut in cuts.subset(cut_ids=[second.id, first.id])]
 out["concatenated"] = [cut.id for cut in CutSet([second]) + CutSet([first])]
-sides = [CutSet([cut.with_id(f"{side}{i}") for i in range(400)]) for side, cut in (("a", first), ("b", second))]
-out["muxed"] = ["".join(cut.id[0] for cut in CutSet.mux(*sides, weights=[3, 1], stop_early=early)) for early in (False, True)]
+sides = [
+    CutSet([cut.with_id(f"{side}{i}") for i in range(400)]) for side, cut in (("a", first), ("b", second))
+]
+out["muxed"] = [
+    "".join(cut.id[0] for cut in CutSet.mux(*sides, weights=[3, 1], stop_early=early))
+    for early in (False, True)
+]
 for place in ("start", "end"):
     out[place] = CutSet([first]).truncate(0.25, place).to_eager()[0].load_audio()[0]
 out["paddedAudio"] = CutSet([first]).pad(duration=2).to_eager()[0].load_audio()[0]

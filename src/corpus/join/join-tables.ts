@@ -38,9 +38,10 @@ export function checkInputCount(count: number): void {
 
 function namesOf(given: readonly JoinInput[], { names }: JoinOptions): readonly string[] {
   if (!names) {
-    const { basename, resolve } = files().path;
+    const { path } = files();
     const stems = given.map(({ source }) =>
-      basename(resolve(source))
+      path
+        .basename(path.resolve(source))
         .replace(/(\.[a-z]+)+$/i, '')
         .replace(/\s+/g, '_'),
     );

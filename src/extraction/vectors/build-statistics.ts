@@ -1,36 +1,21 @@
 import { SonorantError } from '../../core/errors.js';
-import { defineTask, type Task } from '../../core/work/executor.js';
 import { fingerprint } from '../../core/fingerprint.js';
-import { checkFinite, rowRange, toFrames, type Frames } from '../../core/arrays/matrix.js';
+import { toFrames } from '../../core/arrays/matrix.js';
 import { checkChoice } from '../../core/options.js';
 import { counted } from '../../core/text/text.js';
 import { executorOf, warn, workOf, type WorkOptions } from '../../core/work/work.js';
-import {
-  dimensionsOf,
-  isMatrixSource,
-  itemsOf,
-  speechBlocks,
-  type FrameSource,
-  type Stretch,
-} from '../../em/frame-source.js';
+import { dimensionsOf, isMatrixSource, itemsOf, type FrameSource } from '../../em/frame-source.js';
 import { checkDimensions } from '../../models/check-frames.js';
-import { checkedMask, markedBlocks, type FrameMask } from '../../models/statistics/frame-mask.js';
+import { checkedMask, type FrameMask } from '../../models/statistics/frame-mask.js';
 import type { StatisticsFacts } from '../../models/statistics/statistics-store.js';
-import { sumsOfRow, zeroStatistics, type BaumWelchOptions } from '../../models/statistics/statistics.js';
-import {
-  baumWelchSums,
-  moveOrigin,
-  prepareUbm,
-  type PreparedUbm,
-  type Ubm,
-} from '../../models/statistics/ubm.js';
-import { sum } from '../../numeric/vectors.js';
+import { type BaumWelchOptions } from '../../models/statistics/statistics.js';
+import { prepareUbm, type PreparedUbm, type Ubm } from '../../models/statistics/ubm.js';
 import { buildStore, type BuiltStore } from '../../store/build-store.js';
 import { storeItemKey } from '../../store/open-store.js';
-import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
-import { writeShard, type ShardJob, type ShardResult } from '../../store/shards/write-shard.js';
+import { referenceTo } from '../../store/store-reference.js';
 import { checkSameFeatures } from './model-data.js';
 import { statisticsItems, type StatisticsUnit } from './statistics-items.js';
+import { statisticsShard } from './statistics-shard.js';
 
 export interface BuildStatisticsOptions extends BaumWelchOptions, WorkOptions {
   readonly ubm: Ubm;
@@ -53,53 +38,9 @@ export interface BuiltStatistics extends BuiltStore {
   readonly noSpeech: number;
 }
 
-interface Input {
-  readonly ubm: PreparedUbm;
-  readonly facts: StatisticsFacts;
-  readonly frames: Frames | StoreReference;
-  readonly mask?: Uint8Array;
-  readonly stretches: readonly Stretch[];
-}
-
 /** A shard takes about half a second, or fills this much of the disk. */
 const SHARD_OPERATIONS = 2e10;
 const SHARD_BYTES = 32 << 20;
-
-function blocksOf({ frames, mask }: Input, stretch: Stretch): Iterable<Frames> {
-  if ('path' in frames) return speechBlocks(storeAt(frames), [stretch], true);
-  if (mask) return markedBlocks(frames, mask, stretch.slice(1), 'data');
-  const block = rowRange(frames, stretch[1], stretch[2]);
-  checkFinite(block, 'data', stretch[1]);
-  return [block];
-}
-
-export const statisticsShard: Task<ShardJob<Input>, ShardResult> = defineTask(
-  import.meta.url,
-  'statisticsShard',
-  (job) => {
-    const { ubm, facts, stretches } = job.input;
-    const toRaw = facts.centred ? undefined : ubm.means.data.map((mean) => -mean);
-    const sums = sumsOfRow(zeroStatistics(1, ubm.means, facts.second), 0);
-    return writeShard(job, (position, item) => {
-      const logLikelihood = baumWelchSums(ubm, blocksOf(job.input, stretches[position]), sums);
-      const count = Math.round(sum(sums.zeroth));
-      if (!Number.isFinite(count + logLikelihood + sum(sums.second ?? []))) {
-        throw new SonorantError('bad-data', {
-          problem: 'The frames are too far from the background model to have a likelihood.',
-          remedy: 'Use the features that the model was trained on.',
-        });
-      }
-      item.setCell('speech_frames', String(count));
-      item.tally('frames', count);
-      if (count === 0) return item.tally('noSpeech', 1);
-      if (toRaw) moveOrigin(sums, toRaw);
-      for (const { name } of job.arrays) {
-        const data = sums[name as keyof typeof sums] as Float64Array;
-        item.append(name, { rows: 1, cols: data.length, data });
-      }
-    });
-  },
-);
 
 /** About how many floating-point operations the posteriors of one frame take. */
 export function operationsPerFrame({ means, mixture }: PreparedUbm): number {

@@ -45,7 +45,7 @@ interface Input extends Pick<BuildUnitsOptions, 'features' | 'mergeRepeats'> {
 const SHARD_OPERATIONS = 2e10;
 const SHARD_VALUES = 8 << 20;
 
-function* blocksOf(source: Input['source'], item: number): Generator<Frames> {
+function* blocksOf(source: Input['source'], item: number): Generator<Frames, void, void> {
   if (!('path' in source)) return yield source;
   const store = storeAt(source);
   for (let start = 0, rows = store.rowCount(item); start < rows; start += BLOCK_FRAMES)

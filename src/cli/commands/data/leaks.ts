@@ -48,12 +48,12 @@ function entriesOf(folder: string, names: RegExp): string[] {
 }
 
 /** Whether `split` made this manifest from a store. That of a fold lies a folder deeper. */
-function isOfStore(path: string): boolean {
-  const { dirname, basename, resolve } = files().path;
-  const folder = dirname(resolve(path));
-  const inFold = FOLD_NAME.test(basename(folder));
-  const record = readSplitRecord(inFold ? dirname(folder) : folder);
-  return !!record?.ofStore && `${inFold ? `${basename(folder)}/` : ''}${basename(path)}` in record.checksums;
+function isOfStore(manifest: string): boolean {
+  const { path } = files();
+  const folder = path.dirname(path.resolve(manifest));
+  const fold = FOLD_NAME.test(path.basename(folder)) ? `${path.basename(folder)}/` : '';
+  const record = readSplitRecord(fold ? path.dirname(folder) : folder);
+  return !!record?.ofStore && fold + path.basename(manifest) in record.checksums;
 }
 
 async function openSplit(path: string, flags: Flags, work: WorkOptions): Promise<Corpus | Store> {
