@@ -38,12 +38,12 @@ beforeAll(async () => {
     arrays: { features: frames, speech: mask(u) },
     columns: { speaker: `s${u % 2}` },
   }));
-  features = await writeStore(withHugePages(), items);
+  features = await writeStore(fresh(), items);
 });
 
 describe('a store of statistics', () => {
   it('sums the speech frames, marks an item with none, and is reused until the UBM changes', async () => {
-    const [out, { warnings, onEvent }] = [withHugePages(), listening()];
+    const [out, { warnings, onEvent }] = [fresh(), listening()];
     const { store, frames, noSpeech } = await buildStatistics(features, out, { ubm, second: true, onEvent });
     expect(readStatistics(store)).toEqual(computeStatistics(ubm, spoken, { second: true }));
     expect([frames, noSpeech, store.rowCount(SILENT, 'first')]).toEqual([30, 1, 0]);
@@ -55,17 +55,17 @@ describe('a store of statistics', () => {
 
   it('has a row for each range or input row, raw and in float32 if asked', async () => {
     const per = [{ item: 'u1', start: 1, end: 6, columns: { word: 'two' } }];
-    const { store } = await buildStatistics(features, withHugePages(), { ubm, per });
+    const { store } = await buildStatistics(features, fresh(), { ubm, per });
     expect(['id', 'speaker', 'word'].flatMap((name) => column(store, name))).toEqual(['u1:1-6', 's1', 'two']);
     expect(readStatistics(store).first).toEqual(
       computeStatistics(ubm, [pickRows(utterances[1], [1, 2, 5])]).first,
     );
     await expect(
-      buildStatistics(features, withHugePages(), { ubm, per: [{ item: 'u1', start: 4, end: 11 }] }),
+      buildStatistics(features, fresh(), { ubm, per: [{ item: 'u1', start: 4, end: 11 }] }),
     ).rejects.toThrow(/within 10 rows/);
 
     const rows = (
-      await buildStatistics(utterances[0], withHugePages(), {
+      await buildStatistics(utterances[0], fresh(), {
         ubm,
         per: 'row',
         centred: false,
@@ -87,19 +87,19 @@ describe('a store of statistics', () => {
   });
 
   it('trains some of its items as if they were all, and gives the i-vectors that features give', async () => {
-    const { store } = await buildStatistics(features, withHugePages(), { ubm });
+    const { store } = await buildStatistics(features, fresh(), { ubm });
     const { model } = await trainIvector({ store, items: [4, 2, 0, 1] }, { ubm, rank: 2 });
     expect(model).toEqual(
       (await trainIvector(computeStatistics(ubm, [spoken[4], spoken[0], spoken[1]]), { ubm, rank: 2 })).model,
     );
     const items = [0, 1, 3, 4, 5];
     for (const source of [store, features]) {
-      const built = await buildEmbeddings(source, withHugePages(), { model, dtype: 'float64' });
+      const built = await buildEmbeddings(source, fresh(), { model, dtype: 'float64' });
       expect(readVectors(built.store, items)).toEqual(extractIvectors(model, readStatistics(store, items)));
       expect(built.noSpeech).toBe(1);
       expect(() => readVectors(built.store)).toThrow(/"u2": This item has no vector/);
     }
-    await expect(buildEmbeddings(store, withHugePages(), { model: unitUbm(4, 2) })).rejects.toThrow(
+    await expect(buildEmbeddings(store, fresh(), { model: unitUbm(4, 2) })).rejects.toThrow(
       /another background model/,
     );
     await expect(trainIvector(features, { ubm })).rejects.toThrow(/`buildStatistics`/);
@@ -115,7 +115,7 @@ describe('scoring stores', () => {
       arrays: { features: rowRange(vectors, row, row + 1) },
       columns: { speaker },
     }));
-    const store = await writeStore(withHugePages(), items);
+    const store = await writeStore(fresh(), items);
     const { model: backend } = await trainPlda(store);
     const speakers = Array.from({ length: 40 }, (_, s) => [2 * s, 2 * s + 1]);
     const all = scoreStores(store, store, { backend });
@@ -144,7 +144,7 @@ describe('scoring stores', () => {
       arrays: { features: randomFrames(u < 3 ? 1 : 0, 2, u) },
       columns: { speaker },
     }));
-    const store = await writeStore(withHugePages(), items);
+    const store = await writeStore(fresh(), items);
     const trials = allPairs({ speakers: ['u0'], utterances: ['u0', 'u1', 'u2', 'u3'] });
     expect(() => scoreStores(store, store, { trials })).toThrow(/"u3": This item has no vector/);
     const { warnings, onEvent } = listening();
