@@ -18,6 +18,8 @@ export * from '../entries/corpus.js';
 
 /** @internal */ export const frameRange = /* @__PURE__ */ checked('frameRange', entry.frameRange, { parameters: { 'argument 1': { required: { start: 'number', end: 'number' } }, frameTiming: shapes.FrameTiming, frames: ['number', 'undefined'] } });
 
+/** @internal */ export const joinCorpora = /* @__PURE__ */ checked('joinCorpora', entry.joinCorpora, { parameters: { corpora: { each: shapes.Corpus }, options: ['undefined', shapes.JoinOptions] } });
+
 /** @internal */ export const openUtterance = /* @__PURE__ */ checked('openUtterance', entry.openUtterance, { parameters: { utterance: shapes.Utterance, options: ['undefined', { optional: { onEvent: 'function' } }] }, async: true, methods: { chunks: { parameters: { options: ['undefined', shapes.ReadAudioOptions] } } } });
 
 /** @internal */ export const readAlignments = /* @__PURE__ */ checked('readAlignments', entry.readAlignments, { parameters: { path: 'string', options: ['undefined', { optional: { executor: shapes.Executor, signal: 'object', onEvent: 'function', encoding: 'string' } }] }, async: true });

@@ -42,6 +42,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const FrameTiming: RecordShape = { name: 'FrameTiming', from: 'frameTiming', required: { frameShift: 'number' } };
 
+/** @internal */ export const JoinOptions: RecordShape = { name: 'JoinOptions', optional: { names: { each: 'string' }, prefix: { each: 'string' }, weights: { each: 'number' }, until: 'string', seed: 'number', onEvent: 'function' } };
+
 /** @internal */ export const Utterance: RecordShape = { name: 'Utterance', from: 'utteranceAt', required: { id: 'string', where: 'string', path: 'string' } };
 
 /** @internal */ export const CorpusOptions: RecordShape = { name: 'CorpusOptions', optional: { root: 'string', replacePrefix: { required: { from: 'string', to: 'string' }, optional: {} }, pattern: 'string', allowCommands: 'boolean', timeAxis: 'string', npyRate: 'number', maxOverrun: 'number', channel: ['number', 'string'], salvage: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', encoding: 'string' }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
@@ -351,6 +353,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 /** @internal */ export const ExportStoreOptions: RecordShape = { name: 'ExportStoreOptions', optional: { format: 'string', array: 'string', vectors: 'boolean', speakerPrefix: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 
 /** @internal */ export const ImportStoreOptions: RecordShape = { name: 'ImportStoreOptions', optional: { manifest: 'string', matrix: 'string', ids: 'string', dtype: 'string', vectorsAs: 'string', executor: Executor, signal: 'object', onEvent: 'function', encoding: 'string' } };
+
+/** @internal */ export const JoinStoresOptions: RecordShape = { name: 'JoinStoresOptions', optional: { names: { each: 'string' }, prefix: { each: 'string' }, weights: { each: 'number' }, until: 'string', seed: 'number', onEvent: 'function', executor: Executor, signal: 'object' } };
 
 /** @internal */ export const StoreItem: RecordShape = { name: 'StoreItem', required: { id: 'string', arrays: 'object' } };
 

@@ -18,6 +18,8 @@ export * from '../entries/store.js';
 
 /** @internal */ export const isStore = /* @__PURE__ */ checked('isStore', entry.isStore, { parameters: { path: 'string' } });
 
+/** @internal */ export const joinStores = /* @__PURE__ */ checked('joinStores', entry.joinStores, { parameters: { stores: { each: shapes.Store }, out: 'string', options: ['undefined', shapes.JoinStoresOptions] }, async: true });
+
 /** @internal */ export const openStore = /* @__PURE__ */ checked('openStore', entry.openStore, { parameters: { path: 'string' } });
 
 /** @internal */ export const writeStore = /* @__PURE__ */ checked('writeStore', entry.writeStore, { parameters: { path: 'string', items: { each: shapes.StoreItem }, options: ['undefined', shapes.WriteStoreOptions] }, async: true });
