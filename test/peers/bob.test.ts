@@ -72,7 +72,7 @@ it('raw statistics, and linear scores that are not divided by the frames', () =>
   );
 });
 
-const plain = { ubm, tolerance: 0, minimumDivergence: false, speakers };
+const plain = { ubm, tolerance: 0, minimumDivergence: false };
 
 it('i-vectors', async () => {
   const { model } = await sonorant.trainIvector(stats, {
@@ -89,7 +89,7 @@ it('i-vectors', async () => {
 
 it('ISV, with one round of enrolment', async () => {
   const start = { channelLoadings: matrixFromRows(bob.isv.start.U) };
-  const { model } = await sonorant.trainIsv(stats, { ...plain, start });
+  const { model } = await sonorant.trainIsv(stats, { ubm, tolerance: 0, speakers, start });
   matches(model.channelLoadings, bob.isv.U);
   matches(model.diagonal, bob.isv.D);
   matches(scores(model, { speakers: [[0, 4]], rounds: 1 }), bob.isv.scores);
@@ -100,7 +100,7 @@ it('ISV, with one round of enrolment', async () => {
 it('JFA, whose enrolment agrees in the first round only', async () => {
   const { U, V } = bob.jfa.start;
   const start = { channelLoadings: matrixFromRows(U), speakerLoadings: matrixFromRows(V) };
-  const { model } = await sonorant.trainJfa(stats, { ...plain, start, diagonalFloor: 0 });
+  const { model } = await sonorant.trainJfa(stats, { ...plain, speakers, start, diagonalFloor: 0 });
   matches(model.speakerLoadings, bob.jfa.V);
   matches(model.channelLoadings, bob.jfa.U);
   matches(model.diagonal, bob.jfa.D);
