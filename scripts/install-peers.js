@@ -17,7 +17,7 @@ const packages = [
   'safetensors',
   'pyarrow',
 ];
-const pipPackages = ['lhotse', 'pytest', 'ruff', 'mypy'];
+const pipPackages = ['lhotse', 'torchdata', 'pytest', 'ruff', 'mypy'];
 
 /** Runs an installer, unless the stamp says that it has installed these names already. */
 function installOnce(stamp, names, program, args) {

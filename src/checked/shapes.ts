@@ -172,6 +172,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const DifferentWordSampling: RecordShape = { name: 'DifferentWordSampling', optional: { different: 'number', sameSpeakerShare: ['number', 'string'], seed: 'number' } };
 
+/** @internal */ export const TranscriptOptions: RecordShape = { name: 'TranscriptOptions', optional: { column: 'string', units: 'string', vocabulary: CharacterVocabulary, form: 'string', lowercase: 'boolean' }, results: [[['paddingId', 'labels', 'form', 'lowercase'], []]] };
+
 /** @internal */ export const Frames: RecordShape = { name: 'Frames', from: 'matrixFromRows', required: { rows: 'number', cols: 'number', data: 'typed array' } };
 
 /** @internal */ export const GriffinLimOptions: RecordShape = { name: 'GriffinLimOptions', optional: { iterations: 'number', momentum: 'number', sharpen: 'number', seed: 'number', sampleRate: 'number' } };

@@ -54,11 +54,17 @@ export { augmentItems, featureItems } from '../data/steps/waveform-steps.js';
 // Text to speech
 export { loadCharacterVocabulary, saveCharacterVocabulary } from '../data/tts/character-file.js';
 export { decodeCharacters, encodeCharacters, fitCharacterVocabulary } from '../data/tts/characters.js';
-export type { CharacterVocabulary, EncodedText, TextNormalisation } from '../data/tts/characters.js';
+export type {
+  CharacterVocabulary,
+  EncodedText,
+  TextNormalisation,
+  TextUnits,
+} from '../data/tts/characters.js';
 export { openPaddedTtsItems, type PaddedTtsOptions } from '../data/tts/padded-items.js';
 export { promptBatches, readPrompts } from '../data/tts/prompts.js';
 export type { PromptBatch, PromptBatches, PromptOptions } from '../data/tts/prompts.js';
 export { ttsBatches, unpadFrames, type TtsBatch, type TtsBatchOptions } from '../data/tts/tts-batches.js';
+export { transcriptItems, type TranscriptOptions } from '../data/tts/transcripts.js';
 export { ttsItems, type TtsItemsOptions } from '../data/tts/tts-items.js';
 export { fitTtsSetup, loadTtsSetup, saveTtsSetup, ttsAudio } from '../data/tts/tts-setup.js';
 export type { FitTtsSetupOptions, TtsSetup } from '../data/tts/tts-setup.js';

@@ -2,10 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unpackTar } from 'modern-tar';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { memorySource } from '../../src/core/io/files.js';
-import { openNpy } from '../../src/core/io/npy.js';
 import {
   extractFeatures,
   featureSettings,
@@ -13,7 +10,7 @@ import {
   readCorpus,
   storeItems,
 } from '../../src/node/index.js';
-import { readBatchSettings } from '../../src/data/loader/batch-settings.js';
+import { readBatchSettings } from '../../src/data/loader/read-settings.js';
 import { batchTar } from '../../src/data/loader/batch-tar.js';
 import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
 import { collect } from '../data/numbered-items.js';
@@ -21,6 +18,7 @@ import { CLI, sonorant, sonorantJson } from '../support/cli.js';
 import { describeWith, python } from '../support/needs.js';
 import { expectClose } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';
+import { samplesIn } from './tar-samples.js';
 
 const folder = scratchFolder();
 const at = (name) => join(folder, name);
@@ -37,18 +35,6 @@ beforeAll(async () => {
   ({ store } = await extractFeatures(await readCorpus(manifest), at('store'), { settings: 'kaldi-mfcc' }));
 });
 
-async function samplesIn(bytes) {
-  const samples = new Map();
-  for (const { header, data } of await unpackTar(bytes)) {
-    const [key, name, format] = header.name.split('.');
-    const array = format === 'npy' && openNpy(memorySource(data, header.name));
-    const value = array
-      ? { shape: array.shape, data: array.read(0, array.shape[0]) }
-      : JSON.parse(Buffer.from(data).toString());
-    samples.set(key, { ...samples.get(key), [name]: value });
-  }
-  return [...samples.values()];
-}
 const tarOf = async (settings, source = at('store'), work = {}) =>
   Buffer.concat(await collect((await batchTar(source, settings, work)).chunks));
 const samplesOf = async (...args) => samplesIn(await tarOf(...args));
@@ -257,7 +243,7 @@ describe('its settings', () => {
   });
 
   test.each([
-    [{}, /needs --batch-size/],
+    [{}, /needs `batchSize`/],
     [{ batchSize: 2, shard: '2/2' }, /from 0 to N - 1/],
     [{ batchSize: 2, cropAt: 'end' }, /--crop-at does nothing alone/],
     [{ batchSize: 2, preset: 'kaldi-mfcc' }, /--preset is for a corpus/],

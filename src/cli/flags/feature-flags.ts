@@ -25,7 +25,13 @@ function optionsFor(name: string, rule: SettingRule): Option[] {
 export function addFeatureFlags(command: Command): Command {
   command.addOption(new Option('--preset <name>', 'the features to compute').choices(FEATURE_PRESETS));
   command.option('--config <file>', 'a YAML or JSON file of settings, with or without a preset');
+  return addPresetChanges(command);
+}
+
+/** Adds a flag for every feature setting, apart from any that the command already has. */
+export function addPresetChanges(command: Command): Command {
   for (const option of Object.entries(SETTING_RULES).flatMap(([name, rule]) => optionsFor(name, rule))) {
+    if (command.options.some(({ long }) => long === option.long)) continue;
     command.addOption(option.helpGroup('Changing the preset (--no-NAME turns a switch off):'));
   }
   return command;

@@ -18,6 +18,8 @@ export function realNumber(text: string): number {
   throw new InvalidArgumentError('Give a number, with a point for decimals.');
 }
 
+export const shareOrAny = (text: string): number | 'any' => (text === 'any' ? text : realNumber(text));
+
 /** A parser for a flag that takes names between commas, and may be repeated. */
 export function nameList(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...splitNames(text)];

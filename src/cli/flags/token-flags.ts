@@ -1,24 +1,11 @@
 import { Option, type Command } from 'commander';
-import { SonorantError } from '../../core/errors.js';
 import type { WorkOptions } from '../../core/work/work.js';
-import { readItemList } from '../../corpus/read-item-list.js';
 import type { Items } from '../../data/items/items.js';
-import { readTokens } from '../../data/tokens/read-tokens.js';
-import { storeItems } from '../../data/items/store-items.js';
-import { subsetItems } from '../../data/items/subset-items.js';
+import { openTokens, tokenSource, type TokenChoice } from '../../data/loader/token-source.js';
 import { DTW_DISTANCES, type DtwDistance } from '../../numeric/dtw-input.js';
 import { encodingFlag, nameList, realNumber, wholeNumber } from './flags.js';
 
-export interface TokenFlags {
-  readonly subset?: string;
-  readonly tokens?: string;
-  readonly tier?: string;
-  readonly skipLabels?: string[];
-  readonly frameRate?: number;
-  readonly trimLastFrame?: boolean;
-  readonly skipMissing?: boolean;
-  readonly encoding?: string;
-  readonly array?: string;
+export interface TokenFlags extends TokenChoice {
   readonly distance?: DtwDistance;
   readonly band?: number;
 }
@@ -51,24 +38,6 @@ export function addTokenFlags(command: Command, defaultDistance: string): Comman
 }
 
 /** The tokens that the flags name in a store. */
-export async function tokensOf(store: string, flags: TokenFlags, work: WorkOptions): Promise<Items> {
-  const { subset, tokens, tier, skipLabels, frameRate, trimLastFrame, skipMissing, array, encoding } = flags;
-  let items = storeItems(store, array === undefined ? {} : { arrays: [array] });
-  if (subset !== undefined)
-    items = subsetItems(items, await readItemList(subset, { encoding, ...work }), { skipMissing, ...work });
-  if (tokens !== undefined)
-    return readTokens(items, tokens, {
-      tier,
-      skipLabels,
-      frameRate,
-      trimLastFrame,
-      skipMissing,
-      encoding,
-      ...work,
-    });
-  if ((tier ?? skipLabels ?? frameRate ?? trimLastFrame) === undefined) return items;
-  throw new SonorantError('bad-option', {
-    problem: '--tier, --skip-labels, --frame-rate and --trim-last-frame say how to cut tokens.',
-    remedy: 'Add --tokens, or leave them out.',
-  });
+export function tokensOf(store: string, flags: TokenFlags, work: WorkOptions): Promise<Items> {
+  return openTokens(tokenSource(store, flags), work);
 }

@@ -7,6 +7,7 @@ const LEAST_BYTES = 1 << 16;
 const MOST_SPARE = 8;
 const handedOut = new WeakSet<ArrayBufferLike>();
 const spare: ArrayBuffer[] = [];
+let mayBeLarger = false;
 
 function newBuffer(bytes: number): ArrayBuffer {
   return withHugePages(platform().unzeroedBytes?.(bytes) ?? new Uint8Array(bytes)).buffer;
@@ -17,10 +18,14 @@ export function takeArray(dtype: Dtype, length: number): TypedArray {
   const Type = ARRAY_OF[dtype];
   const bytes = length * Type.BYTES_PER_ELEMENT;
   if (bytes < LEAST_BYTES) return new Type(length);
-  const found = spare.findIndex((buffer) => buffer.byteLength === bytes);
+  const found = spare.findIndex(
+    (buffer) =>
+      buffer.byteLength === bytes ||
+      (mayBeLarger && buffer.byteLength > bytes && buffer.byteLength < 4 * bytes),
+  );
   const buffer = found < 0 ? newBuffer(bytes) : spare.splice(found, 1)[0];
   handedOut.add(buffer);
-  return new Type(buffer);
+  return new Type(buffer, 0, length);
 }
 
 /** Recycles a batch's arrays that came from `takeArray`. They are detached, so they never show a later batch. */
@@ -30,6 +35,11 @@ export function takeBack(batch: unknown): void {
     if (spare.push(structuredClone(buffer as ArrayBuffer, { transfer: [buffer] })) > MOST_SPARE)
       spare.shift();
   });
+}
+
+/** Lets batches of differing shapes reuse memory too. For a program that never looks at an array's `buffer`. */
+export function allowLargerBuffers(): void {
+  mayBeLarger = true;
 }
 
 export function dropSpareBuffers(): void {

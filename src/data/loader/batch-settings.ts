@@ -1,24 +1,26 @@
 // The settings of `sonorant batches`. This one table gives both its flags and the keys of its file.
-import type { ZodType } from 'zod';
-import { checkAugmentSettings, type AugmentSettings } from '../../audio/augment.js';
-import { files } from '../../core/platform.js';
-import { readSettingsFile } from '../../core/io/settings-file.js';
-import { splitNames } from '../../core/text/text.js';
+import type { AugmentSettings } from '../../audio/augment.js';
+import { FEATURE_PRESETS } from '../../features/settings/presets.js';
+import type { FeatureSettings } from '../../features/settings/settings.js';
 import { BATCH_ORDERS } from '../batches/batch-orders.js';
 import { LAST_BATCH_CHOICES } from '../batches/batch-plan.js';
-import { CROP_PLACES } from '../steps/crop.js';
-import { SCALER_KINDS } from '../steps/fit-scaler.js';
+import { LAYOUTS } from '../batches/layouts.js';
 import { PAD_MODES } from '../items/items.js';
 import { LABEL_ENCODINGS } from '../items/label-vocabulary.js';
-import { LAYOUTS } from '../batches/layouts.js';
+import { DIFFERENT_WARPS, STACKING_ORDERS } from '../pairs/warp.js';
+import { CROP_PLACES } from '../steps/crop.js';
+import { SCALER_KINDS } from '../steps/fit-scaler.js';
 import type { SpecAugmentOptions } from '../steps/spec-augment.js';
-import { FEATURE_PRESETS } from '../../features/settings/presets.js';
-import type { TextOptions } from '../../core/io/text-file.js';
+import { TEXT_UNITS, UNICODE_FORMS } from '../tts/characters.js';
 
-interface ValueOfKind {
+export interface ValueOfKind {
   count: number;
   number: number;
+  rate: number | 'none';
+  share: number | 'any';
   text: string;
+  /** May be given as a switch, for the column `text`. */
+  textColumn: string;
   path: string;
   list: string[];
   paths: string[];
@@ -33,18 +35,21 @@ export type SettingKind = keyof ValueOfKind | readonly string[];
 
 export const BATCH_SETTINGS = {
   'Items:': {
-    subset: ['path', 'only the ids of this manifest, such as train.csv'],
+    subset: ['path', 'only the ids of this manifest, list or store, such as train.csv'],
     withCopies: ['switch', 'and their augmented copies in the store'],
     skipMissing: ['switch', 'leave out its ids that have no features'],
     arrays: ['list', "the store's arrays to batch (default: features)"],
     untimed: ['list', 'further arrays whose rows are not frames'],
+    tokens: ['path', 'cut tokens by a ZeroSpeech .item or class file, or by word alignments'],
+    skipLabels: ['list', 'labels of those alignments to leave out, such as sil,sp'],
+    trimLastFrame: ['switch', 'end each token a frame early'],
     minFrames: ['count', 'leave out shorter items'],
     sentences: ['text', 'cut items where a label begins, as ARRAY=LABEL'],
     minSentence: ['count', 'the fewest frames in a sentence (default: 26)'],
     singleFrames: ['switch', 'make each frame an item'],
   },
   'From a corpus, in place of a store:': {
-    sampleRate: ['count', 'resample to this rate'],
+    sampleRate: ['rate', "resample to this rate (none: keep the files' own)"],
     channel: ['text', 'a channel from 0, mix or all (default: all)'],
     augment: ['effects', 'any of speed, reverb, channel, noise and gain'],
     preset: [FEATURE_PRESETS, 'compute these features, rather than batch waveforms'],
@@ -52,13 +57,21 @@ export const BATCH_SETTINGS = {
   },
   'Labels:': {
     labels: ['list', 'columns, each written as COLUMN.npy'],
-    vocabularies: ['paths', 'their vocabularies, in order (default: the sorted values of the whole store)'],
+    vocabularies: ['paths', 'their vocabularies, in order (default: of the whole store, or of all splits)'],
+    saveVocabularies: ['path', 'save each vocabulary in this folder, as NAME.json'],
     labelEncoding: [LABEL_ENCODINGS, 'of all labels (default: int64)'],
     alignments: ['path', 'a file or folder of alignments, written as phones.npy'],
-    tier: ['text', 'the tier of the alignments'],
+    tier: ['text', 'the tier of --alignments, or else of --tokens'],
     skipUnaligned: ['switch', 'give items with no alignment the empty label'],
     frameVocabulary: ['path', 'the vocabulary of the alignments'],
     frameRate: ['number', 'frames a second, for imported features'],
+  },
+  'Text:': {
+    transcripts: ['textColumn', 'write this column (default: text) as codes in text.npy, and as texts.json'],
+    textUnits: [TEXT_UNITS, 'what has a code (default: characters)'],
+    textVocabulary: ['path', 'their vocabulary (default: of the whole store, or of all splits)'],
+    lowercase: ['switch', 'lower-case the text'],
+    unicodeForm: [UNICODE_FORMS, 'default: NFC'],
   },
   'Steps, in the order in which they apply:': {
     scale: [SCALER_KINDS, 'fit a scaler on the chosen items'],
@@ -72,6 +85,31 @@ export const BATCH_SETTINGS = {
     crop: ['count', 'cut items to this many frames'],
     cropAt: [CROP_PLACES, 'where (default: random)'],
     specAugment: ['masks', 'mask random bands and frames'],
+  },
+  'Pairs:': {
+    pairs: ['text', 'pair items that are the same, and different, in this column'],
+    secondLabel: ['text', 'and in this one, for four kinds of pair'],
+    triplets: ['text', 'give each item a positive and a negative in this column'],
+    partners: ['count', 'of each kind for each item (default: 1)'],
+    tooFew: [['fail', 'reuse', 'skip'], 'for an item with too few partners (default: fail)'],
+    alignedPairs: ['switch', "the store's x1, x2 and y are pairs that you aligned"],
+  },
+  'Word pairs from `sonorant pairs`:': {
+    wordPairs: ['path', 'the pairs, if the source is their features rather than the pairs themselves'],
+    different: ['count', 'different-word pairs for each same-word pair (default: 1)'],
+    differentWarp: [DIFFERENT_WARPS, 'how they get equal lengths (default: cut)'],
+    sameSpeakerShare: ['share', 'their share with one speaker (default: that of the same-word pairs)'],
+    stack: [STACKING_ORDERS, 'when context is stacked (default: before-warping)'],
+    pairedTokens: ['switch', "each paired token once, as a network's input, to embed for re-alignment"],
+  },
+  'Text to speech:': {
+    tts: ['switch', 'text, normalised spectra and stop targets, from tacotron features or a padded data set'],
+    reduction: ['count', 'frames for each decoder step (default: 1)'],
+    paddedTargets: ['switch', 'count the padding in speechLengths'],
+    saveTtsSetup: ['path', 'save the vocabularies and statistics'],
+    ttsSetup: ['path', 'use saved ones'],
+    prompts: ['switch', 'the source is a text file with a prompt on each line'],
+    promptLength: ['count', 'characters that a prompt is padded or cut to (default: 140)'],
   },
   'Order:': {
     batchSize: ['count', 'items in a batch'],
@@ -117,51 +155,16 @@ type KindOf<Name extends string> = Extract<Groups, Record<Name, unknown>>[Name] 
   : never;
 type ValueOf<Kind> = Kind extends readonly (infer Choice)[] ? Choice : ValueOfKind[Kind & keyof ValueOfKind];
 
-export type BatchSettings = { readonly [Name in NameIn<Groups>]?: ValueOf<KindOf<Name>> };
+/** Any feature setting changes the `preset`. One that may be null takes `none`. */
+type FeatureChanges = {
+  readonly [Name in Exclude<keyof FeatureSettings, NameIn<Groups>>]?: FeatureSettings[Name] | 'none';
+};
 
-/** The effects of a list such as `noise,reverb`, each with its defaults. */
-export const effectsNamed = (text: string): AugmentSettings =>
-  Object.fromEntries(splitNames(text).map((name) => [name, {}]));
+export type BatchSettings = { readonly [Name in NameIn<Groups>]?: ValueOf<KindOf<Name>> } & FeatureChanges;
+export type SettingName = keyof BatchSettings;
 
-/** Reads settings from YAML or JSON. Paths in the file are relative to it. */
-export function readBatchSettings(path: string, options: TextOptions = {}): Promise<BatchSettings> {
-  return readSettingsFile(path, options, (z) => {
-    const beside = (given: string): string => files().path.resolve(files().path.dirname(path), given);
-    const count = z.int().min(0);
-    const list = z.union([z.string().transform(splitNames), z.array(z.string())]);
-    const withFolder = <Effect extends { folder?: string }>(effect?: Effect): Effect | undefined =>
-      effect?.folder ? { ...effect, folder: beside(effect.folder) } : effect;
-    const masks = z.strictObject({
-      frequencyMasks: count,
-      frequencyWidth: count,
-      timeMasks: count,
-      timeWidth: count,
-      timeShare: z.number(),
-      timeWarp: count,
-      fill: z.enum(['mean', 'zero']),
-    });
-    const schemas: Record<keyof ValueOfKind, ZodType> = {
-      count,
-      number: z.number(),
-      text: z.union([z.string(), count.transform(String)]),
-      path: z.string().transform(beside),
-      list,
-      paths: list.transform((paths) => paths.map(beside)),
-      switch: z.boolean(),
-      effects: z
-        .unknown()
-        .transform((given) =>
-          checkAugmentSettings(list.safeParse(given).success ? effectsNamed(String(given)) : given),
-        )
-        .transform((all) => ({ ...all, noise: withFolder(all.noise), reverb: withFolder(all.reverb) })),
-      masks: z.union([z.boolean(), masks.partial()]),
-    };
-    const entries = Object.values(BATCH_SETTINGS)
-      .flatMap((group) => Object.entries<readonly [SettingKind, string]>(group))
-      .map(
-        ([name, [kind]]) =>
-          [name, (typeof kind === 'string' ? schemas[kind] : z.enum(kind)).optional()] as const,
-      );
-    return z.strictObject(Object.fromEntries(entries));
-  });
-}
+export const SETTING_KINDS = new Map(
+  Object.values(BATCH_SETTINGS)
+    .flatMap((group) => Object.entries<readonly [SettingKind, string]>(group))
+    .map(([name, [kind]]) => [name as SettingName, kind]),
+);

@@ -43,6 +43,13 @@ function checkEmbedding(
   return frames;
 }
 
+/** A hidden folder beside the pairs. */
+export function scratchBeside(pairs: string, purpose: string): string {
+  const { path } = files();
+  const whole = path.resolve(pairs);
+  return path.join(path.dirname(whole), `.${path.basename(whole)}.sonorant-${purpose}`);
+}
+
 async function* embedTokens(
   { tokens, array }: WordPairs,
   positions: Uint32Array,
@@ -83,11 +90,7 @@ export async function realignWordPairs(
   const [first, second] = [pairs.first, pairs.second].map((side) => side.map((token) => ranks[token]));
 
   // The embeddings wait on disk, where every thread and machine can read them.
-  const { path } = files();
-  const scratch = path.join(
-    path.dirname(path.resolve(out)),
-    `.${path.basename(path.resolve(out))}.sonorant-embeddings`,
-  );
+  const scratch = scratchBeside(out, 'embeddings');
   const embeddings = await writeStore(scratch, embedTokens(pairs, positions, input, embed, options), {
     signal: options.signal,
   });

@@ -1,9 +1,13 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice } from '../../core/options.js';
-import { listSome } from '../../core/text/text.js';
+import { compareText, listSome } from '../../core/text/text.js';
 import type { LabelVocabulary } from '../items/label-vocabulary.js';
 
 export const UNICODE_FORMS = ['NFC', 'NFD', 'NFKC', 'NFKD', 'none'] as const;
+
+/** What has a code: each character, or each word between spaces, such as a phone or a piece of a word. */
+export const TEXT_UNITS = ['characters', 'words'] as const;
+export type TextUnits = (typeof TEXT_UNITS)[number];
 
 export interface TextNormalisation {
   /** The Unicode form that texts are brought to. `NFC` by default. */
@@ -33,23 +37,37 @@ function normaliseText(text: string, { form, lowercase }: Required<TextNormalisa
   return cased.replace(/\s+/g, ' ').trim();
 }
 
-/** The characters of these texts in code point order, from code 1. Code 0 is padding. */
-export function fitCharacterVocabulary(
+function unitsOf(text: string, rules: Required<TextNormalisation>, units: TextUnits): Iterable<string> {
+  const normalised = normaliseText(text, rules);
+  return units === 'words' && normalised ? normalised.split(' ') : normalised;
+}
+
+export function fitUnitVocabulary(
   texts: Iterable<string>,
-  options: TextNormalisation = {},
+  options: TextNormalisation,
+  units: TextUnits,
 ): CharacterVocabulary {
   const rules = {
     form: checkChoice('form', options.form ?? 'NFC', UNICODE_FORMS),
     lowercase: options.lowercase ?? false,
   };
   const seen = new Set<string>();
-  for (const text of texts) for (const character of normaliseText(text, rules)) seen.add(character);
-  const sorted = [...seen].sort((a, b) => (a.codePointAt(0) ?? 0) - (b.codePointAt(0) ?? 0));
+  for (const text of texts) for (const unit of unitsOf(text, rules, units)) seen.add(unit);
+  const sorted = [...seen].sort(
+    (a, b) => (a.codePointAt(0) ?? 0) - (b.codePointAt(0) ?? 0) || compareText(a, b),
+  );
   return { labels: ['', ...sorted], paddingId: 0, ...rules };
 }
 
-/** Normalises a text as the vocabulary's own were, and gives a code for each character that it knows. */
-export function encodeCharacters(vocabulary: CharacterVocabulary, text: string): EncodedText {
+/** The characters of these texts in code point order, from code 1. Code 0 is padding. */
+export function fitCharacterVocabulary(
+  texts: Iterable<string>,
+  options: TextNormalisation = {},
+): CharacterVocabulary {
+  return fitUnitVocabulary(texts, options, 'characters');
+}
+
+export function encodeUnits(vocabulary: CharacterVocabulary, text: string, units: TextUnits): EncodedText {
   let known = codesByVocabulary.get(vocabulary);
   if (!known) {
     known = new Map(
@@ -59,12 +77,17 @@ export function encodeCharacters(vocabulary: CharacterVocabulary, text: string):
   }
   const codes: number[] = [];
   const unknown: string[] = [];
-  for (const character of normaliseText(text, vocabulary)) {
-    const code = known.get(character);
-    if (code === undefined) unknown.push(character);
+  for (const unit of unitsOf(text, vocabulary, units)) {
+    const code = known.get(unit);
+    if (code === undefined) unknown.push(unit);
     else codes.push(code);
   }
   return { codes: Int32Array.from(codes), unknown };
+}
+
+/** Normalises a text as the vocabulary's own were, and gives a code for each character that it knows. */
+export function encodeCharacters(vocabulary: CharacterVocabulary, text: string): EncodedText {
+  return encodeUnits(vocabulary, text, 'characters');
 }
 
 /** The text of some codes, without their padding. */

@@ -12,7 +12,7 @@ import { withRecipe } from '../dataset/recipe.js';
 import { rangeWithin } from '../items/time-axis.js';
 import { loadCharacterVocabulary } from './character-file.js';
 import type { CharacterVocabulary } from './characters.js';
-import { textSpec } from './tts-items.js';
+import { textSpec } from './transcripts.js';
 
 export interface PaddedTtsOptions {
   /** The vocabulary or its JSON file. By default `vocab.json` in the folder, if there is one. */
@@ -33,6 +33,9 @@ type Field = keyof typeof AXES;
 const MOST_SPEAKERS = 1_000_000;
 
 const pathOf = (folder: string, field: Field): string => files().path.join(folder, `${field}.npy`);
+
+export const isPaddedTts = (folder: string): boolean =>
+  files().stat(folder)?.kind === 'folder' && files().stat(pathOf(folder, 'texts')) !== undefined;
 
 /** The files are the user's and may change, so they are never mapped, and not kept open. */
 function withField<Result>(folder: string, field: Field, use: (array: RangedArray) => Result): Result {
