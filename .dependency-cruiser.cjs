@@ -8,7 +8,17 @@ const LAYERS = {
   checked: [],
   entries: [],
   experiment: ['report'],
-  speakers: ['training', 'batch', 'recogniser', 'gallery', 'scoring', 'encoders'],
+  speakers: [
+    'training',
+    'stores',
+    'batch',
+    'recogniser',
+    'decisions',
+    'gallery',
+    'scoring',
+    'encoders',
+    'detectors',
+  ],
   plots: [],
   evaluation: ['abx', 'calibration', 'rates', 'trials'],
   data: ['loader', 'tts', 'pairs', 'tokens', 'splits', 'batches', 'steps', 'items', 'dataset'],
@@ -34,7 +44,7 @@ const LAYERS = {
     channels: [],
     filters: [],
   },
-  numeric: [],
+  numeric: ['onnx'],
   core: ['arguments', 'io', 'work', 'arrays', 'text'],
 };
 

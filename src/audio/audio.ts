@@ -40,6 +40,7 @@ export function checkAudio({ sampleRate, channels }: Audio): void {
       throw new SonorantError('bad-data', {
         problem: `Sample ${formatCount(at)} is ${samples[at]}.`,
         remedy: 'Give finite samples.',
+        reason: 'not-finite',
       });
     }
   }

@@ -36,4 +36,4 @@ export * from '../entries/evaluation.js';
 
 /** @internal */ export const trialsFromMatrix = /* @__PURE__ */ checked('trialsFromMatrix', entry.trialsFromMatrix, { parameters: { scores: shapes.Matrix_2, axes: { required: { speakers: { each: 'string' }, utterances: { each: 'string' }, utteranceSpeakers: { each: 'string' } } } } });
 
-/** @internal */ export const writeScores = /* @__PURE__ */ checked('writeScores', entry.writeScores, { parameters: { path: 'string', trials: { required: { speakers: { each: 'string' }, utterances: { each: 'string' }, speakerIndex: 'typed array', utteranceIndex: 'typed array', scores: 'typed array' } } } });
+/** @internal */ export const writeScores = /* @__PURE__ */ checked('writeScores', entry.writeScores, { parameters: { path: 'string', trials: shapes.Scored } });

@@ -210,6 +210,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const SameDifferentOptions: RecordShape = { name: 'SameDifferentOptions', optional: { on: 'string', across: 'string', maxTokens: 'number', seed: 'number', distance: 'string', band: 'number', array: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
 
+/** @internal */ export const Scored: RecordShape = { name: 'Scored', required: { speakers: { each: 'string' }, utterances: { each: 'string' }, speakerIndex: 'typed array', utteranceIndex: 'typed array', scores: 'typed array' } };
+
 /** @internal */ export const ComputeFeaturesOptions: RecordShape = { name: 'ComputeFeaturesOptions', optional: { id: 'string', speech: { each: 'number' }, onEvent: 'function' } };
 
 /** @internal */ export const AugmentedCopies: RecordShape = { name: 'AugmentedCopies', required: { copies: 'number', settings: [{ each: AugmentSettings }, AugmentSettings] }, optional: { seed: 'number' } };
@@ -324,33 +326,53 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const SpectrogramPlotOptions: RecordShape = { name: 'SpectrogramPlotOptions', optional: { detectSpeech: 'boolean', start: 'number', title: 'string', width: 'number', height: 'number' } };
 
-/** @internal */ export const EnrolledRecording: RecordShape = { name: 'EnrolledRecording', required: { fingerprint: 'string', speechSeconds: 'number', statistics: { each: 'object' } } };
+/** @internal */ export const NetworkBranch: RecordShape = { name: 'NetworkBranch', required: { encoder: 'string', network: 'object', systems: { each: 'object' } } };
+
+/** @internal */ export const StatisticsBranch: RecordShape = { name: 'StatisticsBranch', required: { features: 'object', ubm: 'object', systems: { each: 'object' } } };
+
+/** @internal */ export const SuppliedBranch: RecordShape = { name: 'SuppliedBranch', required: { encoder: 'string', systems: { each: 'object' } } };
+
+/** @internal */ export const Recogniser: RecordShape = { name: 'Recogniser', from: 'loadRecogniser', required: { id: 'string', description: 'string', sampleRate: 'number', bandwidth: 'number', training: { required: { speakers: 'number', utterances: 'number', speechSeconds: 'number' } }, streams: { each: [NetworkBranch, StatisticsBranch, SuppliedBranch] }, calibrations: { each: Calibration }, impostors: ImpostorSummary } };
+
+/** @internal */ export const CalibrateOptions: RecordShape = { name: 'CalibrateOptions', optional: { cache: 'string', falseAcceptRate: 'number', seed: 'number', skipBad: 'boolean', cohort: Store, cohortTop: 'number', relevance: 'number', normaliseLength: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+
+/** @internal */ export const EmbedCorpusOptions: RecordShape = { name: 'EmbedCorpusOptions', optional: { speechOnly: 'boolean', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+
+/** @internal */ export const EnrolledRecording: RecordShape = { name: 'EnrolledRecording', required: { fingerprint: 'string', speechSeconds: 'number' } };
 
 /** @internal */ export const Enrolled: RecordShape = { name: 'Enrolled', required: { vectors: 'object' } };
 
 /** @internal */ export const Speaker: RecordShape = { name: 'Speaker', from: 'enroll', required: { name: 'string', recogniser: 'string', speechSeconds: 'number', warnings: { each: 'string' }, recordings: { each: EnrolledRecording }, enrolled: { each: { each: Enrolled } } } };
 
-/** @internal */ export const Branch: RecordShape = { name: 'Branch', required: { features: 'object', ubm: 'object', systems: { each: 'object' } } };
+/** @internal */ export const PcmRecording: RecordShape = { name: 'PcmRecording', required: { sampleRate: 'number', samples: 'typed array' } };
 
-/** @internal */ export const Recogniser: RecordShape = { name: 'Recogniser', from: 'loadRecogniser', required: { id: 'string', description: 'string', sampleRate: 'number', bandwidth: 'number', training: { required: { speakers: 'number', utterances: 'number', speechSeconds: 'number' } }, streams: { each: Branch }, calibrations: { each: Calibration }, impostors: ImpostorSummary } };
+/** @internal */ export const EnrollOptions: RecordShape = { name: 'EnrollOptions', optional: { others: { each: Speaker }, channel: ['number', 'string'] } };
 
-/** @internal */ export const Recording: RecordShape = { name: 'Recording', from: 'readAudio', required: { sampleRate: 'number', channels: { each: 'typed array' } } };
+/** @internal */ export const DecisionOptions: RecordShape = { name: 'DecisionOptions', optional: { others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'] }, results: [[['threshold', 'missRate', 'falseAcceptRate'], []]] };
 
-/** @internal */ export const DecisionOptions: RecordShape = { name: 'DecisionOptions', optional: { falseAcceptRate: 'number' } };
+/** @internal */ export const EncoderSource: RecordShape = { name: 'EncoderSource', required: { encoder: ['ArrayBuffer', 'string', 'typed array'] } };
+
+/** @internal */ export const OnnxRuntime: RecordShape = { name: 'OnnxRuntime', required: { InferenceSession: { required: { create: 'function' } }, Tensor: 'object' } };
+
+/** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object' } };
+
+/** @internal */ export const SuppliedEmbedding: RecordShape = { name: 'SuppliedEmbedding', required: { embedding: { each: 'number' } } };
+
+/** @internal */ export const EmbedOptions: RecordShape = { name: 'EmbedOptions', optional: { speechOnly: 'boolean', salvage: 'boolean', channel: ['number', 'string'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
 
 /** @internal */ export const Evaluation: RecordShape = { name: 'Evaluation', from: 'evaluateTrials', required: { targetTrials: 'number', impostorTrials: 'number', eer: 'number', eerThreshold: 'number', dcf: 'object', cllr: 'object', det: { each: 'object' } } };
 
 /** @internal */ export const RunReport: RecordShape = { name: 'RunReport', required: { title: 'string', system: 'string', trials: ScoredTrials, evaluation: Evaluation, calibrated: 'boolean', heldOut: 'string', parts: 'object' } };
 
-/** @internal */ export const ExperimentOptions: RecordShape = { name: 'ExperimentOptions', required: { out: 'string' }, optional: { synthetic: 'boolean', enroll: Corpus, test: Corpus, trials: TrialList, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', falseAcceptRate: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const ExperimentOptions: RecordShape = { name: 'ExperimentOptions', required: { out: 'string' }, optional: { synthetic: 'boolean', enroll: Corpus, test: Corpus, trials: TrialList, encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', falseAcceptRate: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
 
-/** @internal */ export const ScoreCorpusOptions: RecordShape = { name: 'ScoreCorpusOptions', required: { enroll: [{ each: Speaker }, Corpus], test: Corpus, cache: 'string' }, optional: { trials: TrialList, skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const ScoreCorpusOptions: RecordShape = { name: 'ScoreCorpusOptions', required: { enroll: [{ each: Speaker }, Corpus], test: Corpus, cache: 'string' }, optional: { trials: TrialList, skipBad: 'boolean', decide: 'boolean', others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
 
 /** @internal */ export const MaybeLabelledTrials: RecordShape = { name: 'MaybeLabelledTrials', required: { speakers: { each: 'string' }, utterances: { each: 'string' }, speakerIndex: 'typed array', utteranceIndex: 'typed array' } };
 
-/** @internal */ export const ScoreStoresOptions: RecordShape = { name: 'ScoreStoresOptions', optional: { backend: [Plda, SubspacePlda, VectorTransform], trials: MaybeLabelledTrials, skipBad: 'boolean', normaliseLength: 'boolean', onEvent: 'function' } };
+/** @internal */ export const ScoreStoresOptions: RecordShape = { name: 'ScoreStoresOptions', optional: { backend: [FullGmm_2, Gmm, Isv, IvectorExtractor, Jfa, KMeans, Plda, Ppca, Recogniser, SubspacePlda, VectorTransform], trials: MaybeLabelledTrials, skipBad: 'boolean', decide: 'boolean', cohort: Store, cohortTop: 'number', relevance: 'number', normaliseLength: 'boolean', falseAcceptRate: 'number', threshold: 'number', onEvent: 'function' }, results: [[['threshold', 'missRate', 'falseAcceptRate'], []]] };
 
-/** @internal */ export const TrainRecogniserOptions: RecordShape = { name: 'TrainRecogniserOptions', required: { cache: 'string' }, optional: { model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const TrainRecogniserOptions: RecordShape = { name: 'TrainRecogniserOptions', required: { cache: 'string' }, optional: { encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 
 /** @internal */ export const ExportStoreOptions: RecordShape = { name: 'ExportStoreOptions', optional: { format: 'string', array: 'string', vectors: 'boolean', speakerPrefix: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 

@@ -6,6 +6,7 @@ const TERMS: Readonly<Record<string, string>> = {
   auditCorpus: '`sonorant info`',
   buildEmbeddings: '`sonorant embed`',
   buildStatistics: '`sonorant stats`',
+  calibrateRecogniser: '`sonorant calibrate`',
   extractFeatures: '`sonorant features`',
   importStore: '`sonorant import`',
   splitCorpus: '`sonorant split`',

@@ -4,7 +4,8 @@ import { withFile } from '../core/platform.js';
 import { isTypedArray } from '../core/arrays/tensor.js';
 import { counted, formatDuration } from '../core/text/text.js';
 import { loadModel, type AnyModel } from '../models/model-file.js';
-import { kilohertz } from '../speakers/encoders/listen.js';
+import { checkedRecogniser } from '../speakers/load-recogniser.js';
+import { kilohertz } from '../speakers/recogniser/heard.js';
 import type { Recogniser } from '../speakers/recogniser-model.js';
 import { loadSpeakers, SPEAKERS_FORMAT } from '../speakers/gallery/speaker-file.js';
 import { recordFormatOf } from '../store/records/record-file.js';
@@ -49,15 +50,21 @@ function describeRecogniser({
       bandwidth,
       training,
       systems,
-      features: streams.map(({ features }) => features),
+      features: streams.flatMap((branch) =>
+        branch.encoder === 'supplied' ? [] : branch.encoder ? branch.network.features : branch.features,
+      ),
     },
     rows: [
       ['Recogniser', description],
-      ['Audio', `${sampleRate} Hz, reaching ${kilohertz(bandwidth)}`],
-      [
-        'Trained on',
-        `${formatDuration(training.speechSeconds)} of speech by ${counted(training.speakers, 'speaker')}`,
-      ],
+      ...(sampleRate > 0 ? [['Audio', `${sampleRate} Hz, reaching ${kilohertz(bandwidth)}`]] : []),
+      ...(training.speakers > 0
+        ? [
+            [
+              'Trained on',
+              `${formatDuration(training.speechSeconds)} of speech by ${counted(training.speakers, 'speaker')}`,
+            ],
+          ]
+        : []),
       ...(training.credit ? [['Credit', training.credit]] : []),
       ['Id', id],
     ],
@@ -76,7 +83,7 @@ function shapesIn(value: unknown, path: string): [string, number[]][] {
 export function describeRecord(path: string): Description {
   if (withFile(path, recordFormatOf) === SPEAKERS_FORMAT.name) return describeSpeakers(path);
   const model: AnyModel = loadModel(path);
-  if (model.kind === 'recogniser') return describeRecogniser(model as Recogniser);
+  if (model.kind === 'recogniser') return describeRecogniser(checkedRecogniser(model as Recogniser, path));
   const shapes = shapesIn(model, '');
   return {
     result: { kind: model.kind, arrays: Object.fromEntries(shapes) },

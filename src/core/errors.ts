@@ -30,6 +30,8 @@ export interface ErrorDetails {
   readonly problem: string;
   /** One sentence on what to do. */
   readonly remedy: string;
+  /** A finer kind than the code, where programs need one, such as `silence` or `not-finite`. */
+  readonly reason?: string;
   readonly cause?: unknown;
 }
 
@@ -40,8 +42,9 @@ export class SonorantError extends Error {
   readonly where: string | undefined;
   readonly problem: string;
   readonly remedy: string;
+  readonly reason: string | undefined;
 
-  constructor(code: ErrorCode, { where, problem, remedy, cause }: ErrorDetails) {
+  constructor(code: ErrorCode, { where, problem, remedy, reason, cause }: ErrorDetails) {
     super(
       `${where ? `${where}: ` : ''}${problem}${problem.endsWith('\n') ? '' : ' '}${remedy}`,
       cause === undefined ? undefined : { cause },
@@ -50,6 +53,7 @@ export class SonorantError extends Error {
     this.where = where;
     this.problem = problem;
     this.remedy = remedy;
+    this.reason = reason;
   }
 }
 
@@ -60,7 +64,16 @@ export function locatedAt(where: string, error: SonorantError, remedy: string = 
     where: where + inner,
     problem: error.problem,
     remedy,
+    reason: error.reason,
     cause: error.cause,
+  });
+}
+
+/** Ends a switch over a stored union: the compiler checks that no case is missing, and a strange one is refused. */
+export function refuseUnknown(what: string, value: never, field: string): never {
+  throw new SonorantError('unsupported', {
+    problem: `The ${what} is ${JSON.stringify((value as Record<string, unknown>)[field])}, which is unknown.`,
+    remedy: 'If a later Sonorant made it, upgrade. Otherwise make it again.',
   });
 }
 
@@ -75,7 +88,8 @@ export type PlainError =
 
 export function errorToPlain(error: unknown): PlainError {
   if (error instanceof SonorantError) {
-    return { code: error.code, where: error.where, problem: error.problem, remedy: error.remedy };
+    const { code, where, problem, remedy, reason } = error;
+    return { code, where, problem, remedy, reason };
   }
   const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
   return { name, message, stack };

@@ -23,10 +23,10 @@ export function secondsCut({ start = 0, end }: Pick<Utterance, 'start' | 'end'>,
 /** An error with the utterance's place in its corpus in front. */
 export function locatedAtUtterance({ where, path }: Utterance, error: unknown): unknown {
   if (!(error instanceof SonorantError)) return error;
-  const { code, problem, remedy, cause } = error;
+  const { code, problem, remedy, reason, cause } = error;
   // In a folder, the utterance's place is the file itself.
   if (where === path || files().path.resolve(where) === path)
-    return new SonorantError(code, { where, problem, remedy, cause });
+    return new SonorantError(code, { where, problem, remedy, reason, cause });
   return locatedAt(where, error, code === 'missing-file' ? MOVED : remedy);
 }
 

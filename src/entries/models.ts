@@ -25,6 +25,7 @@ export { trainIsv, type IsvOptions } from '../models/jfa/train-isv.js';
 export { trainJfa, type JfaOptions, type JfaResult } from '../models/jfa/train-jfa.js';
 export { nearestCentres, type KMeans, type NearestCentres } from '../models/kmeans/kmeans.js';
 export { trainKMeans, type KMeansOptions } from '../models/kmeans/train-kmeans.js';
+export type { BuiltInModel } from '../models/model-structure.js';
 export { loadModel, saveModel, type AnyModel, type FileInput } from '../models/model-file.js';
 export type { SpeakerLabels } from '../models/speaker-labels.js';
 export type { StatisticsSource } from '../models/statistics/statistics-data.js';

@@ -1,10 +1,11 @@
 // What the report and metrics.json say about a run's data.
 import { indexRange, keyedRandom, sampleDistinct } from '../core/random.js';
 import { categoriesOf, findColumn } from '../core/text/table.js';
-import type { WorkOptions } from '../core/work/work.js';
+import { executorOf, type WorkOptions } from '../core/work/work.js';
 import type { Corpus } from '../corpus/corpus.js';
+import type { OperatingPoint } from '../evaluation/rates/error-curve.js';
+import type { Decision } from '../speakers/decisions/verdict.js';
 import type { ScoredTrials } from '../evaluation/trials/trials.js';
-import { frameTiming } from '../features/spectra/framing.js';
 import { featureSettings } from '../features/settings/presets.js';
 import type { FeatureSettings } from '../features/settings/settings.js';
 import { sum } from '../numeric/vectors.js';
@@ -12,8 +13,10 @@ import type { CorpusPart, RunReport } from './report/run-report.js';
 import type { CorpusAudit } from '../corpus/audit/audit-corpus.js';
 import { summariseAudit } from '../corpus/audit/audit-summary.js';
 import type { Recogniser } from '../speakers/recogniser-model.js';
-import type { BranchStores } from '../speakers/batch/extract-branches.js';
-import { storeScorer } from '../speakers/batch/store-scorer.js';
+import { storedRows, type BranchStores } from '../speakers/batch/extract-branches.js';
+import { enrollSide } from '../speakers/batch/score-sides.js';
+import { singleSide } from '../speakers/batch/sides.js';
+import { chainOf } from '../speakers/scoring/chain.js';
 import { PART_NAMES, type Parts } from './hold-out.js';
 
 const MAP_SPEAKERS = 40;
@@ -46,22 +49,36 @@ export function describeFeatures(features: FeatureSettings): string {
 }
 
 /** The size of the usable recordings. */
-export function measurePart(
-  corpus: Corpus,
-  features: BranchStores,
-  seconds: number,
-  { streams }: Recogniser,
-): CorpusPart {
+export function measurePart(corpus: Corpus, features: BranchStores, seconds: number): CorpusPart {
   const rows = indexRange(corpus.table.length).filter(features.has);
   const column = findColumn(corpus.table, 'speaker');
   const codes = column && categoriesOf(column).codes;
-  const last = streams.length - 1;
-  const frames = sum(rows.map((row) => features.stores[last].rowCount(features.items[last][row])));
   return {
     speakers: codes ? new Set(rows.map((row) => codes[row])).size : 0,
     utterances: rows.length,
     seconds,
-    speechSeconds: frames * frameTiming(streams[last].features).frameShift,
+    speechSeconds: Number(sum(Array.from(rows, (row) => features.factOf('speechSeconds', row))).toFixed(2)),
+  };
+}
+
+/** What the decisions did. Each trial has its own threshold, and the median stands for them. */
+export function ratesOfDecisions(
+  { isTarget }: ScoredTrials,
+  decisions: readonly Decision[],
+  thresholds: Float64Array,
+): OperatingPoint {
+  const [accepted, counts] = [
+    [0, 0],
+    [0, 0],
+  ];
+  isTarget.forEach((kind, i) => {
+    counts[kind]++;
+    if (decisions[i] === 'accept') accepted[kind]++;
+  });
+  return {
+    threshold: thresholds.toSorted()[thresholds.length >> 1],
+    falseAcceptRate: accepted[0] / counts[0],
+    missRate: (counts[1] - accepted[1]) / counts[1],
   };
 }
 
@@ -74,16 +91,24 @@ export async function speakerMap(
 ): Promise<RunReport['map']> {
   if (!utteranceSpeakers) return undefined;
   const last = streams.length - 1;
-  const items = features.items[last].filter((_, row) => features.has(row));
+  const rows = indexRange(features.items[last].length).filter(features.has);
   const bySpeaker = new Map<string, number[]>();
-  for (const u of sampleDistinct(items.length, items.length, keyedRandom(0, 'map'))) {
+  for (const u of sampleDistinct(rows.length, rows.length, keyedRandom(0, 'map'))) {
     const own = bySpeaker.get(utteranceSpeakers[u]) ?? [];
     if (own.length === 0 && bySpeaker.size < MAP_SPEAKERS) bySpeaker.set(utteranceSpeakers[u], own);
     if (own.length < MAP_UTTERANCES_A_SPEAKER) own.push(u);
   }
   const chosen = [...bySpeaker.values()].flat();
-  const scorer = storeScorer(streams[last], features.stores[last], work);
-  const enrolled = await scorer.enroll(chosen.map((u) => [items[u]]));
+  const model = { streams: [streams[last]], calibrations: [] };
+  const stored = storedRows(model, { stores: [features.stores[last]], items: [features.items[last]] });
+  const side = {
+    ...singleSide(
+      stored,
+      chosen.map((u) => rows[u]),
+    ),
+    names: [],
+  };
+  const { enrolled } = (await enrollSide(executorOf(work).share(chainOf(model)), side, work)).packed.own;
   return {
     vectors: enrolled[enrolled.length - 1].vectors,
     speakers: chosen.map((u) => utteranceSpeakers[u]),

@@ -1,33 +1,42 @@
 import { VERSION } from '../core/version.js';
-import { warn, workOf, type WorkEvent, type WorkOptions } from '../core/work/work.js';
+import { workOf, type WorkEvent, type WorkOptions } from '../core/work/work.js';
 import type { Corpus } from '../corpus/corpus.js';
 import { equalErrorRate } from '../evaluation/rates/error-curve.js';
 import { evaluateTrials, type Evaluation } from '../evaluation/rates/evaluate.js';
-import { checkFalseAcceptRate, falseAcceptThreshold } from '../evaluation/calibration/threshold.js';
+import { checkFalseAcceptRate } from '../evaluation/calibration/threshold.js';
 import type { ScoredTrials } from '../evaluation/trials/trials.js';
 import { kernelVariant } from '../numeric/kernels.js';
 import type { CorpusPart, RunReport } from './report/run-report.js';
 import { claimCacheFolder } from '../store/cache/cache-folder.js';
-import { DEFAULT_FALSE_ACCEPT_RATE, type DecisionOptions } from '../speakers/recogniser/decide.js';
+import { DEFAULT_FALSE_ACCEPT_RATE, type ThresholdOptions } from '../speakers/decisions/verdict.js';
 import type { Recogniser } from '../speakers/recogniser-model.js';
-import { closeBranches, type Skipped, type BranchStores } from '../speakers/batch/extract-branches.js';
-import { scoreExtracted } from '../speakers/batch/score-corpus.js';
+import { closeBranches, type BranchStores } from '../speakers/batch/extract-branches.js';
+import type { Skipped } from '../speakers/batch/skipped.js';
+import { scoreEncoded } from '../speakers/batch/score-encoded.js';
 import { stageTimer, type StageTime } from '../core/work/stage-timer.js';
 import type { Sizes } from '../speakers/training/sizes.js';
 import {
   checkChoices,
   trainOnFeatures,
   type RecogniserChoices,
-  type TrainedRecogniser,
 } from '../speakers/training/train-recogniser.js';
+import type { TrainedRecogniser } from '../speakers/training/trained-recogniser.js';
 import type { Parts } from './hold-out.js';
 import { checkOutputs, runFiles, writeOutputs, type RunFiles } from './outputs.js';
 import { sharedSpeakers } from './overlap.js';
 import { planRun, type Protocol } from './plan-run.js';
-import { auditRows, byPart, describeFeatures, measurePart, speakerMap } from './report-facts.js';
+import {
+  auditRows,
+  byPart,
+  describeFeatures,
+  measurePart,
+  ratesOfDecisions,
+  speakerMap,
+} from './report-facts.js';
 import { prepareData } from './run-data.js';
 
-export interface ExperimentOptions extends Protocol, RecogniserChoices, DecisionOptions, WorkOptions {
+export interface ExperimentOptions
+  extends Protocol, RecogniserChoices, Pick<ThresholdOptions, 'falseAcceptRate'>, WorkOptions {
   /** The folder for the results. */
   readonly out: string;
   /** Has the report say that the voices are synthetic. */
@@ -78,8 +87,9 @@ async function runClaimed(
   const settings = { ...options, ...work, seed, cache: paths.cache };
   const timer = stageTimer();
 
-  const { parts, enrolment, tests } = await planRun(corpus, options, seed, work);
-  const { audits, recipes, features, skipped } = await prepareData(parts, settings, { work, timer, opened });
+  const plan = await planRun(corpus, options, seed, work);
+  const { parts, enrolment, tests } = plan;
+  const { audits, recipes, features, skipped } = await prepareData(plan, settings, { work, timer, opened });
 
   const { recogniser, sizes, curves, crossValidation } = await trainOnFeatures(
     features.train,
@@ -88,24 +98,32 @@ async function runClaimed(
     timer,
   );
   const scored = await timer.time('Scoring', () =>
-    scoreExtracted(
+    scoreEncoded(
       recogniser,
       { ...enrolment, features: features.enroll },
       { ...tests, features: features.test },
       work,
+      { falseAcceptRate },
     ),
   );
-  const trials = scored.trials as ScoredTrials;
-  const { threshold, warning } = falseAcceptThreshold(recogniser.impostors, falseAcceptRate);
-  if (warning) warn(work, warning);
-  const evaluation = await timer.time('Evaluation', () => evaluateTrials(trials, { seed, threshold }));
+  const { decisions = [], thresholds = new Float64Array() } = scored.trials;
+  const trials = {
+    ...scored.trials,
+    decisions: undefined,
+    reasons: undefined,
+    thresholds: undefined,
+  } as ScoredTrials;
+  const evaluation = await timer.time('Evaluation', () => ({
+    ...evaluateTrials(trials, { seed }),
+    atThreshold: ratesOfDecisions(trials, decisions, thresholds),
+  }));
   const map = await timer.time('Evaluation', () => speakerMap(recogniser, trials, features.test, work));
 
   const facts = {
     system: recogniser.description,
     heldOut: sharedSpeakers(parts).length > 0 ? ('utterances' as const) : ('speakers' as const),
     synthetic,
-    parts: byPart((name) => measurePart(parts[name], features[name], audits[name].seconds, recogniser)),
+    parts: byPart((name) => measurePart(parts[name], features[name], audits[name].seconds)),
     subsystems:
       scored.systems.length > 1
         ? scored.systems.map(({ name, scores }) => ({ name, eer: equalErrorRate({ ...trials, scores }) }))
@@ -127,9 +145,10 @@ async function runClaimed(
     title: synthetic ? 'Synthetic voices' : corpus.source,
     trials,
     evaluation,
+    thresholdVaries: true,
     calibrated: true,
     falseAcceptRate,
-    augmented: augment,
+    augmented: options.encoder ? undefined : augment,
     audit: auditRows(audits),
     curves,
     map,
@@ -139,11 +158,13 @@ async function runClaimed(
     settings: {
       version: VERSION,
       kernels: kernelVariant(),
-      model: options.model ?? 'fusion',
+      model: options.encoder ? 'neural' : (options.model ?? 'fusion'),
       seed,
-      augment,
-      ...sizes,
-      features: Object.fromEntries(recipes.map(({ name, features }) => [name, describeFeatures(features)])),
+      ...(!options.encoder && {
+        augment,
+        ...sizes,
+        features: Object.fromEntries(recipes.map(({ name, features }) => [name, describeFeatures(features)])),
+      }),
     },
   };
   await timer.time('Writing', () => writeOutputs(paths, recogniser, metrics, report, parts));

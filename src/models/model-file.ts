@@ -1,5 +1,12 @@
+import { checkLoaded } from '../core/arrays/structure.js';
 import { SonorantError } from '../core/errors.js';
-import { memorySource, writeAll, type ByteSink, type ByteSource } from '../core/io/files.js';
+import {
+  memorySource,
+  writeAll,
+  type ByteSink,
+  type ByteSource,
+  type OutputOptions,
+} from '../core/io/files.js';
 import { files } from '../core/platform.js';
 import {
   decodeRecord,
@@ -7,6 +14,7 @@ import {
   recordFormatOf,
   type RecordFormat,
 } from '../store/records/record-file.js';
+import { expectModel, MODEL_KINDS, type BuiltInModel } from './model-structure.js';
 
 /** Any model: an immutable record of matrices, arrays and JSON, with a `kind` that says which. */
 export interface AnyModel {
@@ -16,7 +24,14 @@ export interface AnyModel {
 /** A path, in Node, or a file's bytes. */
 export type FileInput = string | Uint8Array | ArrayBuffer;
 
-export const MODEL_FORMAT: RecordFormat = { name: 'sonorant-model', version: 1, noun: 'a model' };
+export const MODEL_FORMAT: RecordFormat = { name: 'sonorant-model', version: 2, noun: 'a model' };
+
+/** A model that the first release would misread says so. Any other is written as version 1, which that release opens. */
+function formatOf(model: AnyModel): RecordFormat {
+  return 'formatVersion' in model && model.formatVersion === 2
+    ? MODEL_FORMAT
+    : { ...MODEL_FORMAT, version: 1 };
+}
 
 export function openInput(input: FileInput, name: string): ByteSource {
   if (typeof input === 'string') return files().open(input);
@@ -24,13 +39,11 @@ export function openInput(input: FileInput, name: string): ByteSource {
 }
 
 /** A sink where the user said, which replaces nothing but a file of the same format. */
-export function createRecordOutput(path: string, format: RecordFormat): ByteSink {
-  return files().createOutput(path, { isOurs: (existing) => recordFormatOf(existing) === format.name });
-}
-
-export function saveRecord(path: string, format: RecordFormat, record: object, compact = false): void {
-  const parts = encodeRecord(format, record, compact);
-  writeAll(createRecordOutput(path, format), parts);
+export function createRecordOutput(path: string, format: RecordFormat, options?: OutputOptions): ByteSink {
+  return files().createOutput(path, {
+    ...options,
+    isOurs: (existing) => recordFormatOf(existing) === format.name,
+  });
 }
 
 /**
@@ -54,7 +67,8 @@ export function saveModel(path: string, model: AnyModel, { compact = false } = {
       remedy: 'Give the `model` of what training returned.',
     });
   }
-  saveRecord(path, MODEL_FORMAT, model, compact);
+  const parts = encodeRecord(formatOf(model), model, compact);
+  writeAll(createRecordOutput(path, MODEL_FORMAT), parts);
 }
 
 /**
@@ -73,6 +87,8 @@ export function loadModel<Model extends AnyModel = AnyModel>(
 ): Model {
   const source = openInput(input, 'the model');
   const model = decodeRecord<Model>(MODEL_FORMAT, source);
+  const builtIn = MODEL_KINDS.find((kind) => kind === model.kind);
+  if (builtIn) checkLoaded(source.name, () => expectModel(model as AnyModel as BuiltInModel, '', builtIn));
   if (kinds.length === 0 || kinds.includes(model.kind)) return model;
   throw new SonorantError('mismatch', {
     where: source.name,

@@ -2,13 +2,13 @@
 import { pickRows, rowOf, zeroMatrix, type FloatArray, type Matrix } from '../core/arrays/matrix.js';
 import { sideBySide } from '../numeric/combine.js';
 import { multiply } from '../numeric/multiply.js';
-import { sum } from '../numeric/vectors.js';
 import { checkKind } from './check-kind.js';
-import { checkedGroups, groupMeans, groupSizes, type Groups } from './groups.js';
+import { checkedGroups, groupMeans, groupSizes } from './groups.js';
 import { diagonalised, evidenceOf, posteriorVariances, type Plda, type SubspacePlda } from './plda/plda.js';
 import {
   applyTransform,
   centredOn,
+  checkVectors,
   checkWidth,
   NO_TRANSFORM,
   withLength,
@@ -27,78 +27,65 @@ export interface ScoreVectorsOptions {
   readonly normaliseLength?: boolean;
 }
 
-/** The score of speaker s and test t is row s of `left` times row t of `right`. */
-export interface ScoreSides {
-  readonly left: Matrix;
-  readonly right: Matrix;
-}
+const transformOf = (backend: Backend): VectorTransform =>
+  backend.kind === 'transform' ? backend : (backend.transform ?? NO_TRANSFORM);
 
-// With g(n, b) = ½ Σ [b² / (1 + n ψ) − log(1 + n ψ)] for n vectors whose evidence sums to b, the log-likelihood
-// ratio is g(n + 1, speaker + test) − g(n, speaker) − g(1, test).
-function pldaSides(
+// With g(n, b) = ½ Σ [b² / (1 + n ψ) − log(1 + n ψ)] for n vectors whose evidence sums to b, PLDA's log-likelihood
+// ratio is g(n + 1, speaker + test) − g(n, speaker) − g(1, test). That is linear in the test's b, its b² and 1.
+function pldaSpeakers(
   model: Plda | SubspacePlda,
-  enrolled: Matrix,
-  groups: Groups,
-  tests: Matrix,
+  vectors: Matrix,
+  starts: Uint32Array,
   normaliseLength: boolean,
-): ScoreSides {
+): Matrix {
   const plda = diagonalised(model);
-  const counts = groupSizes(groups.starts);
-  const means = groupMeans(pickRows(enrolled, groups.rows), groups.starts);
-  const speakers = evidenceOf(plda, centredOn(means, model.mean), counts, normaliseLength);
+  const counts = groupSizes(starts);
   const evidence = evidenceOf(
     plda,
-    centredOn(tests, model.mean),
-    new Float64Array(tests.rows).fill(1),
+    centredOn(groupMeans(vectors, starts), model.mean),
+    counts,
     normaliseLength,
   );
+  const rank = evidence.cols;
+  const rows = zeroMatrix(evidence.rows, 2 * rank + 1);
   const single = posteriorVariances(plda.ratios, 1);
-
-  // The test's own term depends on the speaker's count, so each count has a column, which its speakers select.
-  const distinct = [...new Set(counts)];
-  const squareWeights = zeroMatrix(distinct.length, single.length);
-  const terms = distinct.map((count, column) => {
-    const [alone, joint] = [count, count + 1].map((n) => posteriorVariances(plda.ratios, n));
-    rowOf(squareWeights, column).set(joint.map((variance, k) => (variance - single[k]) / 2));
-    const constant = sum(joint.map((variance, k) => Math.log(variance / (alone[k] * single[k])))) / 2;
-    return { alone, joint, constant };
-  });
-  const selectors = zeroMatrix(counts.length, distinct.length + 1);
   counts.forEach((count, s) => {
-    const column = distinct.indexOf(count);
-    const { alone, joint, constant } = terms[column];
-    const [b, selector] = [rowOf(speakers, s), rowOf(selectors, s)];
-    let own = constant;
-    for (let k = 0; k < b.length; k++) {
-      own += (b[k] * b[k] * (joint[k] - alone[k])) / 2;
-      b[k] *= joint[k];
+    const [alone, joint] = [count, count + 1].map((n) => posteriorVariances(plda.ratios, n));
+    const [b, row] = [rowOf(evidence, s), rowOf(rows, s)];
+    for (let k = 0; k < rank; k++) {
+      row[k] = b[k] * joint[k];
+      row[rank + k] = (joint[k] - single[k]) / 2;
+      row[2 * rank] +=
+        (b[k] * b[k] * (joint[k] - alone[k]) + Math.log(joint[k] / (alone[k] * single[k]))) / 2;
     }
-    selector[column] = 1;
-    selector[distinct.length] = own;
   });
-  const squares = zeroMatrix(evidence.rows, evidence.cols);
-  for (let at = 0; at < squares.data.length; at++) squares.data[at] = evidence.data[at] * evidence.data[at];
-  const ones = { rows: tests.rows, cols: 1, data: new Float64Array(tests.rows).fill(1) };
-  return {
-    left: sideBySide(speakers, selectors),
-    right: sideBySide(evidence, multiply(squares, squareWeights, { transposeB: true }), ones),
-  };
+  return rows;
 }
 
-export function scoreSides(
+/** A row for each speaker, whose raw vectors are rows `starts[s]` up to `starts[s + 1]`. */
+export function speakerRows(
   backend: Backend,
-  enrollment: Matrix<FloatArray>,
-  tests: Matrix<FloatArray>,
-  { speakers, normaliseLength = false }: ScoreVectorsOptions = {},
-): ScoreSides {
-  checkKind(backend, ...BACKEND_KINDS);
-  const transform = backend.kind === 'transform' ? backend : (backend.transform ?? NO_TRANSFORM);
-  const [enrolled, tested] = [enrollment, tests].map((vectors) => applyTransform(transform, vectors));
-  checkWidth(tests.cols, enrollment.cols, 'tests');
-  const groups = checkedGroups(speakers, enrollment.rows);
-  if (backend.kind !== 'transform') return pldaSides(backend, enrolled, groups, tested, normaliseLength);
-  const means = groupMeans(withLength(pickRows(enrolled, groups.rows), 1), groups.starts);
-  return { left: withLength(means, 1), right: withLength(tested, 1) };
+  vectors: Matrix<FloatArray>,
+  starts: Uint32Array,
+  normaliseLength = false,
+): Matrix {
+  const moved = applyTransform(transformOf(backend), vectors);
+  if (backend.kind !== 'transform') return pldaSpeakers(backend, moved, starts, normaliseLength);
+  return withLength(groupMeans(withLength(moved, 1), starts), 1);
+}
+
+/** A row for each raw vector. Its product with a speaker's row is their score. */
+export function testRows(backend: Backend, vectors: Matrix<FloatArray>, normaliseLength = false): Matrix {
+  const moved = applyTransform(transformOf(backend), vectors);
+  if (backend.kind === 'transform') return withLength(moved, 1);
+  const ones = { rows: moved.rows, cols: 1, data: new Float64Array(moved.rows).fill(1) };
+  const evidence = evidenceOf(
+    diagonalised(backend),
+    centredOn(moved, backend.mean),
+    ones.data,
+    normaliseLength,
+  );
+  return sideBySide(evidence, { ...evidence, data: evidence.data.map((b) => b * b) }, ones);
 }
 
 /**
@@ -121,8 +108,13 @@ export function scoreVectors(
   tests: Matrix<FloatArray>,
   options: ScoreVectorsOptions = {},
 ): Matrix {
-  const { left, right } = scoreSides(backend, enrollment, tests, options);
-  return multiply(left, right, { transposeB: true });
+  const { speakers, normaliseLength } = options;
+  checkKind(backend, ...BACKEND_KINDS);
+  for (const vectors of [enrollment, tests]) checkVectors(vectors, 'vectors');
+  checkWidth(tests.cols, enrollment.cols, 'tests');
+  const { rows, starts } = checkedGroups(speakers, enrollment.rows);
+  const enrolled = speakerRows(backend, pickRows(enrollment, rows), starts, normaliseLength);
+  return multiply(enrolled, testRows(backend, tests, normaliseLength), { transposeB: true });
 }
 
 /** speakers × tests: cosines of the vectors as they are. A vector of zeros scores 0. */

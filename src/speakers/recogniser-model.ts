@@ -1,41 +1,51 @@
-import type { Frames } from '../core/arrays/matrix.js';
+// A recogniser as plain data: all that turns audio into decisions.
 import type { Calibration } from '../evaluation/calibration/calibration.js';
 import type { ImpostorSummary } from '../evaluation/calibration/threshold.js';
 import type { FeatureSettings } from '../features/settings/settings.js';
 import type { Gmm } from '../models/gmm/gmm.js';
-import { loadModel, type FileInput } from '../models/model-file.js';
-import type { Probes, Scorer } from './scoring/scorers.js';
+import type { NetworkModel } from './encoders/network-model.js';
+import type { System } from './scoring/systems.js';
 
-/** Training speakers, against whom scores are S-normalised. */
-export interface Cohort {
-  /** A row for each, as the scorer enrols them. */
-  readonly speakers: Frames;
-  /** Some of their recordings. Absent for cosine scorers, whose speakers serve on both sides. */
-  readonly probes?: Probes;
-}
-
-/** One way of scoring. Its scores are S-normalised if it has a cohort. */
-export interface System {
-  readonly name: string;
-  readonly scorer: Scorer;
-  readonly cohort?: Cohort;
-}
-
-/** One view of the audio: its features, their background model, and the systems built on that. */
-export interface Branch {
+/** Cepstra, summed under a background model into Baum-Welch statistics. */
+export interface StatisticsBranch {
+  readonly encoder?: undefined;
   readonly features: FeatureSettings;
   readonly ubm: Gmm;
   readonly systems: readonly System[];
 }
 
+/** A neural network's embedding. */
+export interface NetworkBranch {
+  readonly encoder: 'network';
+  readonly network: NetworkModel;
+  readonly systems: readonly System[];
+}
+
+/** Evidence that is made elsewhere, such as imported x-vectors. */
+export interface SuppliedBranch {
+  readonly encoder: 'supplied';
+  readonly systems: readonly System[];
+}
+
+/** One encoder, and the systems that score its evidence. Only branches of statistics come several together. */
+export type Branch = StatisticsBranch | NetworkBranch | SuppliedBranch;
+
+/** Deviations of strangers' scores, added to the thresholds of a lone speaker and of one among others. */
+export interface ThresholdMargins {
+  readonly lone: number;
+  readonly gallery: number;
+}
+
 /** All that turns audio into decisions. It is plain data: `saveModel` saves it. */
 export interface Recogniser {
   readonly kind: 'recogniser';
-  /** Identifies its streams. Enrolled speakers carry it, and work with no other recogniser. */
+  /** Set if it has a part that the first release does not know. */
+  readonly formatVersion?: 2;
+  /** Identifies its encoders and scorers. Enrolled speakers carry it, and work with no other recogniser. */
   readonly id: string;
   /** Such as `ISV, 64 Gaussians`. */
   readonly description: string;
-  /** Hertz. Input is resampled to it. */
+  /** Hertz. Input is resampled to it. 0 if it takes no audio. */
   readonly sampleRate: number;
   /** Hertz: the frequency that most of the training recordings reach. */
   readonly bandwidth: number;
@@ -46,14 +56,23 @@ export interface Recogniser {
     readonly speechSeconds: number;
     readonly credit?: string;
   };
-  /** Its parts, which may gain fields and kinds in later versions. */
+  /** Its branches, which may gain fields and kinds in later versions. */
   readonly streams: readonly Branch[];
-  /** One for each condition of testing: see `fuseScores`. */
+  /** One for each condition of testing: see `fuseScores`. With none, scores are the one system's own. */
   readonly calibrations: readonly Calibration[];
+  /** How strangers score in ordinary conditions. */
   readonly impostors: ImpostorSummary;
+  /** From `calibrateRecogniser`. */
+  readonly margins?: ThresholdMargins;
+  /** Set if `impostors` is a guess, borrowed from another encoder. */
+  readonly isUncalibrated?: boolean;
 }
 
-/** Loads the `model.safetensors` of a run, from a path or, in a browser, from its bytes. */
-export function loadRecogniser(input: FileInput): Recogniser {
-  return loadModel<Recogniser>(input, 'recogniser');
+/** The branches of a classical recogniser, and none of any other. */
+export function statisticsBranches({ streams }: Pick<Recogniser, 'streams'>): StatisticsBranch[] {
+  return streams.filter((branch) => branch.encoder === undefined);
+}
+
+export function networkOf({ streams: [branch] }: Pick<Recogniser, 'streams'>): NetworkModel | undefined {
+  return branch.encoder === 'network' ? branch.network : undefined;
 }

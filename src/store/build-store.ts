@@ -46,6 +46,8 @@ export interface StorePlan<Input> extends ShardSizing {
    * has this key, whatever its value, suggests `skipBad` in its error.
    */
   readonly skipBad?: boolean;
+  /** Is told of each tally that an item added to, with the item's place in the store. */
+  readonly onTally?: (name: string, item: number) => void;
 }
 
 export interface SkippedItem {
@@ -53,6 +55,8 @@ export interface SkippedItem {
   readonly index: number;
   readonly id: string;
   readonly message: string;
+  /** The error's `reason`, if it has one. */
+  readonly reason?: string;
 }
 
 export interface BuiltStore {
@@ -152,7 +156,7 @@ async function fillStore<Input>(
   const failed: FailedItem[] = [];
   const total = unfinished.reduce((sum, { start, end }) => sum + end - start, 0);
   const results = runInOrder(plan.task, jobs(), work);
-  let done = 0;
+  let [done, stored] = [0, 0];
   if (total > 0) reportProgress(work, stage, 0, total);
   try {
     for (const shard of shards) {
@@ -169,6 +173,10 @@ async function fillStore<Input>(
       for (const [name, amount] of receipt.items.flatMap((item) => item.tallies ?? [])) {
         tallies.set(name, (tallies.get(name) ?? 0) + amount);
       }
+      for (const item of receipt.items) {
+        for (const [name] of item.tallies ?? []) plan.onTally?.(name, stored);
+        stored++;
+      }
       if (result) reportProgress(work, stage, (done += shard.end - shard.start), total);
     }
   } finally {
@@ -179,7 +187,12 @@ async function fillStore<Input>(
     throw failureOf(failed, table.length, 'skipBad' in plan);
   }
   assembly.publish(...leaveOut(failed, plan, work), receipts);
-  const skipped = failed.map(({ index, id, error }) => ({ index, id, message: error.message }));
+  const skipped = failed.map(({ index, id, error }) => ({
+    index,
+    id,
+    message: error.message,
+    reason: error.reason,
+  }));
   const reused = table.length - attempted;
   if (reused > 0) note(work, `${stage}: reused ${formatCount(reused)} of ${counted(table.length, 'item')}`);
   const computed = attempted - skipped.length;

@@ -12,7 +12,7 @@ import { readStatistics } from '../../src/models/statistics/statistics-store.js'
 import { computeStatistics } from '../../src/models/statistics/statistics.js';
 import { buildEmbeddings } from '../../src/extraction/vectors/build-embeddings.js';
 import { buildStatistics } from '../../src/extraction/vectors/build-statistics.js';
-import { scoreStores } from '../../src/speakers/batch/score-stores.js';
+import { scoreStores } from '../../src/speakers/stores/score-stores.js';
 import { writeStore } from '../../src/store/write-store.js';
 import { listening, plantedVectors, unitUbm } from '../models/planted.js';
 import { expectClose, randomFrames } from '../support/numbers.js';

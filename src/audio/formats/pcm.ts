@@ -55,7 +55,7 @@ export interface PcmLayout extends PcmEncoding {
   readonly doubt?: string;
 }
 
-function decodeChannel(view: DataView, channel: number, encoding: PcmEncoding): Float32Array {
+export function decodeChannel(view: DataView, channel: number, encoding: PcmEncoding): Float32Array {
   const { type, littleEndian: little } = encoding;
   const step = SAMPLE_BYTES[type] * encoding.channelCount;
   const count = Math.floor(view.byteLength / step);

@@ -3,7 +3,8 @@ import { writeOutput } from '../../core/io/write-file.js';
 import { encodeLines } from '../../core/text/text-lines.js';
 import { trialName, type TrialPairs } from './trials.js';
 
-type Scored = TrialPairs & { readonly scores: Float64Array };
+/** @inline */
+type Scored = TrialPairs & { readonly scores: Float64Array; readonly decisions?: readonly string[] };
 
 /** A name as a score file holds it: a tab or line break becomes `\t`, `\n` or `\r`, and all else is kept. */
 export function scoreFileName(name: string): string {
@@ -21,7 +22,7 @@ function scoreText(score: number): string {
 }
 
 function* scoreLines(trials: Scored): Generator<string> {
-  const { scores, speakerIndex, utteranceIndex } = trials;
+  const { scores, speakerIndex, utteranceIndex, decisions } = trials;
   const speakers = trials.speakers.map(scoreFileName);
   const utterances = trials.utterances.map(scoreFileName);
   for (let i = 0; i < scores.length; i++) {
@@ -31,11 +32,11 @@ function* scoreLines(trials: Scored): Generator<string> {
         remedy: 'Give every trial a finite score.',
       });
     }
-    yield `${speakers[speakerIndex[i]]}\t${utterances[utteranceIndex[i]]}\t${scoreText(scores[i])}`;
+    yield `${speakers[speakerIndex[i]]}\t${utterances[utteranceIndex[i]]}\t${scoreText(scores[i])}${decisions ? `\t${decisions[i]}` : ''}`;
   }
 }
 
-/** Writes a line of speaker, utterance and score for each trial: tab-separated, no header, every digit kept. */
-export function writeScores(path: string, trials: TrialPairs & { readonly scores: Float64Array }): void {
+/** Writes a line of speaker, utterance, score and any decision for each trial: tab-separated, no header, every digit kept. */
+export function writeScores(path: string, trials: Scored): void {
   writeOutput(path, encodeLines(scoreLines(trials)));
 }

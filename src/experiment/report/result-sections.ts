@@ -58,7 +58,11 @@ export function errorSection(report: RunReport): Content {
   const { atThreshold, eerThreshold, targetTrials, impostorTrials } = evaluation;
   const histogram = drawScoreHistogram(trials, {
     threshold: atThreshold?.threshold ?? eerThreshold,
-    thresholdName: atThreshold ? 'threshold' : 'equal errors at',
+    thresholdName: atThreshold
+      ? report.thresholdVaries
+        ? 'usual threshold'
+        : 'threshold'
+      : 'equal errors at',
     scoreName: calibrated ? 'Log-likelihood ratio' : 'Score',
     size: CHART_SIZE,
   });

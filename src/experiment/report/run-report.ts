@@ -20,6 +20,8 @@ export interface RunReport {
   readonly trials: ScoredTrials;
   /** `evaluateTrials` of `trials`. Give it the threshold, to have that drawn and judged. */
   readonly evaluation: Evaluation;
+  /** Set if each trial had its own threshold. `evaluation.atThreshold` then counts their decisions, and gives their median. */
+  readonly thresholdVaries?: boolean;
   /** Whether the scores are log-likelihood ratios. */
   readonly calibrated: boolean;
   /** The false-accept rate that the threshold was chosen for. */

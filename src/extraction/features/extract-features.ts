@@ -5,7 +5,7 @@ import { planFeatures } from '../../features/plan.js';
 import { FEATURE_PRESETS, featureSettings, type FeaturePreset } from '../../features/settings/presets.js';
 import { refuseSettings } from '../../features/settings/setting-rules.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
-import { buildStore, type BuiltStore, type SkippedItem } from '../../store/build-store.js';
+import { buildStore, type BuiltStore, type StorePlan, type SkippedItem } from '../../store/build-store.js';
 import { referenceTo } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import { planCopies, type AugmentedCopies } from './augmented-copies.js';
@@ -43,11 +43,13 @@ export interface ExtractedFeatures {
   readonly audioWarnings: readonly string[];
 }
 
+type TallyListener = Pick<StorePlan<unknown>, 'onTally'>;
+
 async function extractFromAudio(
   corpus: Corpus,
   out: string,
   extraction: Extraction,
-  work: WorkOptions,
+  work: WorkOptions & TallyListener,
 ): Promise<BuiltStore> {
   const { settings } = extraction;
   const { normalise, sampleRate } = settings;
@@ -56,12 +58,17 @@ async function extractFromAudio(
   let plan = await planExtraction(corpus, { ...extraction, size }, work);
   if (normalise === 'speaker' || normalise === 'corpus')
     plan = await withGroupMoments(plan, corpus, out, normalise, work);
-  const built = await buildStore(out, plan, work);
+  const built = await buildStore(out, { ...plan, onTally: work.onTally }, work);
   warnOfTallies(built.tallies, settings, work);
   return built;
 }
 
-async function build(corpus: Corpus, out: string, options: ExtractFeaturesOptions): Promise<BuiltStore> {
+/** `extractFeatures`, with the tallies as they are. */
+export async function buildFeatures(
+  corpus: Corpus,
+  out: string,
+  options: ExtractFeaturesOptions & TallyListener,
+): Promise<BuiltStore> {
   const { settings, speechMasks, augment, skipBad } = options;
   const dtype = checkChoice('dtype', options.dtype ?? 'float32', ['float32', 'float16']);
   if (corpus.timeAxis) {
@@ -103,7 +110,7 @@ export async function extractFeatures(
   out: string,
   options: ExtractFeaturesOptions = {},
 ): Promise<ExtractedFeatures> {
-  const { tallies, ...built } = await build(corpus, out, options);
+  const { tallies, ...built } = await buildFeatures(corpus, out, options);
   return {
     ...built,
     frames: tallies.frames,

@@ -122,6 +122,7 @@ function itemFiller(input: ExtractionInput): (item: ExtractionItem, writer: Item
         throw new SonorantError('bad-data', {
           problem: 'No speech was found: the recording is silent, or holds only a steady sound.',
           remedy: 'Remove it, or check the microphone.',
+          reason: 'silence',
         });
       }
       lastSound = item.utterance;

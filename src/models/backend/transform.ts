@@ -1,4 +1,4 @@
-import { SonorantError } from '../../core/errors.js';
+import { refuseUnknown, SonorantError } from '../../core/errors.js';
 import { checkFinite, checkShape, rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { multiply } from '../../numeric/multiply.js';
 import { dot } from '../../numeric/vectors.js';
@@ -54,6 +54,7 @@ export function withLength({ rows, cols, data }: Matrix<FloatArray>, length: num
 
 function applyStep(vectors: Matrix<FloatArray>, step: TransformStep): Matrix {
   if (step.type === 'length') return withLength(vectors, Math.sqrt(vectors.cols));
+  if (step.type !== 'affine') return refuseUnknown('step of the transform', step, 'type');
   const centred = centredOn(vectors, step.mean);
   return step.matrix ? multiply(centred, step.matrix, { transposeB: true }) : centred;
 }

@@ -1,15 +1,19 @@
-import { warningCounter } from '../../audio/warnings.js';
-import { SonorantError } from '../../core/errors.js';
-import { throwIfCancelled, yieldToEvents } from '../../core/work/executor.js';
+import { errorFromPlain, SonorantError } from '../../core/errors.js';
 import { checkCapacity } from '../../core/work/capacity.js';
-import { reportProgress, type WorkOptions } from '../../core/work/work.js';
-import { utteranceAt, type Corpus, type Utterance } from '../../corpus/corpus.js';
-import { readUtterance } from '../../corpus/utterance-audio.js';
-import { sum } from '../../numeric/vectors.js';
-import { enrollSummaries, summarise, type Speaker, type Summary } from '../gallery/enroll.js';
-import type { Recogniser } from '../recogniser-model.js';
-import { settleSkipped, type Skipped } from './extract-branches.js';
+import { inlineExecutor } from '../../core/work/executor.js';
+import { executorOf, note, reportProgress, runInOrder, type WorkOptions } from '../../core/work/work.js';
 import { speakersOf } from '../../corpus/corpus-speakers.js';
+import { cellAt, utteranceAt, type Corpus, type Utterance } from '../../corpus/corpus.js';
+import { sum } from '../../numeric/vectors.js';
+import { referencePositions } from '../decisions/judge.js';
+import type { Speaker } from '../gallery/speaker.js';
+import { checkIsRecogniser } from '../load-recogniser.js';
+import { statisticsBranches, type Recogniser } from '../recogniser-model.js';
+import { checkEnrolment, enrollHeard, speakerOf } from '../recogniser/enroll.js';
+import { keptOf, type Heard } from '../recogniser/heard.js';
+import { checkTakesAudio } from '../recogniser/listener.js';
+import { hearTask, type EncodeInput } from './encode-tasks.js';
+import { settleSkipped, type Skipped } from './skipped.js';
 
 interface Options extends WorkOptions {
   /** Who all the recordings are of. By default the corpora say. */
@@ -43,17 +47,57 @@ function utterancesBySpeaker(
 }
 
 /** Every recording's float32 sums are kept, and one speaker's at a time are worked on in float64. */
-function checkFits({ streams }: Recogniser, counts: readonly number[], work: WorkOptions): void {
-  const values = streams.map(({ ubm }) => ubm.means.data.length);
+function checkFits(recogniser: Recogniser, counts: readonly number[], work: WorkOptions): void {
+  const values = statisticsBranches(recogniser).map(({ ubm }) => ubm.means.data.length);
   const most = counts.reduce((largest, count) => Math.max(largest, count), 0);
-  const memory = 4 * sum(values) * sum(counts) + 16 * Math.max(...values) * most;
-  checkCapacity('Enrolling', { memory, smaller: 'Enrol from fewer recordings of each speaker' }, work);
+  const memory = 4 * sum(values) * sum(counts) + 16 * Math.max(0, ...values) * most;
+  checkCapacity('Enrolling', { memory, smaller: 'Enroll from fewer recordings of each speaker' }, work);
 }
 
-/**
- * `speakers` with those of the corpora added or updated. Bad files are listed together. One recording's audio is
- * in memory at a time.
- */
+const UTTERANCES_A_TASK = 4;
+/** As many as an enrolment usually has. */
+const MOST_BACKGROUND_RECORDINGS = 3;
+/** Comparing each new name with everyone costs the square of their number, so a larger import is not checked. */
+const MOST_CHECKED_PAIRS = 1_000_000;
+
+/** Each group's usable recordings, in order. The others are added to `skipped`. */
+async function* hearGroups(
+  recogniser: Recogniser,
+  groups: readonly (readonly Utterance[])[],
+  skipped: Skipped[],
+  work: WorkOptions & { readonly stage: string },
+): AsyncGenerator<Heard[]> {
+  checkTakesAudio(recogniser);
+  const all = groups.flat();
+  const shared = executorOf(work).share(recogniser);
+  function* inputs(): Generator<EncodeInput> {
+    for (let start = 0; start < all.length; start += UTTERANCES_A_TASK)
+      yield {
+        recogniser: shared,
+        utterances: all.slice(start, start + UTTERANCES_A_TASK),
+        forms: { warped: true, narrowed: true },
+      };
+  }
+  // Starting threads would take longer than one task does.
+  const executor = all.length > UTTERANCES_A_TASK ? work.executor : inlineExecutor;
+  let [done, group, inGroup] = [0, 0, 0];
+  let heard: Heard[] = [];
+  for await (const results of runInOrder(hearTask, inputs(), { ...work, executor })) {
+    for (const result of results) {
+      const { id, where } = all[done++];
+      const error = 'error' in result ? (errorFromPlain(result.error) as SonorantError) : undefined;
+      if (error)
+        skipped.push({ id, where: error.where ?? where, problem: `${error.problem} ${error.remedy}` });
+      else heard.push(result as Heard);
+      if (++inGroup < groups[group].length) continue;
+      yield heard;
+      [group, inGroup, heard] = [group + 1, 0, []];
+    }
+    if (all.length > 1) reportProgress(work, work.stage, done, all.length);
+  }
+}
+
+/** `speakers` with those of the corpora added or updated. Bad files are listed together. */
 export async function enrollCorpora(
   recogniser: Recogniser,
   speakers: readonly Speaker[],
@@ -61,38 +105,69 @@ export async function enrollCorpora(
   options: Options,
 ): Promise<Speaker[]> {
   const bySpeaker = utterancesBySpeaker(corpora, options.speaker);
-  const counts = Array.from(bySpeaker.values(), ({ length }) => length);
-  const total = sum(counts);
-  checkFits(recogniser, counts, options);
+  const names = [...bySpeaker.keys()];
+  checkFits(
+    recogniser,
+    Array.from(bySpeaker.values(), ({ length }) => length),
+    options,
+  );
   const enrolled = new Map(speakers.map((speaker) => [speaker.name.normalize(), speaker]));
+  const isChecked = names.length * (names.length + speakers.length) <= MOST_CHECKED_PAIRS;
+  if (!isChecked) note(options, 'With so many speakers, new names were not compared with the others.');
   const skipped: Skipped[] = [];
-  const warnings = warningCounter();
-  let done = 0;
-  let used = 0;
-  for (const [name, utterances] of bySpeaker) {
-    const summaries: Summary[] = [];
-    for (const utterance of utterances) {
-      await yieldToEvents();
-      throwIfCancelled(options.signal);
-      try {
-        const audio = await readUtterance(utterance, { channel: 'mix', sampleRate: recogniser.sampleRate });
-        warnings.add(utterance.where, audio.warnings);
-        summaries.push(summarise(recogniser, audio, utterance.where));
-      } catch (error) {
-        if (!(error instanceof SonorantError)) throw error;
-        skipped.push({
-          id: utterance.id,
-          where: error.where ?? utterance.where,
-          problem: `${error.problem} ${error.remedy}`,
-        });
-      }
-      if (total > 1) reportProgress(options, 'Enrolling', ++done, total);
-    }
-    const before = options.replace ? undefined : enrolled.get(name);
-    if (summaries.length > 0) enrolled.set(name, enrollSummaries(recogniser, before ?? name, summaries));
-    used += summaries.length;
+  let [next, used] = [0, 0];
+  for await (const heard of hearGroups(recogniser, [...bySpeaker.values()], skipped, {
+    ...options,
+    stage: 'Enrolling',
+  })) {
+    const name = names[next++];
+    const speaker = (options.replace ? undefined : enrolled.get(name)) ?? name;
+    checkEnrolment(recogniser, speaker, 1, {});
+    const others = isChecked ? [...enrolled.values()] : [];
+    if (heard.length > 0) enrolled.set(name, enrollHeard(recogniser, speaker, heard, { others }));
+    used += heard.length;
   }
-  warnings.report(options);
   settleSkipped([{ skipped }], { ...options, skipBad: options.skipBad && used > 0 });
   return [...enrolled.values()];
+}
+
+/**
+ * Enrolls a sample of a corpus, to stand for strangers as the `others` of a decision. A recording that names no speaker
+ * counts as a person of its own. Bad files are left out, with a warning.
+ *
+ * @example
+ * ```ts
+ * import { readCorpus } from 'sonorant/corpus';
+ * import { enrollBackground, openRecogniser } from 'sonorant/speakers';
+ *
+ * const recogniser = await openRecogniser('starter');
+ * const others = await enrollBackground(recogniser.model, await readCorpus('recordings'));
+ * console.log((await recogniser.compare('anna.wav', 'call.wav', { others })).decision);
+ * ```
+ */
+export async function enrollBackground(
+  recogniser: Recogniser,
+  corpus: Corpus,
+  work: WorkOptions = {},
+): Promise<Speaker[]> {
+  checkIsRecogniser(recogniser);
+  const people = new Map<string, number[]>();
+  for (let row = 0; row < corpus.table.length; row++) {
+    const name = cellAt(corpus.table, 'speaker', row) || cellAt(corpus.table, 'id', row);
+    const rows = people.get(name) ?? [];
+    if (rows.length < MOST_BACKGROUND_RECORDINGS) people.set(name, [...rows, row]);
+  }
+  const all = [...people];
+  const chosen = referencePositions(all.length).map((at) => all[at]);
+  const groups = chosen.map(([, rows]) => rows.map((row) => utteranceAt(corpus, row)));
+  const skipped: Skipped[] = [];
+  const speakers: Speaker[] = [];
+  let next = 0;
+  for await (const heard of hearGroups(recogniser, groups, skipped, { ...work, stage: 'Background' })) {
+    const [name] = chosen[next++];
+    // Another corpus may use a name for another person, and the voice shows if it is the same.
+    if (heard.length > 0) speakers.push(speakerOf(recogniser, `background: ${name}`, heard.map(keptOf)));
+  }
+  settleSkipped([{ skipped }], { ...work, skipBad: speakers.length > 0 });
+  return speakers;
 }

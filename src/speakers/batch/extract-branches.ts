@@ -1,100 +1,173 @@
-import { SonorantError } from '../../core/errors.js';
+// A corpus made ready to score: features for each classical branch, or a network's embeddings.
 import { columnOf, textAt } from '../../core/text/table.js';
-import { counted, formatCount } from '../../core/text/text.js';
 import { reportProgress, warn, type WorkEvent, type WorkOptions } from '../../core/work/work.js';
 import { whereIs, type Corpus } from '../../corpus/corpus.js';
-import type { FeatureSettings } from '../../features/settings/settings.js';
-import type { Store } from '../../store/store.js';
+import { audioWarningsOf } from '../../extraction/features/tallies.js';
+import { buildFeatures, type ExtractFeaturesOptions } from '../../extraction/features/extract-features.js';
 import { EXTRACTION_STAGE } from '../../extraction/features/extraction-plan.js';
-import { extractFeatures, type ExtractFeaturesOptions } from '../../extraction/features/extract-features.js';
+import type { FeatureSettings } from '../../features/settings/settings.js';
+import { frameTiming } from '../../features/spectra/framing.js';
+import type { BuiltStore } from '../../store/build-store.js';
+import { referenceTo } from '../../store/store-reference.js';
+import type { Store } from '../../store/store.js';
+import type { EncodeOptions } from '../encoders/encoder.js';
+import { preparedUbmOf } from '../encoders/statistics-encoder.js';
+import { networkOf, statisticsBranches, type Recogniser } from '../recogniser-model.js';
+import { severalVoices } from '../recogniser/enroll.js';
+import { storeEvidence } from './embed-corpus.js';
+import { FACTS } from './encode-tasks.js';
+import type { StoredRows } from './sides.js';
+import type { Skipped } from './skipped.js';
 
-/** A recording that was left out, and why. */
-export interface Skipped {
-  readonly id: string;
-  readonly where: string;
-  readonly problem: string;
-}
-
-/** A corpus's features, in a store for each stream. */
+/** A corpus in a store for each branch. */
 export interface BranchStores {
   readonly stores: readonly Store[];
-  /** For each stream, the item of each row of the corpus, or -1. */
+  /** For each branch, the item of each row of the corpus, or -1. */
   readonly items: readonly Int32Array[];
-  /** Whether every stream could use this row. */
+  /** Whether every branch could use this row. */
   readonly has: (row: number) => boolean;
-  readonly skipped: readonly Skipped[];
+  /** By row, in order. */
+  readonly failed: ReadonlyMap<number, Skipped & { readonly isSilent: boolean }>;
+  /** Of a row that it has. The speech is that which the last branch kept. */
+  readonly factOf: (fact: (typeof FACTS)[number], row: number) => number;
 }
 
-type Options = WorkOptions & Pick<ExtractFeaturesOptions, 'augment'> & { readonly stage: string };
+type Options = WorkOptions & { readonly stage: string };
+type Built = Pick<BuiltStore, 'store' | 'skipped'>;
+
+function gatherStores(
+  corpus: Corpus,
+  built: readonly Built[],
+  versions: number,
+): Omit<BranchStores, 'factOf'> {
+  const ids = columnOf(corpus.table, 'id');
+  const failed = new Map<number, Skipped & { readonly isSilent: boolean }>();
+  for (const { index, message, reason } of built.flatMap(({ skipped }) => skipped)) {
+    const row = Math.floor(index / versions);
+    const where = whereIs(corpus, row);
+    const problem = message.startsWith(`${where}: `) ? message.slice(where.length + 2) : message;
+    if (!failed.has(row))
+      failed.set(row, { id: textAt(ids, row), where, problem, isSilent: reason === 'silence' });
+  }
+  const stores = built.map(({ store }) => store);
+  const rows = { length: corpus.table.length };
+  return {
+    stores,
+    items: stores.map((store) =>
+      Int32Array.from(rows, (_, row) => (failed.has(row) ? -1 : store.indexOf(textAt(ids, row)))),
+    ),
+    has: (row) => !failed.has(row),
+    failed: new Map([...failed].sort(([a], [b]) => a - b)),
+  };
+}
+
+export function skippedOf(
+  { failed }: Pick<BranchStores, 'failed'>,
+  exceptSilent = false,
+): { readonly skipped: Skipped[] } {
+  const listed = [...failed.values()].filter(({ isSilent }) => !(exceptSilent && isSilent));
+  return { skipped: listed.map(({ id, where, problem }) => ({ id, where, problem })) };
+}
+
+/** Refuses to enroll from recordings that blend two voices, as a mix of two people would match them both. */
+export function checkSingleVoices(corpus: Corpus, { items, has, factOf }: BranchStores): void {
+  const row = items[0].findIndex((_, at) => has(at) && factOf('hasSeveralVoices', at) > 0);
+  if (row >= 0) throw severalVoices(whereIs(corpus, row));
+}
+
+/** A stage's progress, and its coded warnings. The others are about bad files, which are reported together later. */
+function eventsOf(options: Options, stage: string, part: number, parts: number): (event: WorkEvent) => void {
+  return (event) => {
+    if (event.type === 'progress' && event.stage === stage)
+      reportProgress(options, options.stage, part + event.done / event.total, parts);
+    if (event.type === 'warning' && event.code !== undefined && part === 0) options.onEvent?.(event);
+  };
+}
 
 /** Extracts into stores whose paths start with `prefix`. The caller closes them, and calls `settleSkipped`. */
 export async function extractBranches(
   corpus: Corpus,
-  streams: readonly { readonly features: FeatureSettings }[],
+  branches: readonly { readonly features: FeatureSettings }[],
   prefix: string,
-  options: Options,
+  options: Options & Pick<ExtractFeaturesOptions, 'augment'>,
 ): Promise<BranchStores> {
-  const ids = columnOf(corpus.table, 'id');
   // The user's own columns play no part, and could clash with those of augmented copies.
   const columns = corpus.table.columns.filter(({ name }) => name !== 'original' && name !== 'copy');
   const plain = { ...corpus, table: { ...corpus.table, columns } };
-  const versions = (options.augment?.copies ?? 0) + 1;
-  const skipped = new Map<number, Skipped>();
-  const stores: Store[] = [];
-
-  for (const [stream, { features }] of streams.entries()) {
-    function onEvent(event: WorkEvent): void {
-      if (event.type === 'progress' && event.stage === EXTRACTION_STAGE)
-        reportProgress(options, options.stage, stream + event.done / event.total, streams.length);
-    }
-    const extracted = await extractFeatures(plain, `${prefix}-${stream}`, {
+  const built: Built[] = [];
+  const blended = new Set<number>();
+  for (const [i, { features }] of branches.entries()) {
+    const onEvent = eventsOf(options, EXTRACTION_STAGE, i, branches.length);
+    const onTally = (name: string, item: number): unknown =>
+      i === 0 && name === 'independent' && blended.add(item);
+    const extracted = await buildFeatures(plain, `${prefix}-${i}`, {
       ...options,
       settings: features,
       skipBad: true,
       onEvent,
+      onTally,
     });
-    stores.push(extracted.store);
-    if (stream === 0) for (const message of extracted.audioWarnings) warn(options, message);
-    for (const { index, message } of extracted.skipped) {
-      const row = Math.floor(index / versions);
-      const where = whereIs(corpus, row);
-      const problem = message.startsWith(`${where}: `) ? message.slice(where.length + 2) : message;
-      if (!skipped.has(row)) skipped.set(row, { id: textAt(ids, row), where, problem });
-    }
+    built.push(extracted);
+    for (const message of i === 0 ? audioWarningsOf(extracted.tallies) : []) warn(options, message);
   }
-  const rows = { length: corpus.table.length };
+  const gathered = gatherStores(corpus, built, (options.augment?.copies ?? 0) + 1);
+  const { stores, items } = gathered;
+  const last = branches.length - 1;
+  const facts = {
+    speechSeconds: (row: number) =>
+      stores[last].rowCount(items[last][row]) * frameTiming(branches[last].features).frameShift,
+    bandwidth: (row: number) => stores[0].read(items[0][row], { array: 'bandwidth' }).data[0],
+    hasSeveralVoices: (row: number) => Number(blended.has(items[0][row])),
+  };
+  return { ...gathered, factOf: (fact, row) => facts[fact](row) };
+}
+
+/** The same for any recogniser that takes audio. */
+export async function encodeCorpus(
+  recogniser: Recogniser,
+  corpus: Corpus,
+  prefix: string,
+  options: Options & { readonly forms?: EncodeOptions },
+): Promise<BranchStores> {
+  if (!networkOf(recogniser)) return extractBranches(corpus, statisticsBranches(recogniser), prefix, options);
+  const { forms = {} } = options;
+  const out = [prefix, ...(['warped', 'narrowed'] as const).filter((form) => forms[form])].join('-');
+  const built = await storeEvidence(recogniser, corpus, out, forms, {
+    ...options,
+    onEvent: eventsOf(options, options.stage, 0, 1),
+  });
+  const gathered = gatherStores(corpus, [built], 1);
   return {
-    stores,
-    items: stores.map((store) => Int32Array.from(rows, (_, row) => store.indexOf(textAt(ids, row)))),
-    has: (row) => !skipped.has(row),
-    skipped: [...skipped].sort(([a], [b]) => a - b).map(([, item]) => item),
+    ...gathered,
+    factOf: (fact, row) =>
+      built.store.read(gathered.items[0][row], { array: 'facts' }).data[FACTS.indexOf(fact)],
   };
 }
 
-const MOST_LISTED = 20;
+/** Whether a network found any of these rows to have come through a telephone. */
+export function hasTelephoneRows(
+  { stores: [store], items: [items] }: BranchStores,
+  rows: ArrayLike<number>,
+  all = false,
+): boolean {
+  if (store.provenance.kind !== 'evidence') return false;
+  const narrow = Array.from(rows, (row) => items[row])
+    .filter((item) => item >= 0)
+    .map((item) => store.rowCount(item, 'full') === 0);
+  return all ? narrow.length > 0 && narrow.every(Boolean) : narrow.some(Boolean);
+}
 
-/** The bad files of all these corpora: refused in one error, or with `skipBad` reported and returned. */
-export function settleSkipped(
-  parts: readonly Pick<BranchStores, 'skipped'>[],
-  options: WorkOptions & { readonly skipBad?: boolean; readonly cache?: string },
-): Skipped[] {
-  const byPlace = new Map(
-    parts.flatMap(({ skipped }) => skipped.map((item) => [`${item.where} ${item.id}`, item] as const)),
-  );
-  const skipped = [...byPlace.values()];
-  if (skipped.length === 0) return skipped;
-  const lines = skipped.slice(0, MOST_LISTED).map(({ where, problem }) => `\n  ${where}: ${problem}`);
-  if (skipped.length > MOST_LISTED)
-    lines.push(`\n  … and ${formatCount(skipped.length - MOST_LISTED)} more.`);
-  const recordings = counted(skipped.length, 'recording');
-  if (!options.skipBad) {
-    throw new SonorantError('bad-data', {
-      problem: `${recordings} cannot be used:${lines.join('')}\n`,
-      remedy: `Mend or remove ${skipped.length > 1 ? 'them' : 'it'}, or pass \`skipBad\`. ${options.cache === undefined ? 'Nothing was changed.' : 'Finished work is kept.'}`,
-    });
-  }
-  warn(options, `Skipped ${recordings}:${lines.join('')}`);
-  return skipped;
+export function storedRows(
+  model: Pick<Recogniser, 'streams'>,
+  { stores, items }: Pick<BranchStores, 'stores' | 'items'>,
+): StoredRows {
+  const sources = model.streams.map((branch, i) => ({
+    store: referenceTo(stores[i]),
+    ...(branch.encoder
+      ? ({ holds: 'embeddings' } as const)
+      : ({ holds: 'speech', ubm: preparedUbmOf(branch) } as const)),
+  }));
+  return { sources, items };
 }
 
 export function closeBranches(parts: readonly BranchStores[]): void {

@@ -1,37 +1,24 @@
 import { SonorantError } from '../../core/errors.js';
-import { files } from '../../core/platform.js';
 import { columnTexts } from '../../core/text/table.js';
 import { listSome } from '../../core/text/text.js';
-import { reportProgress, workOf, type WorkEvent, type WorkOptions } from '../../core/work/work.js';
+import { workOf, type WorkOptions } from '../../core/work/work.js';
 import type { Corpus } from '../../corpus/corpus.js';
 import { nameAsRead } from '../../evaluation/trials/match-corpus.js';
 import type { TrialList } from '../../evaluation/trials/read-trials.js';
 import { claimCacheFolder } from '../../store/cache/cache-folder.js';
-import { checkSpeaker, type Speaker } from '../gallery/enroll.js';
-import { fuseScores } from '../scoring/fusion.js';
+import { demandOf } from '../decisions/verdict.js';
+import { checkSpeaker, type Speaker } from '../gallery/speaker.js';
+import { checkIsRecogniser } from '../load-recogniser.js';
 import type { Recogniser } from '../recogniser-model.js';
-import { joinEnrolled } from '../scoring/systems.js';
-import { warnOfNarrow } from './bandwidths.js';
-import {
-  closeBranches,
-  extractBranches,
-  settleSkipped,
-  type Skipped,
-  type BranchStores,
-} from './extract-branches.js';
-import {
-  enrolmentOf,
-  testsOf,
-  usableTrials,
-  warnOfSelfTrials,
-  type Enrolment,
-  type MaybeLabelledTrials,
-  type Tests,
-} from './protocol.js';
-import { storeScorer } from './store-scorer.js';
+import { checkTakesAudio } from '../recogniser/listener.js';
+import { encodeTrials } from './encode-trials.js';
+import { checkSingleVoices, closeBranches, skippedOf, type BranchStores } from './extract-branches.js';
+import { enrolmentOf, testsOf, warnOfSelfTrials } from './protocol.js';
+import { scoreEncoded, type DecideOptions, type ScoredSystems } from './score-encoded.js';
+import { settleSkipped, type Skipped } from './skipped.js';
 
-export interface ScoreCorpusOptions extends WorkOptions {
-  /** Speakers already enrolled, or a corpus to enrol them from. */
+export interface ScoreCorpusOptions extends DecideOptions, WorkOptions {
+  /** Speakers already enrolled, or a corpus to enroll them from. */
   readonly enroll: Corpus | readonly Speaker[];
   readonly test: Corpus;
   /** By default every speaker meets every recording. */
@@ -40,61 +27,28 @@ export interface ScoreCorpusOptions extends WorkOptions {
   readonly cache: string;
   /** Leaves out bad files and their trials, instead of failing. */
   readonly skipBad?: boolean;
+  /** Decides each trial as `verify` would, with everyone enrolled among its `others`. */
+  readonly decide?: boolean;
 }
 
-export interface ScoredCorpus {
-  /** Scores are log-likelihood ratios. `isTarget` is there if the test corpus or the list says who speaks. */
-  readonly trials: MaybeLabelledTrials & { readonly scores: Float64Array };
-  /** Each system's own scores, before fusion. */
-  readonly systems: readonly { readonly name: string; readonly scores: Float64Array }[];
+export interface ScoredCorpus extends ScoredSystems {
   readonly skipped: readonly Skipped[];
 }
 
-/** The speakers of some trials: enrolled already, or with the features to enrol them from. */
-export type SpeakerSide = readonly Speaker[] | (Enrolment & { readonly features: BranchStores });
-
-/** Scores trials whose features are extracted. */
-export async function scoreExtracted(
-  recogniser: Recogniser,
-  side: SpeakerSide,
-  tests: Tests & { readonly features: BranchStores },
-  work: WorkOptions,
-): Promise<Omit<ScoredCorpus, 'skipped'>> {
-  const enrolment = 'features' in side ? side : undefined;
-  const rows = enrolment?.rows.map((own) => own.filter(enrolment.features.has));
-  const usable = {
-    speakers: Array.from(tests.trials.speakers.keys()).filter((s) => !rows || rows[s].length > 0),
-    utterances: Array.from(tests.trials.utterances.keys()).filter(tests.features.has),
-  };
-  const trials = usableTrials(tests.trials, usable, work);
-  for (const part of enrolment ? [enrolment, tests] : [tests])
-    warnOfNarrow(part.features, recogniser.bandwidth, part.corpus.source, work);
-
-  const systems: ScoredCorpus['systems'][number][] = [];
-  for (const [i, stream] of recogniser.streams.entries()) {
-    const onEvent = (event: WorkEvent): void => {
-      if (event.type === 'progress')
-        reportProgress(work, 'Scoring', i + event.done / event.total, recogniser.streams.length);
-    };
-    const enrolled =
-      enrolment && rows
-        ? await storeScorer(stream, enrolment.features.stores[i], work).enroll(
-            usable.speakers.map((s) => rows[s].map((row) => enrolment.features.items[i][row])),
-          )
-        : joinEnrolled((side as readonly Speaker[]).map((speaker) => speaker.enrolled[i]));
-    const items = Uint32Array.from(usable.utterances, (row) => tests.features.items[i][row]);
-    const scores = await storeScorer(stream, tests.features.stores[i], { ...work, onEvent }).score(
-      enrolled,
-      items,
-      trials,
-    );
-    systems.push(...stream.systems.map(({ name }, system) => ({ name, scores: scores[system] })));
-  }
-  const scores = fuseScores(
-    recogniser.calibrations,
-    systems.map((system) => system.scores),
-  );
-  return { trials: { ...trials, scores }, systems };
+/** The options of a decision, or none if it was not asked for. Refuses those that would then be ignored. */
+export function decideOptionsOf({
+  decide,
+  falseAcceptRate,
+  threshold,
+  others,
+}: DecideOptions & { readonly decide?: boolean }): DecideOptions | undefined {
+  const options = { falseAcceptRate, threshold, others };
+  if (decide) return options;
+  if (Object.values(options).every((value) => value === undefined)) return undefined;
+  throw new SonorantError('bad-option', {
+    problem: 'A false-accept rate, threshold or background is given, but no decision is asked for.',
+    remedy: 'Pass `decide`.',
+  });
 }
 
 function speakersFor(recogniser: Recogniser, speakers: readonly Speaker[], list?: TrialList): Speaker[] {
@@ -110,17 +64,34 @@ function speakersFor(recogniser: Recogniser, speakers: readonly Speaker[], list?
     problem:
       names.length === 0 ? 'Nobody is enrolled.' : `These speakers are not enrolled: ${listSome(unknown)}.`,
     remedy:
-      'Enrol them first, or name a corpus to enrol from with `enroll`. For a list of pairs of recordings, that is the test corpus.',
+      'Enroll them first, or name a corpus to enroll from with `enroll`. For a list of pairs of recordings, that is the test corpus.',
   });
 }
 
-/** Scores the recordings of a corpus against enrolled speakers, in parallel. Scores equal those of `verify`. */
+/**
+ * Scores the recordings of a corpus against enrolled speakers, in parallel. Scores equal those of `verify`.
+ *
+ * @example
+ * ```ts
+ * import { readCorpus } from 'sonorant/corpus';
+ * import { loadSpeakers, loadStarterRecogniser, scoreCorpus } from 'sonorant/speakers';
+ *
+ * const options = { enroll: loadSpeakers('speakers.safetensors'), test: await readCorpus('recordings') };
+ * const { trials } = await scoreCorpus(loadStarterRecogniser(), { ...options, cache: 'cache', decide: true });
+ * console.log(trials.decisions);
+ * ```
+ */
 export async function scoreCorpus(
   recogniser: Recogniser,
   options: ScoreCorpusOptions,
 ): Promise<ScoredCorpus> {
   const { enroll, trials: list, cache } = options;
   const work = workOf(options);
+  checkIsRecogniser(recogniser);
+  checkTakesAudio(recogniser, options.test.source);
+  const decide = decideOptionsOf(options);
+  if (decide) demandOf(recogniser, decide);
+  for (const speaker of decide?.others ?? []) checkSpeaker(recogniser, speaker);
   const given = 'table' in enroll ? enrolmentOf(enroll, list) : speakersFor(recogniser, enroll, list);
   const names = 'corpus' in given ? [] : given.map(({ name }) => name);
   const tests = testsOf('corpus' in given ? given : { speakers: names, people: names }, options.test, list);
@@ -128,23 +99,24 @@ export async function scoreCorpus(
     const [enrolled, tested] = [given, tests].map(({ corpus }) => columnTexts(corpus.table, 'id'));
     warnOfSelfTrials(given, tests, { enroll: enrolled, test: tested }, work);
   }
-  const opened: BranchStores[] = [];
-  async function extract(corpus: Corpus, name: string, stage: string): Promise<BranchStores> {
-    opened.push(
-      await extractBranches(corpus, recogniser.streams, files().path.join(cache, name), { ...work, stage }),
-    );
-    return opened[opened.length - 1];
-  }
 
+  const opened: BranchStores[] = [];
   const release = claimCacheFolder(cache);
   try {
-    const side =
-      'corpus' in given
-        ? { ...given, features: await extract(given.corpus, 'enroll', 'Enrolment features') }
-        : given;
-    const features = await extract(tests.corpus, 'test', 'Test features');
-    const skipped = settleSkipped(opened, options);
-    return { ...(await scoreExtracted(recogniser, side, { ...tests, features }, work)), skipped };
+    const encoded = await encodeTrials(recogniser, given, tests.corpus, {
+      ...work,
+      cache,
+      opened,
+      forDecisions: !!decide,
+    });
+    const { side } = encoded;
+    if (decide && 'features' in side) checkSingleVoices(side.corpus, side.features);
+    const enrolment = 'features' in side ? [skippedOf(side.features)] : [];
+    const skipped = settleSkipped([...enrolment, skippedOf(encoded.tests, !!decide)], options);
+    return {
+      ...(await scoreEncoded(recogniser, side, { ...tests, features: encoded.tests }, work, decide)),
+      skipped,
+    };
   } finally {
     closeBranches(opened);
     release();

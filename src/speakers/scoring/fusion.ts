@@ -9,6 +9,7 @@ export function fuseScores(
   calibrations: readonly Calibration[],
   systems: readonly Float64Array[],
 ): Float64Array {
+  if (calibrations.length === 0) return systems[0];
   const ratios = calibrations.map((calibration) => applyCalibration(calibration, systems));
   return ratios[0].map((_, trial) => {
     let peak = -Infinity;

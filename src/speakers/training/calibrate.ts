@@ -5,9 +5,9 @@ import { equalErrorRate } from '../../evaluation/rates/error-curve.js';
 import { summariseImpostors, type ImpostorSummary } from '../../evaluation/calibration/threshold.js';
 import { cachedRecord } from '../../store/cache/record-cache.js';
 import { fuseScores } from '../scoring/fusion.js';
-import { storeScorer } from '../batch/store-scorer.js';
+import { scoreSides } from '../batch/score-sides.js';
 import { foldTrials, type Fold } from './folds.js';
-import { jobKey, trainBranch, type BranchJob } from './train-branch.js';
+import { branchSides, jobKey, trainBranch, type BranchJob } from './train-branch.js';
 import { itemsWithCopies } from './training-set.js';
 
 export interface Calibrated {
@@ -39,9 +39,10 @@ async function scoreFold(
   const systems: Float64Array[] = [];
   for (const job of jobs) {
     const { stream } = await trainBranch({ ...job, speakers: fold.train }, work);
-    const scorer = storeScorer(stream, set.stores[job.index], work);
-    const enrolled = await scorer.enroll(enrolments.map((rows) => itemsWithCopies(set, job.index, rows, 0)));
-    systems.push(...(await scorer.score(enrolled, itemsWithCopies(set, job.index, tests, copies), pairs)));
+    const { chain, speakersOf, testsOf } = branchSides(stream, job, work);
+    const speakers = speakersOf(enrolments.map((rows) => itemsWithCopies(set, job.index, rows, 0)));
+    const tested = testsOf(itemsWithCopies(set, job.index, tests, copies));
+    systems.push(...(await scoreSides({ chain, speakers, tests: tested, pairs }, work)).systems);
     onBranch();
   }
   return { systems, isTarget, condition };

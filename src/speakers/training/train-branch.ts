@@ -1,14 +1,20 @@
 import { files } from '../../core/platform.js';
 import { fingerprint } from '../../core/fingerprint.js';
-import { keyedRandom, permutation } from '../../core/random.js';
-import { note, warn, workOf, type WorkEvent, type WorkOptions } from '../../core/work/work.js';
+import { indexRange, keyedRandom, permutation } from '../../core/random.js';
+import { sharedMemoryOf } from '../../core/work/shared-zeros.js';
+import { executorOf, note, warn, workOf, type WorkEvent, type WorkOptions } from '../../core/work/work.js';
 import { trainGmm } from '../../models/gmm/train-gmm.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
 import { buildStatistics } from '../../extraction/vectors/build-statistics.js';
 import { cachedRecord } from '../../store/cache/record-cache.js';
-import type { Branch, System } from '../recogniser-model.js';
-import { isCosine } from '../scoring/scorers.js';
-import { storeScorer } from '../batch/store-scorer.js';
+import type { StatisticsBranch } from '../recogniser-model.js';
+import { chainOf, type Chain } from '../scoring/chain.js';
+import type { System } from '../scoring/systems.js';
+import { isCosine } from '../scoring/scorer-models.js';
+import { probeTask } from '../batch/block-tasks.js';
+import { storedRows } from '../batch/extract-branches.js';
+import { enrollSide, type NamedSide } from '../batch/score-sides.js';
+import { singleSide, storedSide, type Side } from '../batch/sides.js';
 import { COPIES, type BranchRecipe } from './recipe.js';
 import type { Sizes } from './sizes.js';
 import { trainScorer, SYSTEM_NAMES, type LabelledStatistics } from './train-scorer.js';
@@ -33,7 +39,7 @@ export interface Curve {
 }
 
 export interface TrainedBranch {
-  readonly stream: Branch;
+  readonly stream: StatisticsBranch;
   readonly curves: readonly Curve[];
   /** Kept so that a resumed run gives them too. */
   readonly warnings: readonly string[];
@@ -113,19 +119,45 @@ async function trainSystems(job: BranchJob, ubm: Gmm, folder: string, work: Work
   }
 }
 
-async function withCohorts(
-  stream: Branch,
-  { set, index, speakers }: BranchJob,
+/** A branch at work on the items of its store of training features. */
+export function branchSides(
+  branch: StatisticsBranch,
+  { set, index }: BranchJob,
   work: WorkOptions,
-): Promise<Branch> {
-  const scorer = storeScorer(stream, set.stores[index], work);
+): {
+  chain: Chain;
+  speakersOf: (items: readonly Uint32Array[]) => NamedSide;
+  testsOf: (items: Uint32Array) => Side;
+} {
+  const executor = executorOf(work);
+  const model = { streams: [branch], calibrations: [] };
+  const rows = storedRows(model, {
+    stores: [set.stores[index]],
+    items: [new Int32Array(indexRange(set.stores[index].length))],
+  });
+  return {
+    chain: executor.share(chainOf(model, sharedMemoryOf(executor))),
+    speakersOf: (items) => ({ ...storedSide(rows, items), names: [] }),
+    testsOf: (items) => singleSide(rows, items),
+  };
+}
+
+async function withCohorts(
+  stream: StatisticsBranch,
+  job: BranchJob,
+  work: WorkOptions,
+): Promise<StatisticsBranch> {
+  const { set, index, speakers } = job;
+  const { chain, speakersOf, testsOf } = branchSides(stream, job, work);
   const members = speakers.slice(0, MOST_COHORT_SPEAKERS);
-  const enrolled = await scorer.enroll(
+  const side = speakersOf(
     members.map((rows) => itemsWithCopies(set, index, rows.subarray(0, COHORT_RECORDINGS), 1)),
   );
-  const probeRows = allRows(members.map((rows) => rows.subarray(-COHORT_PROBES)));
+  const { enrolled } = (await enrollSide(chain, side, work)).packed.own;
+  const items = itemsWithCopies(set, index, allRows(members.map((rows) => rows.subarray(-COHORT_PROBES))), 0);
+  const block = testsOf(items).blockOf(indexRange(items.length));
   const symmetric = stream.systems.every((system) => isCosine(system.scorer));
-  const probes = symmetric ? [] : await scorer.probes(itemsWithCopies(set, index, probeRows, 0));
+  const probes = symmetric ? [] : await executorOf(work).run(probeTask, { chain, block }, work.signal);
   const systems = stream.systems.map((system, i) => ({
     ...system,
     cohort: { speakers: enrolled[i].vectors, probes: probes[i] },

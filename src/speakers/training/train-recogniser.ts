@@ -1,5 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
+import { files } from '../../core/platform.js';
 import { checkChoice, checkInteger } from '../../core/options.js';
 import { rowsByCategory } from '../../core/text/table.js';
 import { counted, formatDuration } from '../../core/text/text.js';
@@ -14,7 +15,7 @@ import type { Recogniser } from '../recogniser-model.js';
 import { cachedAudit } from './cached-audit.js';
 import { stageTimer, type StageTimer } from '../../core/work/stage-timer.js';
 import { typicalBandwidth } from '../batch/bandwidths.js';
-import { closeBranches, settleSkipped, type Skipped } from '../batch/extract-branches.js';
+import { closeBranches, encodeCorpus, skippedOf } from '../batch/extract-branches.js';
 import { calibrate } from './calibrate.js';
 import { canFoldSpeakers, FOLDS, speakerFolds, utteranceFolds } from './folds.js';
 import {
@@ -27,12 +28,22 @@ import {
 } from './recipe.js';
 import { checkRecogniserCapacity } from './capacity.js';
 import { supportedSizes, type Sizes } from './sizes.js';
+import { networkFor, trainBackend } from './train-backend.js';
+import type { TrainedRecogniser } from './trained-recogniser.js';
 import { SYSTEM_NAMES } from './train-scorer.js';
-import { trainBranch, type Curve, type BranchJob, type TrainedBranch } from './train-branch.js';
-import { checkTrainable, extractTrainingSet, type TrainingSet } from './training-set.js';
+import { trainBranch, type BranchJob, type TrainedBranch } from './train-branch.js';
+import {
+  checkTrainable,
+  extractTrainingSet,
+  settleParts,
+  trainingSetOf,
+  type TrainingSet,
+} from './training-set.js';
 
 /** What to train. Whatever is left out is chosen from the training data. */
 export interface RecogniserChoices {
+  /** A neural model, such as `openRecogniser` loads. Then only its back end is fitted, and the other choices do not apply. */
+  readonly encoder?: Recogniser;
   /** `fusion` by default. */
   readonly model?: ModelName;
   /** Gaussians in the background model. */
@@ -53,27 +64,21 @@ export interface TrainRecogniserOptions extends RecogniserChoices, WorkOptions {
   readonly cache: string;
 }
 
-export interface TrainedRecogniser {
-  readonly recogniser: Recogniser;
-  readonly sizes: Sizes;
-  /** The objective after each iteration of each EM stage. */
-  readonly curves: readonly Curve[];
-  /** The EER over the folds that calibrated it: on the recordings as they are, and on augmented ones. */
-  readonly crossValidation: { readonly eer: number; readonly augmentedEer?: number };
-  readonly skipped: readonly Skipped[];
-}
-
 /** Fewer impostors than this give no usable mean and deviation. */
 const LEAST_COHORT_SPEAKERS = 10;
 
 /** Refuses bad choices before any work. */
-export function checkChoices({
-  model = 'fusion',
-  components,
-  rank,
-  scoring,
-  seed = 0,
-}: RecogniserChoices): void {
+export function checkChoices(choices: RecogniserChoices): void {
+  const { encoder, model = 'fusion', components, rank, scoring, seed = 0 } = choices;
+  const stray =
+    encoder &&
+    (['model', 'components', 'rank', 'scoring'] as const).find((name) => choices[name] !== undefined);
+  if (stray)
+    throw new SonorantError('bad-option', {
+      problem: `A neural encoder takes no \`${stray}\`.`,
+      remedy: 'Leave it out.',
+    });
+  if (encoder) networkFor(encoder);
   checkChoice('model', model, MODEL_NAMES);
   checkChoice('scoring', scoring ?? 'linear', SCORINGS);
   checkInteger('components', components ?? 1, 1, 8192);
@@ -109,7 +114,8 @@ export async function trainOnFeatures(
   options: TrainRecogniserOptions,
   timer: StageTimer,
 ): Promise<TrainedRecogniser> {
-  const { model, seed = 0, cache } = options;
+  const { encoder, model, seed = 0, cache } = options;
+  if (encoder) return trainBackend(encoder, set, options, timer);
   const { speakers } = set;
   checkTrainable(speakers, set.source);
   const rows = speakers.flatMap((own) => Array.from(own));
@@ -186,7 +192,7 @@ export async function trainOnFeatures(
     sizes,
     curves: trained.flatMap(({ curves }) => curves),
     crossValidation,
-    skipped: set.skipped,
+    ...skippedOf(set),
   };
 }
 
@@ -204,6 +210,29 @@ export function recipesFor(corpus: Corpus, audit: CorpusAudit, choices: Recognis
   });
 }
 
+async function prepareTraining(
+  corpus: Corpus,
+  options: TrainRecogniserOptions,
+): Promise<{ set: TrainingSet; recipes: BranchRecipe[] }> {
+  const { encoder, cache, seed = 0 } = options;
+  if (encoder) {
+    checkTrainable(rowsByCategory(speakersOf(corpus)), corpus.source);
+    const work = { ...workOf(options), stage: 'Training features' };
+    return {
+      set: trainingSetOf(
+        corpus,
+        await encodeCorpus(encoder, corpus, files().path.join(cache, 'train'), work),
+        seed,
+      ),
+      recipes: [],
+    };
+  }
+  const audit = await cachedAudit(corpus, options);
+  const recipes = recipesFor(corpus, audit, options);
+  checkRecogniserCapacity(audit, recipes, options);
+  return { set: await extractTrainingSet(corpus, recipes, { ...options, seed }), recipes };
+}
+
 /**
  * Trains a recogniser on every recording of a corpus that names its speakers. It is calibrated on folds of those
  * speakers, each scored by models trained without it. `runExperiment` also tests it and writes a report.
@@ -215,12 +244,9 @@ export async function trainRecogniser(
   checkChoices(options);
   const release = claimCacheFolder(options.cache);
   try {
-    const audit = await cachedAudit(corpus, options);
-    const recipes = recipesFor(corpus, audit, options);
-    checkRecogniserCapacity(audit, recipes, options);
-    const set = await extractTrainingSet(corpus, recipes, { ...options, seed: options.seed ?? 0 });
+    const { set, recipes } = await prepareTraining(corpus, options);
     try {
-      settleSkipped([set], options);
+      settleParts([set], options);
       return await trainOnFeatures(set, recipes, options, stageTimer());
     } finally {
       closeBranches([set]);

@@ -15,7 +15,7 @@ import { readStatisticsInto } from '../../models/statistics/statistics-store.js'
 import { blockStatistics } from '../../models/statistics/statistics.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
-import type { Scorer } from '../scoring/scorers.js';
+import type { ScorerModel } from '../scoring/scorer-models.js';
 import type { SystemRecipe } from './recipe.js';
 import type { Sizes } from './sizes.js';
 
@@ -50,7 +50,11 @@ export const ivectorBlock: Task<{ model: PreparedIvectors; store: StoreReference
     toFrames(extractIvectors(model, readStatisticsInto(blockStatistics, storeAt(store), items))),
   );
 
-async function trainIvectorScorer(data: LabelledStatistics, rank: number, options: Options): Promise<Scorer> {
+async function trainIvectorScorer(
+  data: LabelledStatistics,
+  rank: number,
+  options: Options,
+): Promise<ScorerModel> {
   const { model } = await trainIvector(data, { ...options, rank, iterations: SUBSPACE_ITERATIONS });
   const [items, speakers] = [
     data.items.slice(0, MOST_WCCN_VECTORS),
@@ -82,7 +86,7 @@ export async function trainScorer(
   statistics: () => Promise<LabelledStatistics>,
   { rank, channelRank }: Sizes,
   options: Options,
-): Promise<Scorer> {
+): Promise<ScorerModel> {
   if (kind === 'gmm' || kind === 'gmm-llr')
     return { method: kind === 'gmm' ? 'linear' : 'llr', model: linearMapModel(options.ubm, RELEVANCE) };
   const data = await statistics();

@@ -6,7 +6,9 @@ import { counted } from '../../core/text/text.js';
 import { workOf, type WorkOptions } from '../../core/work/work.js';
 import { speakersOf } from '../../corpus/corpus-speakers.js';
 import type { Corpus } from '../../corpus/corpus.js';
-import { extractBranches, type BranchStores } from '../batch/extract-branches.js';
+import { sum } from '../../numeric/vectors.js';
+import { extractBranches, skippedOf, type BranchStores } from '../batch/extract-branches.js';
+import { settleSkipped, type Skipped } from '../batch/skipped.js';
 import { COPIES, type BranchRecipe } from './recipe.js';
 
 /** The training recordings, in each stream's store. Recordings are rows of the corpus. */
@@ -51,18 +53,38 @@ export async function extractTrainingSet(
     stage: 'Training features',
     augment: copies > 0 ? { copies, settings: COPIES.slice(0, copies), seed } : undefined,
   });
+  return trainingSetOf(corpus, stores, seed, copies);
+}
+
+export function trainingSetOf(corpus: Corpus, stores: BranchStores, seed: number, copies = 0): TrainingSet {
+  const speakers = shuffledSpeakers(corpus, stores.has, seed);
+  return { ...stores, source: corpus.source, speakers, copies };
+}
+
+/** Each speaker's usable rows, with the speakers and their rows in a seeded order. */
+export function shuffledSpeakers(corpus: Corpus, has: (row: number) => boolean, seed: number): Uint32Array[] {
   const categories = speakersOf(corpus);
   const speakers = rowsByCategory(categories)
-    .map((rows, s) =>
-      shuffleInPlace(rows.filter(stores.has), keyedRandom(seed, 'recordings', categories.names[s])),
-    )
+    .map((rows, s) => shuffleInPlace(rows.filter(has), keyedRandom(seed, 'recordings', categories.names[s])))
     .filter((rows) => rows.length > 0);
-  return {
-    ...stores,
-    source: corpus.source,
-    speakers: shuffleInPlace(speakers, keyedRandom(seed, 'speakers')),
-    copies,
-  };
+  return shuffleInPlace(speakers, keyedRandom(seed, 'speakers'));
+}
+
+/** A large corpus always has a few clips with no speech. More would mean that something is wrong with it. */
+const MOST_SILENT_SHARE = 0.02;
+
+/** The bad files of a training's parts: refused in one error, or reported and returned. */
+export function settleParts(
+  parts: readonly BranchStores[],
+  options: Parameters<typeof settleSkipped>[1],
+): Skipped[] {
+  const failed = parts.flatMap((part) => [...part.failed.values()]);
+  const total = sum(parts.map(({ items }) => items[0].length));
+  const isHarmless = failed.every(({ isSilent }) => isSilent) && failed.length <= MOST_SILENT_SHARE * total;
+  return settleSkipped(
+    parts.map((part) => skippedOf(part)),
+    { ...options, skipBad: options.skipBad || isHarmless },
+  );
 }
 
 /** The items in one stream's store of these recordings, each followed by its first `copies` copies. */

@@ -1,5 +1,16 @@
 import { Option, type Command } from 'commander';
-import { SonorantError } from '../../../core/errors.js';
+import { files } from '../../../core/platform.js';
+import { readCorpus } from '../../../corpus/read-corpus.js';
+import type { Recogniser } from '../../../speakers/recogniser-model.js';
+import { embedCorpus } from '../../../speakers/batch/embed-corpus.js';
+import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
+import {
+  addEncoderFlags,
+  modelFlag,
+  recogniserOf,
+  type RecogniserFlags,
+} from '../../flags/recogniser-flags.js';
+import { refuseFlags } from '../../flags/store-model-flags.js';
 import { counted, formatCount } from '../../../core/text/text.js';
 import type { KMeans } from '../../../models/kmeans/kmeans.js';
 import { loadModel } from '../../../models/model-file.js';
@@ -14,8 +25,15 @@ import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
 interface Flags
-  extends Pick<BuildUnitsOptions, 'features' | 'mergeRepeats'>, SubsetFlags, WorkFlags, JsonFlag {
-  readonly model: string;
+  extends
+    Pick<BuildUnitsOptions, 'features' | 'mergeRepeats'>,
+    RecogniserFlags,
+    SubsetFlags,
+    CorpusFlags,
+    WorkFlags,
+    JsonFlag {
+  readonly speechOnly?: boolean;
+  readonly skipBad?: boolean;
   readonly out: string;
   readonly transform?: string;
   readonly relevance?: number;
@@ -23,15 +41,13 @@ interface Flags
   readonly dtype: 'float32' | 'float64';
 }
 
-function refuseFlags(flags: Flags, names: readonly (keyof Flags)[], kind: string): void {
-  const stray = names.find((name) => flags[name] !== undefined);
-  if (stray === undefined) return;
-  const problem = `\`${stray}\` does not go with this model, whose kind is ${kind}.`;
-  throw new SonorantError('bad-option', { where: flags.model, problem, remedy: 'Leave it out.' });
-}
-
 async function writeUnits(path: string, model: KMeans, flags: Flags): Promise<void> {
-  refuseFlags(flags, ['transform', 'relevance', 'prune'], model.kind);
+  refuseFlags(
+    flags,
+    ['transform', 'relevance', 'prune'],
+    flags.model ?? '',
+    `does not go with this model, whose kind is ${model.kind}`,
+  );
   const data = openModelData(path);
   const { store, units, computed, reused } = await withWork(flags, async (work) =>
     buildUnits(await subsetOf(data, flags, work), flags.out, { ...flags, ...work, model }),
@@ -44,7 +60,12 @@ async function writeUnits(path: string, model: KMeans, flags: Flags): Promise<vo
 }
 
 async function writeVectors(path: string, model: Embedder, flags: Flags): Promise<void> {
-  refuseFlags(flags, ['features', 'mergeRepeats'], model.kind);
+  refuseFlags(
+    flags,
+    ['features', 'mergeRepeats'],
+    flags.model ?? '',
+    `does not go with this model, whose kind is ${model.kind}`,
+  );
   const transform = loadTransform(flags.transform);
   const data = openModelData(path);
   const { store, noSpeech, computed, reused } = await withWork(flags, async (work) =>
@@ -61,8 +82,37 @@ async function writeVectors(path: string, model: Embedder, flags: Flags): Promis
   );
 }
 
+async function embedAudio(path: string, flags: Flags): Promise<void> {
+  refuseFlags(
+    flags,
+    ['transform', 'relevance', 'prune', 'features', 'mergeRepeats', 'subset'],
+    path,
+    'is for stores, and these are recordings',
+  );
+  const { speechOnly, skipBad } = flags;
+  const { store, computed, reused, skipped } = await withWork(flags, async (work) => {
+    const corpus = await readCorpus(path, { ...corpusOptionsOf(flags), ...work });
+    return embedCorpus(await recogniserOf(flags, work), corpus, flags.out, { speechOnly, skipBad, ...work });
+  });
+  const [dimensions] = store.array().rowShape;
+  printResult(flags, { store: flags.out, items: store.length, dimensions, computed, reused, skipped }, () => [
+    `${flags.out}: ${counted(store.length, 'vector')} of ${counted(dimensions, 'dimension')}`,
+    `Computed ${formatCount(computed)}, reused ${formatCount(reused)}, skipped ${formatCount(skipped.length)}.`,
+  ]);
+}
+
 function run(path: string, flags: Flags): Promise<void> {
-  const model = loadModel<Embedder | KMeans>(flags.model, ...EMBEDDER_KINDS, 'kmeans');
+  const { model: file, encoder } = flags;
+  const isFile =
+    file !== undefined &&
+    encoder === undefined &&
+    files().stat(file)?.kind === 'file' &&
+    !/\.onnx$/i.test(file);
+  const model = isFile
+    ? loadModel<Embedder | KMeans | Recogniser>(file, ...EMBEDDER_KINDS, 'kmeans', 'recogniser')
+    : undefined;
+  if (!model || model.kind === 'recogniser') return embedAudio(path, flags);
+  refuseFlags(flags, ['speechOnly', 'skipBad'], path, 'is for recordings');
   return model.kind === 'kmeans' ? writeUnits(path, model, flags) : writeVectors(path, model, flags);
 }
 
@@ -70,9 +120,11 @@ export function define(command: Command): void {
   command
     .argument(
       '<data>',
-      'a store of statistics or features; for a transform or PPCA, a store or .npy of vectors',
+      'recordings; a store of statistics or features; or for a transform or PPCA, a store or .npy of vectors',
     )
-    .requiredOption('--model <file>', 'an i-vector, ISV, JFA, GMM, PPCA, transform or k-means model')
+    .addOption(
+      modelFlag('for recordings: starter, neural or a recogniser; otherwise a model from `sonorant train`'),
+    )
     .requiredOption('--out <store>', 'the store to write or bring up to date')
     .option('--transform <file>', 'a transform or PPCA model to apply to each vector afterwards')
     .option(
@@ -87,11 +139,14 @@ export function define(command: Command): void {
       ).choices(['centres', 'input']),
     )
     .option('--merge-repeats', 'for k-means: write a run of one unit once, with its duration')
+    .option('--speech-only', 'for a neural model: leave out silence and tones')
+    .option('--skip-bad', 'for recordings: leave out bad files, instead of failing')
     .addOption(pruneFlag())
     .addOption(dtypeFlag('float32'))
     .addOption(jsonFlag())
     .action(run);
-  addExamples(addSubsetFlags(addWorkFlags(command)), {
+  addExamples(addCorpusFlags(addSubsetFlags(addEncoderFlags(addWorkFlags(command)))), {
+    'sonorant embed recordings/ --model neural --out embeddings': 'A neural embedding for each recording',
     'sonorant embed stats --model extractor.safetensors --out ivectors': 'An i-vector for each utterance',
     'sonorant embed features --model kmeans.safetensors --out units': 'A discrete unit for each frame',
     'sonorant embed xvectors --model lda.safetensors --out projected': 'Transform imported vectors',

@@ -1,50 +1,113 @@
 import type { Command } from 'commander';
-import { formatPercent } from '../../../core/text/percent.js';
-import { identify } from '../../../speakers/recogniser/decide.js';
-import { addExamples, jsonFlag, wholeNumber } from '../../flags/flags.js';
-import { alignColumns, printResult, type JsonFlag } from '../../print.js';
+import { SonorantError } from '../../../core/errors.js';
+import { throwIfCancelled } from '../../../core/work/executor.js';
+import type { Identification } from '../../../speakers/recogniser/decide.js';
+import { reportFailure } from '../../failure.js';
 import {
-  falseAcceptFlag,
-  modelFlag,
-  printWarnings,
-  readRecording,
-  recogniserOf,
-  speakersFlag,
-  speakersOf,
-  type SpeakerFlags,
-} from '../../flags/speaker-flags.js';
+  addDecisionFlags,
+  backgroundOf,
+  describeThreshold,
+  rateOf,
+  scoreName,
+  UNSURE_TEXTS,
+  type DecisionFlags,
+} from '../../flags/decision-flags.js';
+import { addExamples, jsonFlag, wholeNumber } from '../../flags/flags.js';
+import { addEncoderFlags, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
+import {
+  addRecordingFlags,
+  recordingAt,
+  reportWarnings,
+  withOpen,
+  type RecordingFlags,
+} from '../../flags/recording-flags.js';
+import { speakersFlag, speakersOf, type SpeakerFlags } from '../../flags/speaker-flags.js';
+import { withWork } from '../../flags/work-flags.js';
+import { alignColumns, printResult, type JsonFlag } from '../../print.js';
 
-interface Flags extends SpeakerFlags, JsonFlag {
-  readonly falseAcceptRate: number;
+interface Flags extends SpeakerFlags, DecisionFlags, RecordingFlags, JsonFlag {
   readonly top: number;
+}
+
+type Outcome = { readonly file: string } & (Identification | { readonly error: string });
+
+function answerOf({ speaker, reason }: Identification): string {
+  return reason
+    ? `Unsure: ${UNSURE_TEXTS[reason]}`
+    : speaker === null
+      ? 'Nobody enrolled is like enough.'
+      : `This is ${speaker}.`;
+}
+
+function rowOf(outcome: Outcome): string[] {
+  if ('error' in outcome) return [outcome.file, 'failed'];
+  const { file, speaker, reason, ranking } = outcome;
+  return [
+    file,
+    speaker ?? (reason ? `unsure (${reason})` : 'nobody'),
+    `${ranking[0].score.toFixed(2)} for ${ranking[0].speaker}`,
+  ];
+}
+
+async function run(paths: readonly string[], flags: Flags): Promise<void> {
+  const { falseAcceptRate, threshold, channel, salvage } = flags;
+  const outcomes: Outcome[] = [];
+  const model = await withWork({}, async (work) => {
+    const model = await recogniserOf(flags, work);
+    const speakers = speakersOf(flags, model);
+    const options = {
+      falseAcceptRate,
+      threshold,
+      channel,
+      salvage,
+      others: await backgroundOf(flags, model, work),
+    };
+    await withOpen(model, async (recogniser) => {
+      for (const file of paths) {
+        throwIfCancelled(work.signal);
+        try {
+          const result = await recogniser.identify(speakers, await recordingAt(file, flags), options);
+          reportWarnings(result, work);
+          outcomes.push({ file, ...result, ranking: result.ranking.slice(0, flags.top) });
+        } catch (error) {
+          // One bad file costs the others nothing.
+          if (paths.length === 1 || !(error instanceof SonorantError) || error.code === 'bad-option')
+            throw error;
+          reportFailure(error);
+          outcomes.push({ file, error: error.message });
+        }
+      }
+    });
+    return model;
+  });
+  if (paths.length > 1)
+    return printResult(flags, { results: outcomes, falseAcceptRate: rateOf(flags) }, () =>
+      alignColumns(outcomes.map(rowOf)),
+    );
+  const result = outcomes[0] as Identification;
+  printResult(flags, { ...result, falseAcceptRate: rateOf(flags) }, () => [
+    answerOf(result),
+    ...alignColumns(
+      result.ranking.map(({ speaker, score }) => [`  ${speaker}`, score.toFixed(2).padStart(7)]),
+    ),
+    `Scores are ${scoreName(model)}s, and ${describeThreshold(result, flags)}.`,
+  ]);
 }
 
 export function define(command: Command): void {
   command
-    .argument('<audio>', 'the recording')
+    .argument('<audio...>', 'one or more recordings, or - for standard input')
     .addOption(modelFlag())
-    .addOption(speakersFlag())
-    .addOption(falseAcceptFlag())
+    .addOption(speakersFlag());
+  addDecisionFlags(command)
     .option('--top <n>', 'how many speakers to list', wholeNumber(1), 5)
     .addOption(jsonFlag())
-    .action(async (path: string, flags: Flags) => {
-      const { falseAcceptRate } = flags;
-      const recogniser = recogniserOf(flags);
-      const speakers = speakersOf(flags, recogniser);
-      const result = identify(recogniser, speakers, await readRecording(path, recogniser), {
-        falseAcceptRate,
-      });
-      const ranking = result.ranking.slice(0, flags.top);
-      printWarnings(result.warnings);
-      printResult(flags, { ...result, ranking, falseAcceptRate }, () => [
-        result.speaker === null ? 'Nobody enrolled is like enough.' : `This is ${result.speaker}.`,
-        ...alignColumns(ranking.map(({ speaker, score }) => [`  ${speaker}`, score.toFixed(2).padStart(7)])),
-        `Scores are log-likelihood ratios. The threshold for ${formatPercent(falseAcceptRate)} false accepts is ${result.threshold.toFixed(2)}.`,
-      ]);
-    });
-  addExamples(command, {
+    .action(run);
+  addExamples(addRecordingFlags(addEncoderFlags(command)), {
     'sonorant identify call.wav': 'Who of the enrolled speakers is this, if any?',
-    'sonorant identify call.wav --model results --speakers team.safetensors --top 3':
-      'With your own model and speakers',
+    'sonorant identify calls/*.wav --model neural --speakers team.safetensors':
+      'A line for each of several recordings',
+    'arecord -d 5 -r 16000 -f S16_LE -t raw | sonorant identify - --raw s16le --raw-rate 16000':
+      'Five seconds from the microphone',
   });
 }

@@ -12,15 +12,19 @@ import type { RecogniserChoices } from '../../../speakers/training/train-recogni
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addExamples, jsonFlag, seedFlag, wholeNumber } from '../../flags/flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
-import { falseAcceptFlag } from '../../flags/speaker-flags.js';
+import { falseAcceptFlag } from '../../flags/decision-flags.js';
+import { addEncoderFlags, recogniserOf, type RecogniserFlags } from '../../flags/recogniser-flags.js';
+import { DEFAULT_FALSE_ACCEPT_RATE } from '../../../speakers/decisions/verdict.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
-interface Flags extends RecogniserChoices, CorpusFlags, WorkFlags, JsonFlag {
+interface Flags
+  extends Omit<RecogniserChoices, 'model' | 'encoder'>, RecogniserFlags, CorpusFlags, WorkFlags, JsonFlag {
+  readonly model?: RecogniserChoices['model'] | 'neural';
   readonly out: string;
   readonly enroll?: string;
   readonly test?: string;
   readonly trials?: string;
-  readonly falseAcceptRate: number;
+  readonly falseAcceptRate?: number;
 }
 
 const SAMPLE = { speakers: 45, utterances: 8, wordsPerUtterance: 4 };
@@ -42,7 +46,9 @@ async function run(path: string | undefined, flags: Flags, work: WorkOptions): P
         ? undefined
         : readTrialList(flags.trials, { encoding: flags.encoding, onEvent: work.onEvent }),
   };
-  const choices = { model, components, rank, scoring, augment, seed, skipBad, falseAcceptRate };
+  const isNeural = model === 'neural' || flags.encoder !== undefined;
+  const system = isNeural ? { encoder: await recogniserOf(flags, work) } : { model };
+  const choices = { ...system, components, rank, scoring, augment, seed, skipBad, falseAcceptRate };
   const corpus = await read(path ?? (await writeSample(out, work)));
   return runExperiment(corpus, { out, ...protocol, ...choices, synthetic: path === undefined, ...work });
 }
@@ -69,7 +75,7 @@ function summary({ metrics, stages, files: paths }: Experiment, falseAcceptRate:
     ],
     atThreshold && [
       `Set for ${formatPercent(falseAcceptRate)} false accepts`,
-      `${formatPercent(atThreshold.falseAcceptRate)} of impostors accepted, ${formatPercent(atThreshold.missRate)} of true speakers rejected`,
+      `${formatPercent(atThreshold.falseAcceptRate)} of impostors accepted, ${formatPercent(atThreshold.missRate)} of true speakers not accepted`,
     ],
     skipped.length > 0
       ? ['Skipped', `${counted(skipped.length, 'recording')}, listed in the report and the metrics`]
@@ -105,11 +111,16 @@ export function define(command: Command): void {
     .option('--out <folder>', 'where the results go', 'sonorant-out')
     .option(
       '--enroll <corpus>',
-      'recordings to enrol speakers from (default: part of the corpus is held out)',
+      'recordings to enroll speakers from (default: part of the corpus is held out)',
     )
     .option('--test <corpus>', 'recordings to score against them')
     .option('--trials <file>', 'score only these trials: a Kaldi or VoxCeleb list')
-    .addOption(new Option('--model <name>', 'what to train').choices(MODEL_NAMES).default('fusion'))
+    .addOption(
+      new Option('--model <name>', 'what to train; neural fits only a back end (default: fusion)').choices([
+        ...MODEL_NAMES,
+        'neural',
+      ]),
+    )
     .option(
       '--components <n>',
       'Gaussians in the background model (default: what the data supports)',
@@ -126,13 +137,15 @@ export function define(command: Command): void {
     .addOption(falseAcceptFlag())
     .addOption(seedFlag())
     .addOption(jsonFlag());
-  addCorpusFlags(addWorkFlags(command)).action(async (path: string | undefined, flags: Flags) => {
-    const experiment = await withWork(flags, (work) => run(path, flags, work));
-    const { metrics, stages, files: paths } = experiment;
-    printResult(flags, { ...metrics, det: undefined, stages, files: paths }, () =>
-      summary(experiment, flags.falseAcceptRate),
-    );
-  });
+  addCorpusFlags(addEncoderFlags(addWorkFlags(command))).action(
+    async (path: string | undefined, flags: Flags) => {
+      const experiment = await withWork(flags, (work) => run(path, flags, work));
+      const { metrics, stages, files: paths } = experiment;
+      printResult(flags, { ...metrics, det: undefined, stages, files: paths }, () =>
+        summary(experiment, flags.falseAcceptRate ?? DEFAULT_FALSE_ACCEPT_RATE),
+      );
+    },
+  );
   addExamples(command, {
     'sonorant run recordings/ --out results': 'Hold out some speakers, train on the rest, and write a report',
     'sonorant run train.csv --enroll enroll.csv --test test.csv --model ivector --out results':

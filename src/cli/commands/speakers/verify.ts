@@ -1,51 +1,78 @@
 import type { Command } from 'commander';
-import { formatPercent } from '../../../core/text/percent.js';
-import { verify } from '../../../speakers/recogniser/decide.js';
-import { addExamples, jsonFlag } from '../../flags/flags.js';
-import { printResult, type JsonFlag } from '../../print.js';
 import {
-  falseAcceptFlag,
-  findSpeaker,
-  modelFlag,
-  printWarnings,
-  readRecording,
-  recogniserOf,
-  speakersFlag,
-  speakersOf,
-  type SpeakerFlags,
-} from '../../flags/speaker-flags.js';
+  addDecisionFlags,
+  backgroundOf,
+  describeThreshold,
+  rateOf,
+  scoreName,
+  UNSURE_TEXTS,
+  type DecisionFlags,
+} from '../../flags/decision-flags.js';
+import { addExamples, jsonFlag } from '../../flags/flags.js';
+import { addEncoderFlags, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
+import {
+  addRecordingFlags,
+  recordingAt,
+  reportWarnings,
+  withOpen,
+  type RecordingFlags,
+} from '../../flags/recording-flags.js';
+import { findSpeaker, speakersFlag, speakersOf, type SpeakerFlags } from '../../flags/speaker-flags.js';
+import { withWork } from '../../flags/work-flags.js';
+import { printResult, type JsonFlag } from '../../print.js';
 
-interface Flags extends SpeakerFlags, JsonFlag {
-  readonly falseAcceptRate: number;
+interface Flags extends SpeakerFlags, DecisionFlags, RecordingFlags, JsonFlag {
+  readonly speaker: string;
   readonly strict?: boolean;
 }
 
-const EXIT_REJECTED = 2;
+const EXIT_NOT_ACCEPTED = 2;
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const { falseAcceptRate, threshold, channel, salvage } = flags;
+  const { model, speaker, result } = await withWork({}, async (work) => {
+    const model = await recogniserOf(flags, work);
+    const speakers = speakersOf(flags, model);
+    const speaker = findSpeaker(speakers, flags.speaker, flags);
+    const options = {
+      falseAcceptRate,
+      threshold,
+      channel,
+      salvage,
+      others: [...speakers, ...(await backgroundOf(flags, model, work))],
+    };
+    const result = await withOpen(model, async (recogniser) =>
+      recogniser.verify(speaker, await recordingAt(path, flags), options),
+    );
+    reportWarnings(result, work);
+    return { model, speaker: speaker.name, result };
+  });
+  printResult(flags, { speaker, ...result, falseAcceptRate: rateOf(flags) }, () => [
+    result.reason
+      ? `Unsure: ${UNSURE_TEXTS[result.reason]}`
+      : result.accepted
+        ? `Accepted as ${speaker}.`
+        : `Rejected: not like enough to ${speaker}.`,
+    `The ${scoreName(model)} is ${result.score.toFixed(2)}, and ${describeThreshold(result, flags)}.`,
+  ]);
+  if (flags.strict && !result.accepted) process.exitCode = EXIT_NOT_ACCEPTED;
+}
 
 export function define(command: Command): void {
   command
-    .argument('<audio>', 'the recording')
+    .argument('<audio>', 'the recording, or - for standard input')
     .requiredOption('--speaker <name>', 'who it claims to be')
     .addOption(modelFlag())
-    .addOption(speakersFlag())
-    .addOption(falseAcceptFlag())
-    .option('--strict', `exit with status ${EXIT_REJECTED} if the recording is rejected`)
+    .addOption(speakersFlag());
+  addDecisionFlags(command)
+    .option('--strict', `exit with status ${EXIT_NOT_ACCEPTED} unless the recording is accepted`)
     .addOption(jsonFlag())
-    .action(async (path: string, flags: Flags & { readonly speaker: string }) => {
-      const { falseAcceptRate } = flags;
-      const recogniser = recogniserOf(flags);
-      const speaker = findSpeaker(speakersOf(flags, recogniser), flags.speaker, flags);
-      const result = verify(recogniser, speaker, await readRecording(path, recogniser), { falseAcceptRate });
-      printWarnings(result.warnings);
-      printResult(flags, { speaker: speaker.name, ...result, falseAcceptRate }, () => [
-        result.accepted ? `Accepted as ${speaker.name}.` : `Rejected: not like enough to ${speaker.name}.`,
-        `The log-likelihood ratio is ${result.score.toFixed(2)}, and the threshold for ${formatPercent(falseAcceptRate)} false accepts is ${result.threshold.toFixed(2)}.`,
-      ]);
-      if (flags.strict && !result.accepted) process.exitCode = EXIT_REJECTED;
-    });
-  addExamples(command, {
+    .action(run);
+  addExamples(addRecordingFlags(addEncoderFlags(command)), {
     'sonorant verify call.wav --speaker anna': 'Is this Anna, by the starter model?',
-    'sonorant verify call.wav --speaker anna --model results --false-accept-rate 0.1% --json':
-      'With your own model, and stricter',
+    'sonorant verify call.wav --speaker anna --model neural --false-accept-rate 0.1% --json':
+      'With the neural encoder, and stricter',
+    'sonorant verify call.wav --speaker anna --channel 1 --background other-calls/':
+      "The caller's channel, judged against other calls",
   });
 }

@@ -1,0 +1,95 @@
+// Scores, and perhaps decides, the trials of corpora that are already encoded.
+import { indexRange } from '../../core/random.js';
+import { counted } from '../../core/text/text.js';
+import { sharedMemoryOf } from '../../core/work/shared-zeros.js';
+import { executorOf, warn, type WorkOptions } from '../../core/work/work.js';
+import { standardOf } from '../decisions/judge.js';
+import { demandOf, type ThresholdOptions } from '../decisions/verdict.js';
+import type { Speaker } from '../gallery/speaker.js';
+import { networkOf, type Recogniser } from '../recogniser-model.js';
+import { chainOf } from '../scoring/chain.js';
+import { warnOfNarrow } from './bandwidths.js';
+import { storedRows, type BranchStores } from './extract-branches.js';
+import { usableTrials, type Enrolment, type MaybeLabelledTrials, type Tests } from './protocol.js';
+import { judgeOfSides, scoreSides, type NamedSide, type TrialDecisions } from './score-sides.js';
+import { enrolledSide, singleSide, storedSide } from './sides.js';
+
+/** Scores, with a decision for each if that was asked for. `isTarget` is there if the corpus or list says who speaks. */
+export type DecidedTrials = MaybeLabelledTrials & { readonly scores: Float64Array } & Partial<TrialDecisions>;
+
+export interface ScoredSystems {
+  readonly trials: DecidedTrials;
+  /** Each system's own scores, before fusion. */
+  readonly systems: readonly { readonly name: string; readonly scores: Float64Array }[];
+}
+
+/** The speakers of some trials: enrolled already, or with the evidence to enroll them from. */
+export type SpeakerSide = readonly Speaker[] | (Enrolment & { readonly features: BranchStores });
+
+export interface DecideOptions extends ThresholdOptions {
+  /** People who only stand for strangers. */
+  readonly others?: readonly Speaker[];
+}
+
+export const namedSide = (speakers: readonly Speaker[]): NamedSide => ({
+  ...enrolledSide(speakers),
+  names: speakers.map(({ name }) => name),
+});
+
+export async function scoreEncoded(
+  recogniser: Recogniser,
+  side: SpeakerSide,
+  tests: Tests & { readonly features: BranchStores },
+  work: WorkOptions,
+  decide?: DecideOptions,
+): Promise<ScoredSystems> {
+  const enrolment = 'features' in side ? side : undefined;
+  const { has, failed, factOf } = tests.features;
+  const rows = enrolment?.rows.map((own) => own.filter(enrolment.features.has)) ?? [];
+  // Silence has an answer, if no useful score.
+  const silent = decide ? [...failed.keys()].filter((row) => failed.get(row)?.isSilent) : [];
+  const isSilent = new Set(silent);
+  const usable = {
+    speakers: [...tests.trials.speakers.keys()].filter((s) => !enrolment || rows[s].length > 0),
+    utterances: [...indexRange(tests.trials.utterances.length)].filter(
+      (row) => has(row) || isSilent.has(row),
+    ),
+  };
+  const trials = usableTrials(tests.trials, usable, work);
+  for (const part of networkOf(recogniser) ? [] : enrolment ? [enrolment, tests] : [tests])
+    warnOfNarrow(part.features, recogniser.bandwidth, part.corpus.source, work);
+  if (silent.length > 0) {
+    const message = `${counted(silent.length, 'recording holds', 'recordings hold')} no speech, such as ${failed.get(silent[0])?.where}. Their trials are unsure.`;
+    warn(work, message, 'little-speech');
+  }
+
+  const chain = chainOf(recogniser, sharedMemoryOf(executorOf(work)));
+  const speakers = enrolment
+    ? {
+        ...storedSide(
+          storedRows(recogniser, enrolment.features),
+          usable.speakers.map((s) => rows[s]),
+        ),
+        names: trials.speakers,
+      }
+    : namedSide(side as readonly Speaker[]);
+  const factAt = (fact: 'speechSeconds' | 'hasSeveralVoices', test: number): number =>
+    has(usable.utterances[test]) ? factOf(fact, usable.utterances[test]) : 0;
+  const deciding = decide && {
+    judge: judgeOfSides(chain, standardOf(recogniser), [speakers, namedSide(decide.others ?? [])]),
+    demand: demandOf(recogniser, decide),
+    speechSecondsOf: (test: number) => factAt('speechSeconds', test),
+    hasSeveralVoices: (test: number) => factAt('hasSeveralVoices', test) > 0,
+  };
+  for (const { code, message } of deciding?.demand.cautions ?? []) warn(work, message, code);
+  const tested = singleSide(storedRows(recogniser, tests.features), usable.utterances);
+  const { scores, systems, decided } = await scoreSides(
+    { chain, speakers, tests: tested, pairs: trials, deciding },
+    work,
+  );
+  const names = recogniser.streams.flatMap((branch) => branch.systems.map(({ name }) => name));
+  return {
+    trials: { ...trials, scores, ...decided },
+    systems: names.map((name, i) => ({ name, scores: systems[i] })),
+  };
+}

@@ -1,0 +1,82 @@
+// Two slips that spoil a gallery: someone else's recording under a name, and one person under two names.
+import { indexOfLargest } from '../../numeric/vectors.js';
+import type { Caution } from '../cautions.js';
+import { scoreTrials, testsOf, verdictFinder } from '../decisions/judge-trials.js';
+import { claimantsOf, MOST_REFERENCE_RECORDINGS, standardOf } from '../decisions/judge.js';
+import { judgeAmong, packClaimant, packForScores } from '../decisions/references.js';
+import { toDeviate } from '../decisions/stranger-scale.js';
+import { tailDeviate } from '../decisions/threshold-rule.js';
+import { demandOf } from '../decisions/verdict.js';
+import type { Speaker } from '../gallery/speaker.js';
+import type { Recogniser } from '../recogniser-model.js';
+import { chainOf } from '../scoring/chain.js';
+import { gatherEvidence } from '../scoring/gather-evidence.js';
+import { packSpeakers } from '../scoring/packed-speakers.js';
+import type { Heard } from './heard.js';
+
+/** A recording is doubted if this share of strangers would match the speaker as well as it does. */
+const DOUBTED = tailDeviate(0.05);
+const ONE_TRIAL = { speakers: [0], tests: [0] };
+
+/** Each of `added`, which are the speaker's last recordings, against some of the others. */
+export function unlikeOwnRecordings(
+  recogniser: Recogniser,
+  { name, recordings }: Speaker,
+  added: readonly Heard[],
+): Caution[] {
+  if (recordings.length < 2) return [];
+  const chain = chainOf(recogniser);
+  const { scale } = standardOf(recogniser);
+  const first = recordings.length - added.length;
+  const doubted = added.filter((heard, i) => {
+    const rest = recordings.slice(0, MOST_REFERENCE_RECORDINGS + 1).filter((_, at) => at !== first + i);
+    const speaker = packSpeakers(chain, gatherEvidence([rest]), false);
+    const { scores } = scoreTrials(chain, speaker, testsOf(chain, gatherEvidence([[heard]])), ONE_TRIAL);
+    return toDeviate(scale, scores[0]) < DOUBTED;
+  });
+  // Of two recordings that differ, neither is the odd one.
+  return doubted.slice(recordings.length === 2 ? -1 : 0).map(({ where }) => ({
+    code: 'unlike-own-recordings',
+    message: `${where} does not sound like the other recordings of "${name}". Check that it is the same person.`,
+  }));
+}
+
+/** Whether most of a new speaker's recordings would be identified as one of `others`. */
+export function likeAnotherSpeaker(
+  recogniser: Recogniser,
+  speaker: Speaker,
+  others: readonly Speaker[],
+): Caution[] {
+  const people = others.filter(({ name }) => name !== speaker.name);
+  if (people.length === 0) return [];
+  const chain = chainOf(recogniser);
+  const recordings = speaker.recordings.slice(0, MOST_REFERENCE_RECORDINGS);
+  const { length } = recordings;
+  const tests = testsOf(chain, gatherEvidence(recordings.map((recording) => [recording])));
+  const trials = { length: people.length * length };
+  const pairs = {
+    speakers: Uint32Array.from(trials, (_, i) => i / length),
+    tests: Uint32Array.from(trials, (_, i) => i % length),
+  };
+  const { scores } = scoreTrials(chain, packForScores(recogniser, people), tests, pairs);
+  const totals = new Float64Array(people.length);
+  scores.forEach((score, i) => (totals[pairs.speakers[i]] += score));
+  const nearest = indexOfLargest(totals);
+
+  const judge = judgeAmong(recogniser, people);
+  const claimants = claimantsOf(chain, judge, packClaimant(recogniser, people[nearest]), [
+    people[nearest].name,
+  ]);
+  const verdictOf = verdictFinder(
+    chain,
+    { judge, claimants, demand: demandOf(recogniser, {}, people.length) },
+    tests,
+  );
+  const matches = recordings.filter(({ speechSeconds }, test) => {
+    const score = scores[nearest * length + test];
+    return score >= verdictOf(0, test, { score, speechSeconds }).threshold;
+  });
+  if (2 * matches.length <= length) return [];
+  const message = `"${speaker.name}" sounds like "${people[nearest].name}", who is enrolled already. If they are one person, keep one name.`;
+  return [{ code: 'like-another-speaker', message }];
+}

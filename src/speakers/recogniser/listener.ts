@@ -1,0 +1,110 @@
+// From any input to evidence, by a recogniser's own encoder.
+import { openAudio, type AudioInput, type AudioReader } from '../../audio/open-audio.js';
+import { matrixFromRows, toFrames } from '../../core/arrays/matrix.js';
+import { SonorantError } from '../../core/errors.js';
+import { memorySource } from '../../core/io/files.js';
+import { checkVectors } from '../../models/backend/transform.js';
+import type { OnnxRuntime } from '../../numeric/onnx/runtime.js';
+import type { EncodeOptions, Encoder } from '../encoders/encoder.js';
+import { networkEncoder } from '../encoders/network-encoder.js';
+import { audioOf, type AudioInMemory } from '../encoders/recording.js';
+import { readSound, soundOf, type ChannelOption, type Sound } from '../encoders/sound.js';
+import { statisticsEncoder } from '../encoders/statistics-encoder.js';
+import { networkOf, statisticsBranches, type Recogniser } from '../recogniser-model.js';
+import { heardOf, type Heard } from './heard.js';
+
+/** A vector from elsewhere, for a recogniser that was calibrated on such vectors. */
+export interface SuppliedEmbedding {
+  readonly embedding: ArrayLike<number>;
+  readonly name?: string;
+}
+
+/** A path, the bytes of an audio file, audio in memory, or an embedding. */
+export type RecordingInput = AudioInput | ArrayBuffer | Blob | AudioInMemory | SuppliedEmbedding;
+
+export interface ReadingOptions extends ChannelOption {
+  /** Reads what is left of a damaged file, rather than refusing it. */
+  readonly salvage?: boolean;
+}
+
+export type EncoderModel = Pick<Recogniser, 'streams' | 'sampleRate' | 'bandwidth'>;
+
+export async function openEncoder(model: EncoderModel, runtime?: OnnxRuntime): Promise<Encoder> {
+  const network = networkOf(model);
+  return network ? networkEncoder(network, runtime) : statisticsEncoder(statisticsBranches(model));
+}
+
+export function checkTakesAudio({ streams }: EncoderModel, where?: string): void {
+  if (streams[0].encoder !== 'supplied') return;
+  throw new SonorantError('mismatch', {
+    where,
+    problem: 'This model has no encoder: it was calibrated on a store.',
+    remedy: 'Give it what that store held.',
+  });
+}
+
+/** Closes the reader afterwards. */
+export async function withReader<Result>(
+  { sampleRate }: EncoderModel,
+  reader: AudioReader,
+  where: string,
+  options: ChannelOption,
+  use: (sound: Sound) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await use(await readSound(reader, sampleRate, where, options));
+  } finally {
+    reader.close();
+  }
+}
+
+/** `unnamed` is what messages call an input that has no name. */
+export async function withSound<Result>(
+  model: EncoderModel,
+  input: RecordingInput,
+  unnamed: string,
+  options: ReadingOptions,
+  use: (sound: Sound) => Promise<Result>,
+): Promise<Result> {
+  const where =
+    typeof input === 'string' ? input : ((input as { name?: string } | undefined)?.name ?? unnamed);
+  checkTakesAudio(model, where);
+  const bytes = input instanceof Blob ? await input.arrayBuffer() : input;
+  const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
+  if (typeof file !== 'string' && !(file instanceof Uint8Array) && !(file && 'read' in file))
+    return use(soundOf(audioOf(file as AudioInMemory, where), model.sampleRate, where, options));
+  const source = file instanceof Uint8Array ? memorySource(file, where) : file;
+  return withReader(model, await openAudio(source, { salvage: options.salvage }), where, options, use);
+}
+
+export async function hearSound(
+  model: EncoderModel,
+  encoder: Encoder,
+  sound: Sound,
+  options: EncodeOptions,
+): Promise<Heard> {
+  return heardOf(model, sound, await encoder.encode(sound, options));
+}
+
+export function isSupplied(input: RecordingInput): input is SuppliedEmbedding {
+  return (input as Partial<SuppliedEmbedding> | undefined)?.embedding !== undefined;
+}
+
+export function heardSupplied(
+  model: EncoderModel,
+  { embedding, name }: SuppliedEmbedding,
+  unnamed: string,
+): Heard {
+  const where = name ?? unnamed;
+  if (model.streams[0].encoder !== 'supplied') {
+    const remedy = 'Give it audio, or calibrate a model on a store of such embeddings.';
+    throw new SonorantError('mismatch', {
+      where,
+      problem: 'This is an embedding, and the model has its own encoder.',
+      remedy,
+    });
+  }
+  const full = toFrames(matrixFromRows([embedding]));
+  checkVectors(full, where);
+  return { where, speechSeconds: 0, embeddings: { full }, cautions: [] };
+}

@@ -1,0 +1,152 @@
+// Speakers as rows of matrices, so that scoring them all is one product for each system.
+import { pickRows, rowOf, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import type { Gmm } from '../../models/gmm/gmm.js';
+import { speakerSums } from '../../models/jfa/linear-scoring.js';
+import { dot, sum } from '../../numeric/vectors.js';
+import { evidenceAs, stackRows, type Evidence } from '../encoders/evidence.js';
+import { warpStatistics } from '../encoders/warp-statistics.js';
+import { joinBands, mapBands, type Banded } from './bands.js';
+import { enrollAll, fusedScores, probeAll, type Chain } from './chain.js';
+import type { EnrolmentEvidence } from './gather-evidence.js';
+import { joinEnrolled, pickEnrolled, type Enrolled } from './systems.js';
+
+/** Signs that an enrolment holds much besides a voice, which a stranger on the same channel would share. */
+export const CONDITIONS = [
+  /** How its recordings score against their own warped copies. */
+  'selfScore',
+  /** The largest part that one Gaussian has in its offset from the UBM, as a tone or a cut-off band gives. */
+  'concentration',
+  /** How much less its loudness varies than the UBM's does, as noise and echo make it: a log ratio of variances. */
+  'flatness',
+] as const;
+
+export interface PackedBand {
+  /** For each system. */
+  readonly enrolled: readonly Enrolled[];
+  /** The rest is there only for decisions. This is the same for each warped copy. */
+  readonly warped?: readonly (readonly Enrolled[])[];
+  /** speakers × CONDITIONS, where there are warped copies. */
+  readonly conditions?: Matrix;
+}
+
+export type PackedSpeakers = Banded<PackedBand>;
+
+/** Frames at which a component's offset is trusted half way. */
+const RELEVANCE = 4;
+
+function varianceOf(values: Float64Array, weights: Float64Array): number {
+  const mean = dot(values, weights);
+  return dot(
+    values.map((value) => (value - mean) ** 2),
+    weights,
+  );
+}
+
+/** Concentration and flatness. The first feature is the frame's energy. */
+function mixtureConditions(
+  { weights, means, variances }: Gmm,
+  counts: Float64Array,
+  sums: Float64Array,
+): number[] {
+  const { cols } = means;
+  const frames = sum(counts) || 1;
+  const shares = counts.map((count) => count / frames);
+  const offsets = sums.map((value, at) => value / (counts[Math.floor(at / cols)] + RELEVANCE));
+  const parts = shares.map(
+    (share, c) =>
+      share * sum(rowOf(variances, c).map((variance, d) => offsets[c * cols + d] ** 2 / variance)),
+  );
+  const usual = varianceOf(
+    weights.map((_, c) => means.data[c * cols]),
+    weights,
+  );
+  const own = varianceOf(
+    shares.map((_, c) => means.data[c * cols] + offsets[c * cols]),
+    shares,
+  );
+  const floor = 1e-3 * variances.data[0];
+  return [Math.max(...parts) / cols, Math.log((usual + floor) / (own + floor))];
+}
+
+function warpedEvidence(
+  { branches }: Chain,
+  { evidence, warped = [] }: EnrolmentEvidence,
+): readonly (readonly Evidence[])[] {
+  const mixtures = branches.flatMap(({ mixture }) => mixture ?? []);
+  if (mixtures.length === 0) return warped;
+  return mixtures[0].warps.map((_, copy) =>
+    mixtures.map(({ warps }, i) => ({
+      kind: 'statistics',
+      statistics: warpStatistics(evidenceAs('statistics', evidence[i]).statistics, warps[copy]),
+    })),
+  );
+}
+
+/** Enrolled speakers keep no frames, so that their scores as probes are the same wherever they come from. */
+export const withoutFrames = (evidence: readonly Evidence[]): Evidence[] =>
+  evidence.map((one) => ({ ...one, frames: undefined }));
+
+function conditionsOf(
+  chain: Chain,
+  { evidence, starts }: EnrolmentEvidence,
+  warped: readonly (readonly Enrolled[])[],
+): Matrix {
+  const conditions = zeroMatrix(starts.length - 1, CONDITIONS.length);
+  const probed = probeAll(chain, withoutFrames(evidence));
+  for (const scores of warped.map((copy) => fusedScores(chain, copy, probed))) {
+    for (let s = 0; s < conditions.rows; s++) {
+      const own = rowOf(scores, s).subarray(starts[s], starts[s + 1]);
+      rowOf(conditions, s)[0] += sum(own) / own.length / warped.length;
+    }
+  }
+  chain.branches.forEach(({ mixture }, i) => {
+    if (!mixture) return;
+    const { zeroth, first } = speakerSums(evidenceAs('statistics', evidence[i]).statistics, starts);
+    for (let s = 0; s < conditions.rows; s++) {
+      mixtureConditions(mixture.ubm, rowOf(zeroth, s), rowOf(first, s)).forEach(
+        (value, k) => (rowOf(conditions, s)[1 + k] += value / chain.branches.length),
+      );
+    }
+  });
+  return conditions;
+}
+
+export function packSpeakers(
+  chain: Chain,
+  speakers: Banded<EnrolmentEvidence>,
+  forDecisions: boolean,
+): PackedSpeakers {
+  return mapBands(speakers, (band) => {
+    const enrolled = enrollAll(chain, band.evidence, band.starts);
+    const warped = (forDecisions ? warpedEvidence(chain, band) : []).map((copy) =>
+      enrollAll(chain, copy, band.starts),
+    );
+    return warped.length > 0
+      ? { enrolled, warped, conditions: conditionsOf(chain, band, warped) }
+      : { enrolled };
+  });
+}
+
+export function joinPacked(parts: readonly PackedSpeakers[]): PackedSpeakers {
+  return joinBands(parts, (bands) => {
+    const enrolled = joinEnrolled(bands.map((band) => band.enrolled));
+    const full = bands.filter((band): band is Required<PackedBand> => band.warped !== undefined);
+    if (full.length < bands.length) return { enrolled };
+    const warped = full[0].warped.map((_, copy) => joinEnrolled(full.map((band) => band.warped[copy])));
+    return { enrolled, warped, conditions: stackRows(full.map((band) => band.conditions)) };
+  });
+}
+
+export function pickPacked(speakers: PackedSpeakers, rows: ArrayLike<number>): PackedSpeakers {
+  const pick = (systems: readonly Enrolled[]): Enrolled[] =>
+    systems.map((system) => pickEnrolled(system, rows));
+  const { isNarrow } = speakers;
+  return {
+    ...mapBands(speakers, ({ enrolled, warped, conditions }) => ({
+      enrolled: pick(enrolled),
+      warped: warped?.map(pick),
+      conditions: conditions && pickRows(conditions, rows),
+    })),
+    isNarrow: isNarrow && Uint8Array.from(rows, (row) => isNarrow[row]),
+  };
+}
