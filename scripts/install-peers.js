@@ -17,7 +17,16 @@ const packages = [
   'safetensors',
   'pyarrow',
 ];
-const pipPackages = ['lhotse', 'torchdata', 'pytest', 'ruff', 'mypy'];
+const pipPackages = [
+  'onnxruntime',
+  'onnx',
+  'kaldi-native-fbank',
+  'lhotse',
+  'torchdata',
+  'pytest',
+  'ruff',
+  'mypy',
+];
 
 /** Runs an installer, unless the stamp says that it has installed these names already. */
 function installOnce(stamp, names, program, args) {

@@ -37,7 +37,9 @@ it('exports only what the snapshot lists', async () => {
     .map((entry) => [`# ${entry}`, ...namesIn(entry)])
     .filter(({ length }) => length > 1);
   await expect(`${sections.flat().join('\n')}\n`).toMatchFileSnapshot('exports.snapshot.txt');
-  expect(Object.keys(portable).filter((name) => node[name] !== portable[name])).toEqual([]);
+  expect(Object.keys(portable).filter((name) => node[name] !== portable[name])).toEqual([
+    'openRecogniser', // Node's knows the built-in models
+  ]);
 });
 
 it.each(SUBJECTS)('gives the two whole entries every name of sonorant/%s', async (subject) => {
