@@ -29,6 +29,7 @@ const LAYERS = {
     join: [],
     audit: [],
     writers: ['kaldi'],
+    turns: [],
     alignments: [],
     folders: [],
     formats: [],
