@@ -11,6 +11,7 @@ const LAYERS = {
   speakers: [
     'training',
     'stores',
+    'diarisation',
     'batch',
     'recogniser',
     'decisions',

@@ -354,7 +354,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const OnnxRuntime: RecordShape = { name: 'OnnxRuntime', required: { InferenceSession: { required: { create: 'function' } }, Tensor: 'object' } };
 
-/** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object' } };
+/** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object', detector: ['ArrayBuffer', 'string', 'typed array'] } };
 
 /** @internal */ export const SuppliedEmbedding: RecordShape = { name: 'SuppliedEmbedding', required: { embedding: { each: 'number' } } };
 

@@ -3,6 +3,7 @@ import type { Calibration } from '../evaluation/calibration/calibration.js';
 import type { ImpostorSummary } from '../evaluation/calibration/threshold.js';
 import type { FeatureSettings } from '../features/settings/settings.js';
 import type { Gmm } from '../models/gmm/gmm.js';
+import type { SegmenterModel } from './detectors/segmenter.js';
 import type { NetworkModel } from './encoders/network-model.js';
 import type { System } from './scoring/systems.js';
 
@@ -66,6 +67,8 @@ export interface Recogniser {
   readonly margins?: ThresholdMargins;
   /** Set if `impostors` is a guess, borrowed from another encoder. */
   readonly isUncalibrated?: boolean;
+  /** From the `detector` of `openRecogniser`: finds the speech in each recording. The synchronous functions do not use it. */
+  readonly segmenter?: SegmenterModel;
 }
 
 /** The branches of a classical recogniser, and none of any other. */

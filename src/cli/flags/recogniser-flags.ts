@@ -6,11 +6,13 @@ import { WINDOW_SHAPES, type FeatureSettings } from '../../features/settings/set
 import { NODE_MODELS } from '../../node/open-recogniser.js';
 import { FRONT_ENDS, type FrontEndOptions } from '../../speakers/encoders/network-model.js';
 import type { Recogniser } from '../../speakers/recogniser-model.js';
+import { withDetector } from '../../speakers/recogniser/resolve-detector.js';
 import { resolveModel } from '../../speakers/recogniser/resolve-model.js';
 import { wholeNumber } from './flags.js';
 
 export interface RecogniserFlags extends Pick<FrontEndOptions, 'frontEnd'> {
   readonly model?: string;
+  readonly detector?: string;
   readonly encoder?: string;
   readonly encoderRate?: number;
   readonly encoderBands?: number;
@@ -23,6 +25,11 @@ export function modelFlag(
   help = "starter, neural, or a run's folder or model file (default: starter)",
 ): Option {
   return new Option('--model <name|path>', help);
+}
+
+export function detectorFlag(otherwise = 'energy'): Option {
+  const help = `what finds the speech: energy, neural, or a segmentation model's ONNX file (default: ${otherwise})`;
+  return new Option('--detector <name|file>', help);
 }
 
 /** Adds --encoder, and the flags that describe a file which does not describe itself. */
@@ -46,7 +53,11 @@ export function addEncoderFlags(command: Command): Command {
 export const modelName = ({ model, encoder }: Pick<RecogniserFlags, 'model' | 'encoder'>): string =>
   encoder ?? model ?? 'the starter model';
 
-export function recogniserOf(flags: RecogniserFlags, work: WorkOptions): Promise<Recogniser> {
+export async function recogniserOf(flags: RecogniserFlags, work: WorkOptions): Promise<Recogniser> {
+  return withDetector(await modelOf(flags, work), NODE_MODELS, { ...work, detector: flags.detector });
+}
+
+function modelOf(flags: RecogniserFlags, work: WorkOptions): Promise<Recogniser> {
   const { model, encoder, frontEnd } = flags;
   const features = {
     sampleRate: flags.encoderRate,

@@ -68,7 +68,11 @@ async function buildEncoded<Extra extends object>(
 /** What identifies a network's output, whatever back end follows it. */
 function encoderKey(recogniser: Recogniser): object {
   const network = networkOf(recogniser);
-  return network ? { network: network.sha256, features: network.features } : { recogniser: recogniser.id };
+  const detector = recogniser.segmenter && { detector: recogniser.segmenter.sha256 };
+  return {
+    ...(network ? { network: network.sha256, features: network.features } : { recogniser: recogniser.id }),
+    ...detector,
+  };
 }
 
 /** A network's evidence, with bad files left out and listed. */

@@ -21,10 +21,11 @@ export interface EncodeInput {
 /** Loading a network takes far longer than a task, so each thread keeps the last one. */
 let loaded: { readonly key: string; readonly encoder: Promise<Encoder> } | undefined;
 
-function encoderOf(recogniser: Recogniser): Promise<Encoder> {
+export function encoderOf(recogniser: Recogniser): Promise<Encoder> {
   const network = networkOf(recogniser);
-  if (!network) return openEncoder(recogniser);
-  const key = JSON.stringify([network.sha256, network.features]);
+  const { id, segmenter } = recogniser;
+  if (!network && !segmenter) return openEncoder(recogniser);
+  const key = JSON.stringify([network ? [network.sha256, network.features] : id, segmenter?.sha256]);
   if (loaded?.key !== key) loaded = { key, encoder: openEncoder(recogniser) };
   return loaded.encoder;
 }

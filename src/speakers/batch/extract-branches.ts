@@ -18,6 +18,7 @@ import { storeEvidence } from './embed-corpus.js';
 import { FACTS } from './encode-tasks.js';
 import type { StoredRows } from './sides.js';
 import type { Skipped } from './skipped.js';
+import { MASK_STAGE, storeSpeechMasks } from './speech-masks.js';
 
 /** A corpus in a store for each branch. */
 export interface BranchStores {
@@ -89,7 +90,7 @@ export async function extractBranches(
   corpus: Corpus,
   branches: readonly { readonly features: FeatureSettings }[],
   prefix: string,
-  options: Options & Pick<ExtractFeaturesOptions, 'augment'>,
+  options: Options & Pick<ExtractFeaturesOptions, 'augment'> & Pick<Recogniser, 'segmenter'>,
 ): Promise<BranchStores> {
   // The user's own columns play no part, and could clash with those of augmented copies.
   const columns = corpus.table.columns.filter(({ name }) => name !== 'original' && name !== 'copy');
@@ -100,14 +101,24 @@ export async function extractBranches(
     const onEvent = eventsOf(options, EXTRACTION_STAGE, i, branches.length);
     const onTally = (name: string, item: number): unknown =>
       i === 0 && name === 'independent' && blended.add(item);
+    const { segmenter } = options;
+    const masks =
+      segmenter &&
+      (await storeSpeechMasks(
+        plain,
+        `${prefix}-${i}-speech`,
+        { segmenter, settings: features, needsSpeech: true },
+        { ...options, skipBad: true, onEvent: eventsOf(options, MASK_STAGE, i, branches.length) },
+      ));
     const extracted = await buildFeatures(plain, `${prefix}-${i}`, {
       ...options,
       settings: features,
+      speechMasks: masks?.store,
       skipBad: true,
       onEvent,
       onTally,
-    });
-    built.push(extracted);
+    }).finally(() => masks?.store.close());
+    built.push({ ...extracted, skipped: [...(masks?.skipped ?? []), ...extracted.skipped] });
     for (const message of i === 0 ? audioWarningsOf(extracted.tallies) : []) warn(options, message);
   }
   const gathered = gatherStores(corpus, built, (options.augment?.copies ?? 0) + 1);
@@ -129,7 +140,11 @@ export async function encodeCorpus(
   prefix: string,
   options: Options & { readonly forms?: EncodeOptions },
 ): Promise<BranchStores> {
-  if (!networkOf(recogniser)) return extractBranches(corpus, statisticsBranches(recogniser), prefix, options);
+  if (!networkOf(recogniser))
+    return extractBranches(corpus, statisticsBranches(recogniser), prefix, {
+      ...options,
+      segmenter: recogniser.segmenter,
+    });
   const { forms = {} } = options;
   const out = [prefix, ...(['warped', 'narrowed'] as const).filter((form) => forms[form])].join('-');
   const built = await storeEvidence(recogniser, corpus, out, forms, {

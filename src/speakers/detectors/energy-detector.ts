@@ -34,7 +34,11 @@ function silenced(samples: Float32Array, mask: Uint8Array, hop: number): Float32
 }
 
 /** Finds speech by its energy and changing spectrum, and leaves out steady tones. */
-export function detectByEnergy(samples: Float32Array, sampleRate: number): Detection {
+export function detectByEnergy(
+  samples: Float32Array,
+  sampleRate: number,
+  padding = PADDING_FRAMES,
+): Detection {
   const analyse = (signal: Float32Array): ReturnType<typeof computeFeatures> =>
     computeFeatures({ sampleRate, channels: [signal] }, SETTINGS);
   const whole = analyse(samples);
@@ -48,7 +52,7 @@ export function detectByEnergy(samples: Float32Array, sampleRate: number): Detec
   for (let t = 0, filled = 0; t < speech.length; t++) {
     if (!speech[t] || tones[t]) continue;
     frames++;
-    mask.fill(1, Math.max(filled, t - PADDING_FRAMES), (filled = t + PADDING_FRAMES + 1));
+    mask.fill(1, Math.max(filled, t - padding), (filled = t + padding + 1));
   }
   return { mask: mask.map((isSet, t) => isSet & ~tones[t]), speechSeconds: frames * MASK_SECONDS, bandwidth };
 }

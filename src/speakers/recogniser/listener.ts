@@ -4,7 +4,8 @@ import { matrixFromRows, toFrames } from '../../core/arrays/matrix.js';
 import { SonorantError } from '../../core/errors.js';
 import { memorySource } from '../../core/io/files.js';
 import { checkVectors } from '../../models/backend/transform.js';
-import type { OnnxRuntime } from '../../numeric/onnx/runtime.js';
+import { openNetwork, type OnnxRuntime } from '../../numeric/onnx/runtime.js';
+import { behindSegmenter } from '../encoders/detected-speech.js';
 import type { EncodeOptions, Encoder } from '../encoders/encoder.js';
 import { networkEncoder } from '../encoders/network-encoder.js';
 import { audioOf, type AudioInMemory } from '../encoders/recording.js';
@@ -27,11 +28,15 @@ export interface ReadingOptions extends ChannelOption {
   readonly salvage?: boolean;
 }
 
-export type EncoderModel = Pick<Recogniser, 'streams' | 'sampleRate' | 'bandwidth'>;
+export type EncoderModel = Pick<Recogniser, 'streams' | 'sampleRate' | 'bandwidth' | 'segmenter'>;
 
 export async function openEncoder(model: EncoderModel, runtime?: OnnxRuntime): Promise<Encoder> {
   const network = networkOf(model);
-  return network ? networkEncoder(network, runtime) : statisticsEncoder(statisticsBranches(model));
+  const encoder = network
+    ? await networkEncoder(network, runtime)
+    : statisticsEncoder(statisticsBranches(model));
+  if (!model.segmenter) return encoder;
+  return behindSegmenter(model, encoder, await openNetwork(model.segmenter.bytes, 'the detector', runtime));
 }
 
 export function checkTakesAudio({ streams }: EncoderModel, where?: string): void {

@@ -32,9 +32,10 @@ import {
   type ReadingOptions,
   type RecordingInput,
 } from './listener.js';
+import { withDetector, type DetectorOption } from './resolve-detector.js';
 import { BROWSER_MODELS, resolveModel, type BuiltInModels, type ModelSource } from './resolve-model.js';
 
-export interface OpenRecogniserOptions extends HubOptions {
+export interface OpenRecogniserOptions extends HubOptions, DetectorOption {
   /** For a neural model. By default `onnxruntime-node` is imported, or else `onnxruntime-web`. */
   readonly runtime?: OnnxRuntime;
 }
@@ -88,7 +89,7 @@ export async function openWith(
   source: ModelSource,
   options: OpenRecogniserOptions,
 ): Promise<OpenRecogniser> {
-  const model = await resolveModel(source, builtIn, options);
+  const model = await withDetector(await resolveModel(source, builtIn, options), builtIn, options);
   const encoder = await openEncoder(model, options.runtime);
   let isOpen = true;
 

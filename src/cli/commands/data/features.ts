@@ -1,17 +1,28 @@
+import { join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { readSettingsFile } from '../../../core/io/settings-file.js';
 import { counted, formatCount } from '../../../core/text/text.js';
+import type { WorkOptions } from '../../../core/work/work.js';
+import type { Corpus } from '../../../corpus/corpus.js';
 import { readCorpus } from '../../../corpus/read-corpus.js';
+import { featureSettings } from '../../../features/settings/presets.js';
 import { refuseSettings } from '../../../features/settings/setting-rules.js';
 import {
   extractFeatures,
   type ExtractedFeatures,
   type ExtractFeaturesOptions,
 } from '../../../extraction/features/extract-features.js';
+import { NODE_MODELS } from '../../../node/open-recogniser.js';
+import { storeSpeechMasks } from '../../../speakers/batch/speech-masks.js';
+import { resolveDetector } from '../../../speakers/recogniser/resolve-detector.js';
+import { claimCacheFolder } from '../../../store/cache/cache-folder.js';
 import { openStore } from '../../../store/open-store.js';
+import type { Store } from '../../../store/store.js';
+import type { FeatureSettings } from '../../../features/settings/settings.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addFeatureFlags, featureSettingsOf, type FeatureFlags } from '../../flags/feature-flags.js';
 import { addExamples, jsonFlag, textOptionsOf, wholeNumber } from '../../flags/flags.js';
+import { detectorFlag } from '../../flags/recogniser-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
@@ -20,6 +31,7 @@ interface Flags extends CorpusFlags, FeatureFlags, WorkFlags, JsonFlag {
   readonly dtype: 'float32' | 'float16';
   readonly skipBad?: boolean;
   readonly speechMasks?: string;
+  readonly detector?: string;
   readonly copies?: number;
   readonly augment?: string;
 }
@@ -66,13 +78,34 @@ function print(flags: Flags, { store, ...counts }: ExtractedFeatures, settings: 
   ]);
 }
 
+/** The neural detector's masks stay in a cache beside the store, so that bringing it up to date does not find them again. */
+async function masksOf(
+  flags: Flags,
+  corpus: Corpus,
+  settings: FeatureSettings | undefined,
+  work: WorkOptions,
+): Promise<Store | undefined> {
+  if (flags.speechMasks !== undefined) return openStore(flags.speechMasks);
+  if (flags.detector === undefined) return undefined;
+  if (!settings) refuseSettings('--detector needs a preset.', 'Pass --preset too.');
+  const segmenter = await resolveDetector(flags.detector, NODE_MODELS, work);
+  if (!segmenter) return undefined;
+  const cache = `${resolve(flags.out)}.sonorant-cache`;
+  const release = claimCacheFolder(cache);
+  const recipe = { segmenter, settings, needsSpeech: false };
+  const options = { ...work, skipBad: flags.skipBad };
+  return (await storeSpeechMasks(corpus, join(cache, 'speech'), recipe, options).finally(release)).store;
+}
+
 async function run(path: string, flags: Flags): Promise<void> {
-  const settings = await featureSettingsOf(flags);
+  const given = await featureSettingsOf(flags);
+  const settings =
+    given && flags.detector === 'energy' ? featureSettings(given, { detectSpeech: true }) : given;
   const augment = await copiesOf(flags);
-  const speechMasks = flags.speechMasks === undefined ? undefined : openStore(flags.speechMasks);
   const { out, dtype, skipBad } = flags;
   const extracted = await withWork(flags, async (work) => {
     const corpus = await readCorpus(path, { ...corpusOptionsOf(flags), ...work });
+    const speechMasks = await masksOf(flags, corpus, settings, work);
     return extractFeatures(corpus, out, { settings, dtype, skipBad, speechMasks, augment, ...work });
   });
   print(flags, extracted, settings);
@@ -89,6 +122,7 @@ export function define(command: Command): void {
     )
     .option('--skip-bad', 'leave out bad files and record them, instead of failing')
     .option('--speech-masks <store>', "speech masks by id, in place of the detector's")
+    .addOption(detectorFlag('as the preset says').conflicts('speechMasks'))
     .option('--copies <n>', 'augmented copies to add for each utterance', wholeNumber())
     .option('--augment <file>', 'their effects, as YAML or JSON (default: reverb, channel and noise)')
     .addOption(jsonFlag())

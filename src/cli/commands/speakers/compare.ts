@@ -11,6 +11,7 @@ import {
 import { addExamples, jsonFlag } from '../../flags/flags.js';
 import {
   addEncoderFlags,
+  detectorFlag,
   modelFlag,
   recogniserOf,
   type RecogniserFlags,
@@ -57,7 +58,8 @@ export function define(command: Command): void {
   command
     .argument('<first>', 'a recording: the longer or cleaner one')
     .argument('<second>', 'another')
-    .addOption(modelFlag());
+    .addOption(modelFlag())
+    .addOption(detectorFlag());
   addDecisionFlags(command).addOption(jsonFlag()).action(run);
   addExamples(addRecordingFlags(addEncoderFlags(command)), {
     'sonorant compare a.wav b.wav --model neural': 'Are these one person?',

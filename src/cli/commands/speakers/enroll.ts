@@ -11,7 +11,7 @@ import { createSpeakersOutput, loadSpeakers, speakerParts } from '../../../speak
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addExamples, jsonFlag } from '../../flags/flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
-import { addEncoderFlags, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
+import { addEncoderFlags, detectorFlag, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
 import { reportWarnings } from '../../flags/recording-flags.js';
 import { findSpeaker, speakersFlag, speakersOf, type SpeakerFlags } from '../../flags/speaker-flags.js';
 import { threadsFlag, withWork, type WorkFlags } from '../../flags/work-flags.js';
@@ -54,6 +54,7 @@ export function define(command: Command): void {
     .argument('[recordings...]', 'audio files, or a corpus that names its speakers')
     .option('--speaker <name>', 'who all the recordings are of')
     .addOption(modelFlag())
+    .addOption(detectorFlag())
     .addOption(speakersFlag())
     .option('--replace', 'forget the earlier recordings of these speakers, instead of adding to them')
     .addOption(new Option('--remove <name>', 'remove a speaker').conflicts(['speaker', 'replace']))

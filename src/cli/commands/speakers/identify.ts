@@ -13,7 +13,7 @@ import {
   type DecisionFlags,
 } from '../../flags/decision-flags.js';
 import { addExamples, jsonFlag, wholeNumber } from '../../flags/flags.js';
-import { addEncoderFlags, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
+import { addEncoderFlags, detectorFlag, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
 import {
   addRecordingFlags,
   recordingAt,
@@ -98,6 +98,7 @@ export function define(command: Command): void {
   command
     .argument('<audio...>', 'one or more recordings, or - for standard input')
     .addOption(modelFlag())
+    .addOption(detectorFlag())
     .addOption(speakersFlag());
   addDecisionFlags(command)
     .option('--top <n>', 'how many speakers to list', wholeNumber(1), 5)

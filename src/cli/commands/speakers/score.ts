@@ -21,7 +21,7 @@ import { openStore } from '../../../store/open-store.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addDecisionFlags, backgroundOf, type DecisionFlags } from '../../flags/decision-flags.js';
 import { addExamples, jsonFlag } from '../../flags/flags.js';
-import { addEncoderFlags, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
+import { addEncoderFlags, detectorFlag, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
 import { SPEAKERS_FILE, speakersFlag, speakersOf, type SpeakerFlags } from '../../flags/speaker-flags.js';
 import {
   addStoreModelFlags,
@@ -156,6 +156,7 @@ export function define(command: Command): void {
     .argument('<test>', 'a corpus of recordings, or a store of vectors, statistics or features')
     .requiredOption('--out <file>', 'the scores: speaker, utterance and score, tab-separated')
     .addOption(modelFlag())
+    .addOption(detectorFlag())
     .addOption(speakersFlag())
     .addOption(
       new Option('--enroll <corpus>', 'enroll from this corpus or store instead').conflicts('speakers'),

@@ -9,7 +9,7 @@ import {
   type DecisionFlags,
 } from '../../flags/decision-flags.js';
 import { addExamples, jsonFlag } from '../../flags/flags.js';
-import { addEncoderFlags, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
+import { addEncoderFlags, detectorFlag, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
 import {
   addRecordingFlags,
   recordingAt,
@@ -63,6 +63,7 @@ export function define(command: Command): void {
     .argument('<audio>', 'the recording, or - for standard input')
     .requiredOption('--speaker <name>', 'who it claims to be')
     .addOption(modelFlag())
+    .addOption(detectorFlag())
     .addOption(speakersFlag());
   addDecisionFlags(command)
     .option('--strict', `exit with status ${EXIT_NOT_ACCEPTED} unless the recording is accepted`)

@@ -1,0 +1,71 @@
+// Follows the segmenter's voices from each window into the next, which overlaps it by half.
+import type { Network } from '../../numeric/onnx/runtime.js';
+import { addScaled, dot } from '../../numeric/vectors.js';
+import { FRAME_SAMPLES, segmentWindow, WINDOW_FRAMES } from './segmenter.js';
+
+/** For every 10 ms, 1 where one voice speaks. A person who pauses for some seconds comes back as a new track. */
+export type Track = Uint8Array;
+
+const HOP_FRAMES = WINDOW_FRAMES / 2;
+/** A voice continues a track if they speak together for this many frames. */
+const LEAST_SHARED_FRAMES = 15;
+
+function windowStarts(frames: number): number[] {
+  const last = Math.max(frames - WINDOW_FRAMES, 0);
+  const hops = Math.ceil(last / HOP_FRAMES);
+  return Array.from({ length: hops + 1 }, (_, k) => (k === 0 ? 0 : Math.round((k * last) / hops)));
+}
+
+/** For each voice, the earlier voice that it continues, or -1. The pairs that share most are joined first. */
+function matchVoices(
+  earlier: readonly Float32Array[],
+  voices: readonly Float32Array[],
+  shift: number,
+): number[] {
+  const pairs = earlier.flatMap((before, from) =>
+    voices.map((voice, to) => ({ from, to, shared: dot(before.subarray(shift), voice) })),
+  );
+  const matches = voices.map(() => -1);
+  for (const { from, to, shared } of pairs.sort((a, b) => b.shared - a.shared))
+    if (shared >= LEAST_SHARED_FRAMES && matches[to] < 0 && !matches.includes(from)) matches[to] = from;
+  return matches;
+}
+
+/** The voices in a minute or so of samples at the segmenter's rate. At most two speak at once. */
+export async function findTracks(network: Network, samples: Float32Array): Promise<Track[]> {
+  const frames = Math.ceil(samples.length / FRAME_SAMPLES);
+  const [weights, speech, overlap] = [0, 1, 2].map(() => new Float32Array(frames));
+  const sums: Float32Array[] = [];
+  let last = { start: 0, voices: [] as readonly Float32Array[], tracks: [] as number[] };
+  for (const start of windowStarts(frames)) {
+    const window = samples.subarray(start * FRAME_SAMPLES, (start + WINDOW_FRAMES) * FRAME_SAMPLES);
+    const found = await segmentWindow(network, window);
+    // The network is surest in the middle of its window.
+    const taper = found.speech.map((_, t) => Math.min(t + 1, WINDOW_FRAMES - t));
+    const add = (total: Float32Array, values: Float32Array): void =>
+      addScaled(
+        total.subarray(start),
+        values.map((value, t) => value * taper[t]),
+      );
+    const tracks = matchVoices(last.voices, found.voices, start - last.start).map((from) =>
+      from < 0 ? sums.push(new Float32Array(frames)) - 1 : last.tracks[from],
+    );
+    addScaled(weights.subarray(start), taper);
+    add(speech, found.speech);
+    add(overlap, found.overlap);
+    found.voices.forEach((voice, v) => add(sums[tracks[v]], voice));
+    last = { start, voices: found.voices, tracks };
+  }
+
+  const tracks = sums.map(() => new Uint8Array(frames));
+  for (let t = 0; t < frames; t++) {
+    const speaking = Number(2 * speech[t] > weights[t]) + Number(2 * overlap[t] > weights[t]);
+    for (let n = 0; n < speaking; n++) {
+      let best = -1;
+      for (let k = 0; k < sums.length; k++)
+        if (!tracks[k][t] && (best < 0 || sums[k][t] > sums[best][t])) best = k;
+      tracks[best][t] = 1;
+    }
+  }
+  return tracks.filter((track) => track.includes(1));
+}

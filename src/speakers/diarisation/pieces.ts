@@ -1,0 +1,126 @@
+// Cuts speech into short pieces of one voice each, and embeds each of them once.
+import { resampleSamples } from '../../audio/resample.js';
+import { frameCount, framingOf } from '../../features/spectra/framing.js';
+import { sum } from '../../numeric/vectors.js';
+import type { Network } from '../../numeric/onnx/runtime.js';
+import { detectByEnergy, MASK_SECONDS, maskedSamples } from '../detectors/energy-detector.js';
+import { SEGMENTER_RATE } from '../detectors/segmenter.js';
+import { findTracks, type Track } from '../detectors/voice-tracks.js';
+import { levelled } from '../encoders/altered-copies.js';
+import { encodeMasked } from '../encoders/detected-speech.js';
+import type { Encoder } from '../encoders/encoder.js';
+import type { NetworkEncoder } from '../encoders/network-encoder.js';
+import type { Sound } from '../encoders/sound.js';
+import { networkOf, statisticsBranches, type Recogniser } from '../recogniser-model.js';
+import { embeddingOf } from '../recogniser/enroll.js';
+import { heardOf } from '../recogniser/heard.js';
+import { withoutCrosstalk } from './crosstalk.js';
+
+export interface Piece {
+  /** In frames of 10 ms. */
+  readonly start: number;
+  readonly end: number;
+  /** Of those, how many hold no other voice. */
+  readonly alone: number;
+  readonly channel: number;
+  /** Pieces of one track are probably one person's. */
+  readonly track: number;
+  readonly embedding: Float32Array;
+}
+
+/** The open models that make pieces. With no segmenter, speech is found by its energy. */
+export interface PieceModels {
+  readonly model: Recogniser;
+  readonly encoder: Encoder;
+  readonly segmenter?: Network;
+}
+
+/** Frames. The energy detector cannot hear a change of speaker, so its pieces are shorter. */
+const LONGEST = { neural: 300, energy: 200 };
+/** Less than this is a click or a flicker of the detector. */
+const SHORTEST = 10;
+/** A piece's sound is widened to this, if need be with another voice in it. */
+const LEAST_EMBEDDED = 40;
+/** A piece goes on through a pause of up to this. */
+const LONGEST_PAUSE = 20;
+
+/** The stretches [start, end) of a track, within [from, to). */
+function stretchesOf(track: Track, from: number, to: number): [number, number][] {
+  const stretches: [number, number][] = [];
+  for (let t = from; t < to; t++) {
+    if (!track[t]) continue;
+    const last = stretches.at(-1);
+    if (last && t - last[1] <= LONGEST_PAUSE) last[1] = t + 1;
+    else stretches.push([t, t + 1]);
+  }
+  return stretches.filter(([start, end]) => end - start >= SHORTEST);
+}
+
+function divide([start, end]: [number, number], longest: number): [number, number][] {
+  const count = Math.ceil((end - start) / longest);
+  const at = (i: number): number => start + Math.round((i * (end - start)) / count);
+  return Array.from({ length: count }, (_, i) => [at(i), at(i + 1)]);
+}
+
+export const soundFrom = (
+  samples: Float32Array,
+  where: string,
+): Sound & { readonly samples: Float32Array } => ({
+  where,
+  cautions: [],
+  samples,
+  chunks: () => [samples],
+});
+
+async function embed({ model, encoder }: PieceModels, samples: Float32Array): Promise<Float32Array> {
+  const least = LEAST_EMBEDDED * MASK_SECONDS * SEGMENTER_RATE;
+  // Only a recording that is itself so short has to be repeated.
+  const whole =
+    samples.length < least
+      ? Float32Array.from({ length: least }, (_, i) => samples[i % samples.length])
+      : samples;
+  const sound = soundFrom(
+    levelled(resampleSamples(whole, SEGMENTER_RATE, model.sampleRate)),
+    'A piece of speech',
+  );
+  if (networkOf(model)) return (encoder as NetworkEncoder).embedAll(sound);
+  const encoded = await encodeMasked(statisticsBranches(model), sound, (settings) =>
+    new Uint8Array(frameCount(framingOf(settings), sound.samples.length)).fill(1),
+  );
+  return embeddingOf(model, heardOf(model, sound, encoded));
+}
+
+/** The pieces within frames [from, to) of channels at the segmenter's rate. The rest of the samples are context. */
+export async function findPieces(
+  models: PieceModels,
+  channels: readonly Float32Array[],
+  from: number,
+  to: number,
+): Promise<Piece[]> {
+  const { segmenter } = models;
+  const pieces: Piece[] = [];
+  for (const [channel, samples] of channels.entries()) {
+    const heard = segmenter
+      ? await findTracks(segmenter, samples)
+      : [detectByEnergy(samples, SEGMENTER_RATE, 10).mask];
+    const tracks = withoutCrosstalk(heard, channels, channel);
+    for (const [index, track] of tracks.entries()) {
+      const others = tracks.filter((other) => other !== track);
+      const ranges = stretchesOf(track, from, to).flatMap((stretch) =>
+        divide(stretch, LONGEST[segmenter ? 'neural' : 'energy']),
+      );
+      for (const [start, end] of ranges) {
+        const mask = new Uint8Array(track.length);
+        for (let t = start; t < end; t++) mask[t] = Number(!others.some((other) => other[t]));
+        const alone = sum(mask);
+        if (alone < LEAST_EMBEDDED) {
+          const margin = Math.max(Math.ceil((LEAST_EMBEDDED - end + start) / 2), 0);
+          mask.fill(1, Math.max(start - margin, 0), end + margin);
+        }
+        const embedding = await embed(models, maskedSamples(samples, mask, SEGMENTER_RATE));
+        pieces.push({ start, end, alone, channel, track: index, embedding });
+      }
+    }
+  }
+  return pieces.sort((a, b) => a.start - b.start);
+}
