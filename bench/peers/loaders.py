@@ -37,7 +37,8 @@ def stored_cuts():
     def cut(id, frames, writer):
         seconds = len(frames) / 100
         key = writer.write(id, frames)
-        features = Features("kaldi-fbank", *frames.shape, 0.01, 16000, 0, seconds, writer.name, writer.storage_path, key)
+        place = writer.name, writer.storage_path, key
+        features = Features("kaldi-fbank", *frames.shape, 0.01, 16000, 0, seconds, *place, id, channels=0)
         return MonoCut(id, 0, seconds, 0, [SupervisionSegment(id, id, 0, seconds, text="")], features)
 
     with NumpyFilesWriter(path.with_name("lhotse")) as writer:
