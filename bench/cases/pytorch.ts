@@ -1,9 +1,12 @@
-// Batches as a PyTorch loop receives them, beside Lhotse. Both may use every core.
+// Batches as a PyTorch loop receives them, beside Lhotse. Both may use every core. Each of our passes
+// starts a process, which is timed too, so the passes that repeat their data stand for larger corpora.
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { extractFeatures, featureSettings, readCorpus } from '../../dist/node/index.js';
 import { compare, sharedData, type BenchCase, type Contender } from '../harness.js';
+
+const AUDIO_EPOCHS = 4;
 
 const inCheckout = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const env = {
@@ -34,26 +37,26 @@ const run: BenchCase = async (scratch) => {
   const { store } = await extractFeatures(await readCorpus(sharedData('data', 'speechocean')), path, {
     settings,
   });
-  for (const epochs of [1, 5]) {
+  for (const epochs of [1, 10]) {
     await compare({
       title: `Stored 80-band features in buckets of 200 s, ${epochs} × 3.2 hours a pass`,
       amount: epochs * store.length,
       unit: 'utterances',
       tolerance: 1e-6,
-      rounds: 5,
+      rounds: 3,
       contenders: contenders('stored', path, epochs),
     });
   }
 
   const manifest = sharedData('data', 'an4', 'train.csv');
   await compare({
-    title: 'FLAC with speed change and recorded noise, 80-band features and SpecAugment, in buckets of 200 s',
-    amount: (await readCorpus(manifest)).table.length,
+    title: `The same from FLAC, with speed change, recorded noise and SpecAugment, ${AUDIO_EPOCHS} × 27 minutes a pass`,
+    amount: AUDIO_EPOCHS * (await readCorpus(manifest)).table.length,
     unit: 'utterances',
     // Each draws its own speeds, so only the number of utterances is exact.
     tolerance: 0.02,
     rounds: 3,
-    contenders: contenders('audio', manifest, sharedData('data', 'sounds', 'train', 'noise')),
+    contenders: contenders('audio', manifest, AUDIO_EPOCHS, sharedData('data', 'sounds', 'train', 'noise')),
   });
 };
 export default run;

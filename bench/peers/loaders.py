@@ -9,9 +9,8 @@ import torch
 from serve import serve
 from torch.utils.data import DataLoader
 
-library, workers, source, path, extra = sys.argv[1:]
-workers, path = int(workers), Path(path)
-epochs = int(extra) if source == "stored" else 1
+library, workers, source, path, epochs, *noise = sys.argv[1:]
+workers, path, epochs = int(workers), Path(path), int(epochs)
 SECONDS, BUCKETS, SNR = 200, 10, (10, 20)
 
 
@@ -20,7 +19,7 @@ def sonorant_passes():
     if source == "audio":
         settings |= {
             "preset": "kaldi-fbank", "bands": 80, "sample_scale": 1, "high_frequency": -400, "edges": "mirror",
-            "augment": {"speed": {"probability": 2 / 3}, "noise": {"folder": extra, "snr": SNR, "probability": 0.5}},
+            "augment": {"speed": {"probability": 2 / 3}, "noise": {"folder": noise[0], "snr": SNR, "probability": 0.5}},
             "spec_augment": {"preset": "lhotse"},
         }
     batches = sonorant.Batches(path, **settings)
@@ -62,7 +61,7 @@ def lhotse_passes():
     else:
         with open(path, newline="") as manifest:
             cuts = audio_cuts(path.parent / row["path"] for row in csv.DictReader(manifest))
-        noises = audio_cuts(sorted(Path(extra).glob("*.ogg"))).drop_supervisions()
+        noises = audio_cuts(sorted(Path(noise[0]).glob("*.ogg"))).drop_supervisions()
         steps = {
             "cut_transforms": [
                 dataset.PerturbSpeed([0.9, 1.1], p=2 / 3),

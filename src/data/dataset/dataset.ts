@@ -25,21 +25,51 @@ export function andThen<Value, Next>(
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
-/** The items at `rows`, in that order. Those that load asynchronously load side by side. */
+/** Whether a promise settles without waiting for anything outside this thread. */
+async function settlesAtOnce(promise: Promise<unknown>): Promise<boolean> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const waited = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, 0, false)));
+  try {
+    return await Promise.race([promise.then(() => true), waited]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * One item is finished before the next begins, so that its working arrays stay in the processor's cache and die
+ * young. Each time that items wait, as for a program or a thread, twice as many are begun together.
+ */
+async function loadRest<Item>(
+  begun: Promise<Item>[],
+  count: number,
+  load: (at: number) => Item | Promise<Item>,
+): Promise<Item[]> {
+  for (let together = 1; begun.length < count;) {
+    if (!(await settlesAtOnce(Promise.allSettled(begun.slice(-together))))) together *= 2;
+    for (let i = 0; i < together && begun.length < count; i++) {
+      const at = begun.length;
+      begun.push(new Promise((resolve) => resolve(load(at))));
+    }
+  }
+  return Promise.all(begun);
+}
+
+/** The items at `rows`, in that order. */
 export function getMany<Item>(
   dataset: Dataset<Item>,
   rows: readonly number[],
   epoch: number,
 ): Item[] | Promise<Item[]> {
-  const items: (Item | Promise<Item>)[] = [];
-  const isPending = (item: unknown): boolean => item instanceof Promise;
-  try {
-    for (const row of rows) items.push(dataset.get(row, epoch));
-  } catch (error) {
-    void Promise.allSettled(items);
-    throw error;
+  const load = (at: number): Item | Promise<Item> => dataset.get(rows[at], epoch);
+  const items: Item[] = [];
+  while (items.length < rows.length) {
+    const item = load(items.length);
+    if (item instanceof Promise)
+      return loadRest([...items.map((loaded) => Promise.resolve(loaded)), item], rows.length, load);
+    items.push(item);
   }
-  return items.some(isPending) ? Promise.all(items) : (items as Item[]);
+  return items;
 }
 
 /** Plain data with arrays of its own. */
