@@ -44,7 +44,7 @@ async function samplesOf(source, settings) {
 /** Every array of every batch, under its name in lower case. */
 async function expectBatches(samples, batches, main = 'features') {
   expect(samples).toHaveLength(batches.length);
-  for (const [index, { batch: _, texts: __, ...sample }] of samples.entries()) {
+  for (const [index, sample] of samples.entries()) {
     const { ids, arrays, lengths, mask } = await batches.get(index, 0);
     const named = Object.entries(arrays).map(([name, tensor]) => [
       name === main ? 'features' : name.toLowerCase(),
@@ -54,7 +54,9 @@ async function expectBatches(samples, batches, main = 'features') {
       Object.entries(files)
         .map(([name, file]) => [name, file.shape, String(file.data ?? file)])
         .sort();
-    expect(bytes(sample)).toEqual(bytes({ ...Object.fromEntries(named), ids, lengths, mask }));
+    expect(bytes(sample).filter(([name]) => name !== 'batch' && name !== 'texts')).toEqual(
+      bytes({ ...Object.fromEntries(named), ids, lengths, mask }),
+    );
   }
 }
 

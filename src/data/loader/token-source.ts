@@ -70,7 +70,8 @@ export function saveTokenSource(pairs: string, source: TokenSource): void {
   const { path } = files();
   const fromPairs = (given: string): string =>
     path.relative(files().realPath(pairs), files().realPath(given)).replaceAll(path.sep, '/');
-  writeAll(files().create(path.join(pairs, NOTE)), [encodeJson(FORMAT, withPaths(source, fromPairs))]);
+  const parts = [encodeJson(FORMAT, withPaths(source, fromPairs))];
+  writeAll(files().create(path.join(pairs, NOTE)), parts);
 }
 
 function loadTokenSource(pairs: string): TokenSource {
