@@ -5,6 +5,13 @@ import { createSpectrogram } from './spectrogram.js';
 import { byId, showModel, showNotes, showResult, showSpeakers } from './view.js';
 
 const LONGEST_RECORDING_SECONDS = 60;
+const DOUBTS = {
+  'near-threshold': 'it is close, so try again',
+  'too-little-speech': 'say a little more',
+  'several-voices': 'the channels hold different voices',
+  'no-basis': 'enrol a few more people, to compare with',
+  'unsupported-rate': 'this model cannot be that strict',
+};
 
 const [enrolling, testing, modelling] = ['enroll', 'test', 'model'].map(byId);
 const spectrogram = createSpectrogram(byId('spectrogram'));
@@ -58,7 +65,9 @@ function useModel(name, bytes) {
 function addRecordings(recordings) {
   let name = byId('name').value.trim();
   for (let number = 1; !name; number++) if (!speakers.has(`Speaker ${number}`)) name = `Speaker ${number}`;
-  const speaker = enroll(recogniser, speakers.get(name) ?? name, recordings);
+  const speaker = enroll(recogniser, speakers.get(name) ?? name, recordings, {
+    others: [...speakers.values()],
+  });
   speakers.set(name, speaker);
   speakersChanged();
   byId('name').value = '';
@@ -69,7 +78,7 @@ function answer([audio]) {
   byId('result').replaceChildren();
   lastTest = audio;
   const claimed = byId('question').value;
-  const options = { falseAcceptRate: Number(byId('strictness').value) };
+  const options = { falseAcceptRate: Number(byId('strictness').value), others: [...speakers.values()] };
   const started = performance.now();
   let result;
   if (claimed) {
@@ -81,6 +90,7 @@ function answer([audio]) {
     const headline = speaker === null ? 'Nobody who is enrolled' : `That is ${speaker}`;
     result = { ...rest, headline, matched: speaker !== null };
   }
+  if (result.decision === 'unsure') result.headline = `Not sure: ${DOUBTS[result.reason]}`;
   showResult({ ...result, milliseconds: performance.now() - started });
   return result.warnings;
 }

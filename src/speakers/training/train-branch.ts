@@ -39,6 +39,7 @@ export interface Curve {
 }
 
 export interface TrainedBranch {
+  /** The branch. Caches hold it under this name. */
   readonly stream: StatisticsBranch;
   readonly curves: readonly Curve[];
   /** Kept so that a resumed run gives them too. */
@@ -55,7 +56,7 @@ const COHORT_PROBES = 2;
 const allRows = (speakers: readonly Uint32Array[]): Uint32Array =>
   Uint32Array.from(speakers.flatMap((rows) => Array.from(rows))).sort();
 
-/** What events and reports call a part of a stream. */
+/** What events and reports call a part of a branch. */
 function nameOf(part: string, { set, recipe }: BranchJob): string {
   return set.stores.length > 1 ? `${part} (${recipe.name})` : part;
 }
@@ -143,12 +144,12 @@ export function branchSides(
 }
 
 async function withCohorts(
-  stream: StatisticsBranch,
+  branch: StatisticsBranch,
   job: BranchJob,
   work: WorkOptions,
 ): Promise<StatisticsBranch> {
   const { set, index, speakers } = job;
-  const { chain, speakersOf, testsOf } = branchSides(stream, job, work);
+  const { chain, speakersOf, testsOf } = branchSides(branch, job, work);
   const members = speakers.slice(0, MOST_COHORT_SPEAKERS);
   const side = speakersOf(
     members.map((rows) => itemsWithCopies(set, index, rows.subarray(0, COHORT_RECORDINGS), 1)),
@@ -156,13 +157,13 @@ async function withCohorts(
   const { enrolled } = (await enrollSide(chain, side, work)).packed.own;
   const items = itemsWithCopies(set, index, allRows(members.map((rows) => rows.subarray(-COHORT_PROBES))), 0);
   const block = testsOf(items).blockOf(indexRange(items.length));
-  const symmetric = stream.systems.every((system) => isCosine(system.scorer));
+  const symmetric = branch.systems.every((system) => isCosine(system.scorer));
   const probes = symmetric ? [] : await executorOf(work).run(probeTask, { chain, block }, work.signal);
-  const systems = stream.systems.map((system, i) => ({
+  const systems = branch.systems.map((system, i) => ({
     ...system,
     cohort: { speakers: enrolled[i].vectors, probes: probes[i] },
   }));
-  return { ...stream, systems };
+  return { ...branch, systems };
 }
 
 /** Identifies all that a job's result depends on. */
@@ -171,7 +172,7 @@ export function jobKey({ set, index, recipe, speakers, sizes, withCohort, seed }
   return fingerprint(['stream', features, recipe, speakers, sizes, withCohort, seed]);
 }
 
-/** Trains one stream's background model, systems and cohorts on some speakers, unless the cache holds them. */
+/** Trains one branch's background model, systems and cohorts on some speakers, unless the cache holds them. */
 export async function trainBranch(job: BranchJob, options: WorkOptions): Promise<TrainedBranch> {
   const key = jobKey(job);
   const record = cachedRecord<TrainedBranch>(job.cache, key);

@@ -119,7 +119,7 @@ export async function trainOnFeatures(
   const { speakers } = set;
   checkTrainable(speakers, set.source);
   const rows = speakers.flatMap((own) => Array.from(own));
-  // The last stream has the strictest speech detector.
+  // The last branch has the strictest speech detector.
   const last = recipes.length - 1;
   const frames = sum(rows.map((row) => set.stores[last].rowCount(set.items[last][row])));
   const supported = supportedSizes(

@@ -11,7 +11,7 @@ import { extractBranches, skippedOf, type BranchStores } from '../batch/extract-
 import { settleSkipped, type Skipped } from '../batch/skipped.js';
 import { COPIES, type BranchRecipe } from './recipe.js';
 
-/** The training recordings, in each stream's store. Recordings are rows of the corpus. */
+/** The training recordings, in each branch's store. Recordings are rows of the corpus. */
 export interface TrainingSet extends BranchStores {
   /** What errors call the corpus. */
   readonly source: string;
@@ -87,14 +87,14 @@ export function settleParts(
   );
 }
 
-/** The items in one stream's store of these recordings, each followed by its first `copies` copies. */
+/** The items in one branch's store of these recordings, each followed by its first `copies` copies. */
 export function itemsWithCopies(
   set: TrainingSet,
-  stream: number,
+  branch: number,
   rows: ArrayLike<number>,
   copies: number,
 ): Uint32Array {
   const versions = Math.min(copies, set.copies) + 1;
   const items = new Uint32Array(rows.length * versions);
-  return items.map((_, at) => set.items[stream][rows[Math.floor(at / versions)]] + (at % versions));
+  return items.map((_, at) => set.items[branch][rows[Math.floor(at / versions)]] + (at % versions));
 }
