@@ -30,7 +30,9 @@ test.each([
   expect(metafile.outputs['out/stdin.js'].exports.toSorted()).toEqual(names.sort());
   expect(warnings).toEqual([]);
   expect(
-    Object.keys(metafile.inputs).filter((path) => /h5wasm|resvg|bullmq|piscina|^dist\/node/.test(path)),
+    Object.keys(metafile.inputs).filter((path) =>
+      /h5wasm|onnxruntime|resvg|bullmq|piscina|^dist\/node/.test(path),
+    ),
   ).toEqual([]);
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
   expect(imports.filter(({ external }) => external)).toEqual([]);

@@ -1,24 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { synthesiseSpeech } from '../../src/audio/synthesis/synthesise-speech.js';
 import { keyedRandom } from '../../src/core/random.js';
 import { cellAt, selectUtterances, utteranceAt } from '../../src/corpus/corpus.js';
 import { readUtterance } from '../../src/corpus/utterance-audio.js';
 import * as sonorant from '../../src/index.js';
 import { fuseScores } from '../../src/speakers/scoring/fusion.js';
 import { scratchFolder } from '../support/scratch.js';
+import { mono, say } from './voices.js';
 
 const { enroll, identify, verify, resample } = sonorant;
 const folder = scratchFolder();
-const say = (speaker, take, sampleRate = 16_000) =>
-  synthesiseSpeech({
-    speaker,
-    take,
-    sampleRate,
-    words: ['one', 'seven', 'three', 'nine', 'five'].slice(take % 2),
-  }).audio;
-const mono = (samples) => ({ sampleRate: 16_000, channels: [samples] });
 
 let corpus, recogniser, speakers;
 beforeAll(async () => {

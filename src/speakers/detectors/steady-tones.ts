@@ -9,6 +9,8 @@ const TONE_SHARE = 0.9;
 const STEADY = 0.985;
 /** 0.12 s. */
 const LEAST_FRAMES = 12;
+/** Ringing is two close tones, which beat. They are a multiple of 10 Hz apart, so the beat repeats after 0.1 s. */
+const BEAT_FRAMES = 10;
 /** The frames whose windows overlap a tone's ends. */
 const EDGE_FRAMES = 3;
 
@@ -22,13 +24,15 @@ const isLike = (a: Float32Array, b: Float32Array): boolean =>
 /** 1 for each frame of a steady tone, from mel powers every 10 ms. */
 export function findTones(powers: Frames): Uint8Array {
   const tones = new Uint8Array(powers.rows);
-  for (let start = 0; start < powers.rows;) {
-    const first = rowOf(powers, start);
-    let end = start + 1;
-    while (end < powers.rows && isLike(first, rowOf(powers, end))) end++;
-    const isTone = end - start >= LEAST_FRAMES && isConcentrated(rowOf(powers, (start + end) >> 1));
-    if (isTone) tones.fill(1, Math.max(0, start - EDGE_FRAMES), end + EDGE_FRAMES);
-    start = isTone ? end : start + 1;
+  // Each frame is like the run's first or, with a `lag`, like the one that many frames before it.
+  for (const lag of [0, BEAT_FRAMES]) {
+    for (let start = lag; start < powers.rows;) {
+      let end = start;
+      while (end < powers.rows && isLike(rowOf(powers, lag ? end - lag : start), rowOf(powers, end))) end++;
+      const isTone = end - start >= LEAST_FRAMES && isConcentrated(rowOf(powers, (start + end) >> 1));
+      if (isTone) tones.fill(1, Math.max(0, start - lag - EDGE_FRAMES), end + EDGE_FRAMES);
+      start = isTone ? end : start + 1;
+    }
   }
   return tones;
 }

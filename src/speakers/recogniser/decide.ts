@@ -11,7 +11,7 @@ import { checkSpeaker, type Speaker } from '../gallery/speaker.js';
 import type { Recogniser } from '../recogniser-model.js';
 import { chainOf } from '../scoring/chain.js';
 import { gatherEvidence } from '../scoring/gather-evidence.js';
-import { hasSeveralVoices, isSameRecording, type Heard } from './heard.js';
+import { checkFits, hasSeveralVoices, isSameRecording, type Heard } from './heard.js';
 
 const ADVISED_SECONDS = 1;
 
@@ -78,6 +78,7 @@ export function identifyHeard(
   heard: Heard,
   options: DecisionOptions,
 ): Identification {
+  checkFits(heard, speakers[0].recordings[0]);
   const chain = chainOf(recogniser);
   const tests = testsOf(chain, gatherEvidence([[heard]]));
   const pairs = { speakers: indexRange(speakers.length), tests: new Uint32Array(speakers.length) };

@@ -9,7 +9,7 @@ import type { Recogniser } from '../recogniser-model.js';
 import { chainOf, enrollAll } from '../scoring/chain.js';
 import { gatherEvidence } from '../scoring/gather-evidence.js';
 import { likeAnotherSpeaker, unlikeOwnRecordings } from './enrolment-checks.js';
-import { hasSeveralVoices, isSameRecording, keptOf, type Heard } from './heard.js';
+import { checkFits, hasSeveralVoices, isSameRecording, keptOf, type Heard } from './heard.js';
 
 const ADVISED_SECONDS = 3;
 
@@ -98,6 +98,7 @@ export function enrollHeard(
   const recordings = typeof speaker === 'string' ? [] : [...speaker.recordings];
   const added: Heard[] = [];
   for (const one of heard.map(checkOneVoice)) {
+    checkFits(one, recordings[0] ?? others[0]?.recordings[0]);
     if (recordings.some((recording) => isSameRecording(recording, one))) continue;
     recordings.push(keptOf(one));
     added.push(one);

@@ -2,6 +2,7 @@
 import { toFrames, type FloatArray } from '../../core/arrays/matrix.js';
 import { fingerprint } from '../../core/fingerprint.js';
 import { dot } from '../../numeric/vectors.js';
+import { checkWidth } from '../../models/backend/transform.js';
 import type { Caution } from '../cautions.js';
 import type { Encoded } from '../encoders/encoder.js';
 import type { Sound } from '../encoders/sound.js';
@@ -67,4 +68,10 @@ function signatureOf({ statistics, embeddings }: RecordingEvidence): FloatArray 
 export function isSameRecording(one: RecordingEvidence, other: RecordingEvidence): boolean {
   const [a, b] = [one, other].map(signatureOf);
   return dot(a, b) >= SAME_RECORDING * Math.sqrt(dot(a, a) * dot(b, b));
+}
+
+/** Supplied embeddings may be of any length, and must be of the same one as those enrolled. */
+export function checkFits(heard: Heard, enrolled?: EnrolledRecording): void {
+  const [given, expected] = [heard, enrolled].map((one) => one?.embeddings?.full?.cols);
+  if (given !== undefined && expected !== undefined) checkWidth(given, expected, heard.where);
 }
