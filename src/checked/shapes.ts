@@ -336,7 +336,9 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const CalibrateOptions: RecordShape = { name: 'CalibrateOptions', optional: { cache: 'string', falseAcceptRate: 'number', seed: 'number', skipBad: 'boolean', cohort: Store, cohortTop: 'number', relevance: 'number', normaliseLength: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 
-/** @internal */ export const EmbedCorpusOptions: RecordShape = { name: 'EmbedCorpusOptions', optional: { speechOnly: 'boolean', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const PcmRecording: RecordShape = { name: 'PcmRecording', required: { sampleRate: 'number', samples: 'typed array' } };
+
+/** @internal */ export const EncoderSource: RecordShape = { name: 'EncoderSource', required: { encoder: ['ArrayBuffer', 'string', 'typed array'] } };
 
 /** @internal */ export const EnrolledRecording: RecordShape = { name: 'EnrolledRecording', required: { fingerprint: 'string', speechSeconds: 'number' } };
 
@@ -344,15 +346,15 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Speaker: RecordShape = { name: 'Speaker', from: 'enroll', required: { name: 'string', recogniser: 'string', speechSeconds: 'number', warnings: { each: 'string' }, recordings: { each: EnrolledRecording }, enrolled: { each: { each: Enrolled } } } };
 
-/** @internal */ export const PcmRecording: RecordShape = { name: 'PcmRecording', required: { sampleRate: 'number', samples: 'typed array' } };
+/** @internal */ export const OnnxRuntime: RecordShape = { name: 'OnnxRuntime', required: { InferenceSession: { required: { create: 'function' } }, Tensor: 'object' } };
+
+/** @internal */ export const DiarizeOptions: RecordShape = { name: 'DiarizeOptions', optional: { model: ['ArrayBuffer', 'string', 'typed array', EncoderSource, Recogniser], cache: 'string', skipBad: 'boolean', count: 'number', minCount: 'number', maxCount: 'number', speakers: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', others: { each: Speaker }, salvage: 'boolean', channel: ['number', 'string'], executor: Executor, signal: 'object', onEvent: 'function', endpoint: 'string', token: 'string', runtime: OnnxRuntime, detector: ['ArrayBuffer', 'string', 'typed array'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []], [['model', 'scores', 'metrics', 'report', 'cache'], ['split']]] };
+
+/** @internal */ export const EmbedCorpusOptions: RecordShape = { name: 'EmbedCorpusOptions', optional: { speechOnly: 'boolean', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 
 /** @internal */ export const EnrollOptions: RecordShape = { name: 'EnrollOptions', optional: { others: { each: Speaker }, channel: ['number', 'string'] } };
 
 /** @internal */ export const DecisionOptions: RecordShape = { name: 'DecisionOptions', optional: { others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'] }, results: [[['threshold', 'missRate', 'falseAcceptRate'], []]] };
-
-/** @internal */ export const EncoderSource: RecordShape = { name: 'EncoderSource', required: { encoder: ['ArrayBuffer', 'string', 'typed array'] } };
-
-/** @internal */ export const OnnxRuntime: RecordShape = { name: 'OnnxRuntime', required: { InferenceSession: { required: { create: 'function' } }, Tensor: 'object' } };
 
 /** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object', detector: ['ArrayBuffer', 'string', 'typed array'] } };
 

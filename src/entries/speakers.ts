@@ -40,3 +40,6 @@ export { trainRecogniser } from '../speakers/training/train-recogniser.js';
 export type { TrainRecogniserOptions } from '../speakers/training/train-recogniser.js';
 export type { TrainedRecogniser } from '../speakers/training/trained-recogniser.js';
 export type { Curve as TrainingCurve } from '../speakers/training/train-branch.js';
+export { diarize, type DiarizeInput, type DiarizeOptions } from '../speakers/diarisation/diarize.js';
+export type { Diarization, DiarizedRecording } from '../speakers/diarisation/diarize-sources.js';
+export type { FoundSpeaker } from '../speakers/diarisation/name-voices.js';

@@ -4,5 +4,5 @@ import './install.js';
 export * from '../index.js';
 export * from './checked/core.js';
 export * from './checked/speakers.js';
-// `sonorant` has this name too, and Node's own knows the built-in models.
-export { openRecogniser } from './checked/speakers.js';
+// `sonorant` has these names too, and Node's own know the built-in models.
+export { diarize, openRecogniser } from './checked/speakers.js';
