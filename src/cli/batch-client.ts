@@ -105,7 +105,6 @@ export async function answer(
     ...iterateOptionsOf(settings),
     ...start,
     ...work,
-    hereWhileQuick: true,
     reuseBuffers: true,
   };
   const iterator = batchReader(configured.batches, reading);

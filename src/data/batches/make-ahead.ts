@@ -1,7 +1,7 @@
 import { mapArrays } from '../../core/arrays/tensor.js';
 import { inlineExecutor } from '../../core/work/executor.js';
 import { runInOrder, type WorkOptions } from '../../core/work/work.js';
-import type { Dataset } from '../dataset/dataset.js';
+import { ownCopy, type Dataset } from '../dataset/dataset.js';
 import { hasTrait } from '../dataset/recipe.js';
 import { getItem, shareDataset, type ItemRequest } from '../dataset/share-dataset.js';
 
@@ -12,14 +12,19 @@ const HANDOVER_MILLISECONDS = 0.1;
 const HANDOVER_BYTES_A_MILLISECOND = 1e6;
 /** About the time that threads take to start. */
 const MOST_LOST_MILLISECONDS = 150;
-/** The first batches wait for the compiler and for fresh pages. */
-const COLD_BATCHES = 24;
-const COLD_SLOWNESS = 6;
+/** The first ones also wait for the compiler. */
+const LEAST_SLOW_BATCHES = 5;
 
-function handoverMilliseconds(batch: unknown): number {
+/** How much longer a batch took to make than to hand over. */
+function excessOf(batch: unknown, milliseconds: number): number {
   let bytes = 0;
   mapArrays(batch, ({ byteLength }) => (bytes += byteLength));
-  return HANDOVER_MILLISECONDS + bytes / HANDOVER_BYTES_A_MILLISECOND;
+  const excess = milliseconds - HANDOVER_MILLISECONDS - bytes / HANDOVER_BYTES_A_MILLISECOND;
+  if (excess <= 0) return excess;
+  // A busy machine or fresh pages would slow the handover too, so a real copy is timed.
+  const started = performance.now();
+  ownCopy(batch);
+  return excess - 2 * (performance.now() - started);
 }
 
 /**
@@ -33,16 +38,15 @@ export async function* makeAhead<Batch>(
   hereWhileQuick: boolean,
 ): AsyncGenerator<Batch> {
   if (hereWhileQuick && !hasTrait(batches, 'opaque')) {
-    for (let made = 0, lost = 0; lost < MOST_LOST_MILLISECONDS; made++) {
+    for (let lost = 0; lost < MOST_LOST_MILLISECONDS;) {
       const place = places.next();
       if (place.done) return;
       const started = performance.now();
       const request = { ...place.value, handle: { dataset: batches } };
       const batch = (await inlineExecutor.run(getItem, request, work.signal)) as Batch;
-      const allowed = handoverMilliseconds(batch) * (made < COLD_BATCHES ? COLD_SLOWNESS : 1);
-      const excess = performance.now() - started - allowed;
+      const excess = excessOf(batch, performance.now() - started);
       // Only an unbroken run of slow batches counts, since a busy machine delays some at random.
-      lost = excess > 0 ? lost + excess : 0;
+      lost = excess > 0 ? lost + Math.min(excess, MOST_LOST_MILLISECONDS / LEAST_SLOW_BATCHES) : 0;
       yield batch;
     }
   }

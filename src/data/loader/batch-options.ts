@@ -5,7 +5,7 @@ import { textsOf } from '../../core/text/table.js';
 import { namedColumn } from '../../corpus/csv/column-names.js';
 import type { BatchOptions } from '../batches/batch-items.js';
 import type { BatchState } from '../batches/batch-state.js';
-import type { IterateOptions } from '../batches/iterate.js';
+import type { ReaderOptions } from '../batches/iterate.js';
 import type { Items } from '../items/items.js';
 import type { BatchSettings } from './batch-settings.js';
 import { refuseSetting } from './check-settings.js';
@@ -88,17 +88,20 @@ function readState(path: string): BatchState {
   }
 }
 
-export function iterateOptionsOf({
-  epoch,
-  epochs,
-  endless,
-  steps,
-  shard = '0/1',
-  resume,
-}: BatchSettings): IterateOptions {
+export function iterateOptionsOf(settings: BatchSettings): ReaderOptions {
+  const { epoch, epochs, endless, steps, shard = '0/1', resume } = settings;
   const [index, count] = /^(\d+)\/(\d+)$/.exec(shard)?.slice(1).map(Number) ?? [];
   if (!(index < count))
     refuseSetting(`\`shard\` is "${shard}".`, 'Give I/N with I from 0 to N - 1, such as 0/4.');
   const state = resume === undefined ? undefined : readState(resume);
-  return { firstEpoch: epoch, epochs: endless ? Infinity : epochs, steps, shard: { index, count }, state };
+  // Computing on audio is never quick, so it goes to the threads at once.
+  const hereWhileQuick = !(settings.preset ?? settings.featureConfig ?? settings.augment);
+  return {
+    hereWhileQuick,
+    firstEpoch: epoch,
+    epochs: endless ? Infinity : epochs,
+    steps,
+    shard: { index, count },
+    state,
+  };
 }

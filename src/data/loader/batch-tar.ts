@@ -40,7 +40,7 @@ export async function batchTar(
   settings: BatchSettings,
   options: CorpusOptions = {},
 ): Promise<{ chunks: AsyncIterable<Uint8Array>; summary: BatchTarSummary }> {
-  const reading = { ...iterateOptionsOf(settings), ...workOf(options), hereWhileQuick: true };
+  const reading = { ...iterateOptionsOf(settings), ...workOf(options) };
   const configured = await preparedBatches(await prepareBatches(path, settings, options), options);
   const iterator = batchReader(configured.batches, reading);
   const summary = { batches: 0, items: 0, stepsPerEpoch: iterator.stepsPerEpoch, labels: configured.labels };

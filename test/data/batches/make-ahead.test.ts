@@ -30,7 +30,7 @@ async function handedOver(costOf, hereWhileQuick = true) {
 test('batches leave the calling thread only after a run of slow ones', async () => {
   expect(await handedOver(() => 0)).toBe(0);
   expect(await handedOver((i) => (i % 2) * 100)).toBe(0);
-  expect(await handedOver((i) => (i < 50 ? 0 : 100))).toBe(48);
+  expect(await handedOver((i) => (i < 50 ? 0 : 100))).toBe(45);
   expect(await handedOver(() => 0, false)).toBe(100);
 });
 
