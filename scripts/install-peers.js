@@ -22,6 +22,7 @@ const pipPackages = [
   'onnx',
   'kaldi-native-fbank',
   'lhotse',
+  'pyannote.metrics',
   'torchdata',
   'pytest',
   'ruff',

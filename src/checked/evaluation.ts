@@ -18,6 +18,8 @@ export * from '../entries/evaluation.js';
 
 /** @internal */ export const evaluateTrials = /* @__PURE__ */ checked('evaluateTrials', entry.evaluateTrials, { parameters: { trials: shapes.ScoredTrials, options: ['undefined', shapes.EvaluateOptions] } });
 
+/** @internal */ export const evaluateTurns = /* @__PURE__ */ checked('evaluateTurns', entry.evaluateTurns, { parameters: { reference: { each: shapes.Turn }, hypothesis: { each: shapes.Turn }, options: ['undefined', shapes.EvaluateTurnsOptions] } });
+
 /** @internal */ export const falseAcceptThreshold = /* @__PURE__ */ checked('falseAcceptThreshold', entry.falseAcceptThreshold, { parameters: { summary: shapes.ImpostorSummary, rate: 'number' } });
 
 /** @internal */ export const fitCalibration = /* @__PURE__ */ checked('fitCalibration', entry.fitCalibration, { parameters: { systems: { each: 'typed array' }, isTarget: 'typed array', options: ['undefined', shapes.CalibrationOptions] }, strict: ['falseAcceptCost', 'missCost', 'seed', 'threshold'] });

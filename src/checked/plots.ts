@@ -18,6 +18,8 @@ export * from '../entries/plots.js';
 
 /** @internal */ export const plotSpectrogram = /* @__PURE__ */ checked('plotSpectrogram', entry.plotSpectrogram, { parameters: { audio: shapes.Audio, options: ['undefined', shapes.SpectrogramPlotOptions] } });
 
+/** @internal */ export const plotTurns = /* @__PURE__ */ checked('plotTurns', entry.plotTurns, { parameters: { turns: { each: shapes.Turn }, options: ['undefined', shapes.TurnsPlotOptions] } });
+
 /** @internal */ export const plotWordPair = /* @__PURE__ */ checked('plotWordPair', entry.plotWordPair, { parameters: { pairs: shapes.WordPairs, pair: 'number' }, async: true });
 
 /** @internal */ export const writePlot = /* @__PURE__ */ checked('writePlot', entry.writePlot, { parameters: { path: 'string', svg: 'string' }, async: true });

@@ -28,6 +28,12 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const AlignRowsOptions: RecordShape = { name: 'AlignRowsOptions', optional: { tier: ['number', 'string'], skipUnaligned: 'boolean', onEvent: 'function' } };
 
+/** @internal */ export const Passage: RecordShape = { name: 'Passage', required: { recording: 'string', text: 'string', start: 'number', end: 'number' } };
+
+/** @internal */ export const Turn: RecordShape = { name: 'Turn', required: { recording: 'string', speaker: 'string', start: 'number', end: 'number' } };
+
+/** @internal */ export const AttributeWordsOptions: RecordShape = { name: 'AttributeWordsOptions', optional: { keepPassages: 'boolean', onEvent: 'function' } };
+
 /** @internal */ export const Table_2: RecordShape = { name: 'Table', from: 'tableFromColumns', required: { length: 'number', columns: { each: 'object' } } };
 
 /** @internal */ export const Corpus: RecordShape = { name: 'Corpus', from: 'readCorpus', required: { source: 'string', root: 'string', table: Table_2 } };
@@ -48,9 +54,15 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const CorpusOptions: RecordShape = { name: 'CorpusOptions', optional: { root: 'string', replacePrefix: { required: { from: 'string', to: 'string' }, optional: {} }, pattern: 'string', allowCommands: 'boolean', timeAxis: 'string', npyRate: 'number', maxOverrun: 'number', channel: ['number', 'string'], salvage: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', encoding: 'string' }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
 
+/** @internal */ export const TextOptions: RecordShape = { name: 'TextOptions', optional: { encoding: 'string', onEvent: 'function' } };
+
 /** @internal */ export const SegmentCorpusOptions: RecordShape = { name: 'SegmentCorpusOptions', optional: { skipLabels: { each: 'string' }, tier: ['number', 'string'], skipUnaligned: 'boolean', onEvent: 'function' } };
 
+/** @internal */ export const SegmentTurnsOptions: RecordShape = { name: 'SegmentTurnsOptions', optional: { sharedNames: ['boolean', { each: 'string' }], minSeconds: 'number', maxSeconds: 'number', maxPause: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+
 /** @internal */ export const SyntheticCorpusOptions: RecordShape = { name: 'SyntheticCorpusOptions', required: { speakers: 'number', utterances: 'number' }, optional: { wordsPerUtterance: 'number', sampleRate: 'number', seed: 'number' }, results: [[['kind', 'utterances', 'speakers', 'labels', 'seconds', 'shortestSeconds', 'longestSeconds', 'frames', 'columns', 'bySampleRate', 'byChannels', 'byFormat', 'bySpeaker', 'byLabel', 'unreadable', 'silent', 'clipped', 'duplicates', 'cut', 'incomplete', 'salvaged', 'cancel', 'independent'], []], [['speakers', 'utterances', 'speechSeconds'], ['credit']]] };
+
+/** @internal */ export const WriteTurnsOptions: RecordShape = { name: 'WriteTurnsOptions', optional: { recordings: { each: { required: { id: 'string' } } } } };
 
 /** @internal */ export const Items: RecordShape = { name: 'Items', from: 'storeItems', required: { get: 'function', arrays: 'object', idAt: 'function', lengthAt: 'function', table: 'function', length: 'number' } };
 
@@ -124,8 +136,6 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const TripletOptions: RecordShape = { name: 'TripletOptions', optional: { array: 'string', label: 'string', partners: 'number', tooFew: 'string', seed: 'number', onEvent: 'function' } };
 
-/** @internal */ export const TextOptions: RecordShape = { name: 'TextOptions', optional: { encoding: 'string', onEvent: 'function' } };
-
 /** @internal */ export const Address: RecordShape = { name: 'Address', required: { module: 'string', name: 'string' } };
 
 /** @internal */ export const MapOptions: RecordShape = { name: 'MapOptions', optional: { eachEpoch: 'boolean', seed: 'number' } };
@@ -193,6 +203,10 @@ import type { RecordShape } from '../core/arguments/shape.js';
 /** @internal */ export const ScoredTrials: RecordShape = { name: 'ScoredTrials', from: 'trialsFromMatrix', required: { isTarget: 'typed array', speakers: { each: 'string' }, utterances: { each: 'string' }, speakerIndex: 'typed array', utteranceIndex: 'typed array', scores: 'typed array' } };
 
 /** @internal */ export const EvaluateOptions: RecordShape = { name: 'EvaluateOptions', optional: { threshold: 'number', seed: 'number', targetPrior: 'number', missCost: 'number', falseAcceptCost: 'number' }, results: [[['minimum', 'actual', 'targetPrior', 'missCost', 'falseAcceptCost'], []]] };
+
+/** @internal */ export const ScoredRegion: RecordShape = { name: 'ScoredRegion', required: { recording: 'string', start: 'number', end: 'number' } };
+
+/** @internal */ export const EvaluateTurnsOptions: RecordShape = { name: 'EvaluateTurnsOptions', optional: { collar: 'number', skipOverlap: 'boolean', uem: { each: ScoredRegion }, onEvent: 'function' }, results: [[['collar', 'skipOverlap', 'rightSpeakerCount', 'recordings', 'der', 'missed', 'falseAlarm', 'confusion', 'jer', 'seconds'], []]] };
 
 /** @internal */ export const ImpostorSummary: RecordShape = { name: 'ImpostorSummary', from: 'summariseImpostors', required: { trials: 'number', accepted: { each: 'number' }, thresholds: { each: 'number' }, tailScale: 'number' } };
 
@@ -325,6 +339,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 /** @internal */ export const FeaturePlotOptions: RecordShape = { name: 'FeaturePlotOptions', optional: { timing: Timing, speech: { each: 'number' }, standardise: 'boolean', log: 'boolean', title: 'string', width: 'number', height: 'number' } };
 
 /** @internal */ export const SpectrogramPlotOptions: RecordShape = { name: 'SpectrogramPlotOptions', optional: { detectSpeech: 'boolean', start: 'number', title: 'string', width: 'number', height: 'number' } };
+
+/** @internal */ export const TurnsPlotOptions: RecordShape = { name: 'TurnsPlotOptions', optional: { recording: 'string', reference: { each: Turn }, start: 'number', end: 'number', title: 'string', width: 'number', height: 'number', onEvent: 'function' }, results: [[['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
 
 /** @internal */ export const NetworkBranch: RecordShape = { name: 'NetworkBranch', required: { encoder: 'string', network: 'object', systems: { each: 'object' } } };
 

@@ -25,7 +25,9 @@ export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
       diarize: 'Find who spoke when in long recordings.',
       score: 'Score and decide recordings against enrolled speakers.',
       calibrate: "Fit a model's thresholds to your own labelled recordings.",
-      eval: 'Compute error rates from any score file.',
+      eval: 'Compute error rates from any score file, or from RTTM.',
+      transcript: 'Put a speaker on each turn of a transcript.',
+      segment: 'Cut long recordings into utterances by one speaker each.',
     },
   },
   models: {
@@ -52,7 +54,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
     heading: 'Files and machines:',
     commands: {
       info: 'Describe audio, a corpus, a store, a model or this installation.',
-      plot: 'Draw a spectrogram, matrix, alignment or DET curve.',
+      plot: 'Draw a spectrogram, matrix, alignment, DET curve or timeline of speakers.',
       manifest: 'Write any corpus as a CSV manifest or a Kaldi directory.',
       export: 'Write a store in another format.',
       import: 'Read another format into a store.',

@@ -22,3 +22,14 @@ export {
 export { writeManifest } from '../corpus/writers/write-manifest.js';
 export { auditCorpus } from '../corpus/audit/audit-corpus.js';
 export type { AuditFindings, AuditShare, CorpusAudit } from '../corpus/audit/audit-corpus.js';
+export type { TimeSpan, Turn } from '../corpus/turns/turn.js';
+export { formatTurns, writeTurns, type TurnFormat, type WriteTurnsOptions } from '../corpus/turns/turns.js';
+export { readTurns } from '../corpus/turns/read-turns.js';
+export { readUem, type ScoredRegion } from '../corpus/turns/rttm.js';
+export { readTranscript, type Passage } from '../corpus/transcripts/read-transcript.js';
+export type { TimedText } from '../corpus/transcripts/whisper.js';
+export { attributeWords } from '../corpus/transcripts/attribute-words.js';
+export type { AttributedWords, AttributeWordsOptions } from '../corpus/transcripts/attribute-words.js';
+export { segmentTurns } from '../corpus/cutting/segment-turns.js';
+export type { SegmentedTurns, SegmentLengths, SegmentTurnsOptions } from '../corpus/cutting/segment-turns.js';
+export type { LeftOut as LeftOutSpeech } from '../corpus/cutting/cut-turns.js';

@@ -34,3 +34,11 @@ export type {
   Trials,
 } from '../evaluation/trials/trials.js';
 export { writeScores } from '../evaluation/trials/write-scores.js';
+export type { ErrorSeconds } from '../evaluation/diarisation/compare-turns.js';
+export { evaluateTurns } from '../evaluation/diarisation/evaluate-turns.js';
+export type {
+  DiarisationError,
+  EvaluateTurnsOptions,
+  RecordingError,
+  TurnsEvaluation,
+} from '../evaluation/diarisation/evaluate-turns.js';

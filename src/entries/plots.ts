@@ -7,3 +7,4 @@ export { plotDet, type DetCurve } from '../plots/plot-det.js';
 export { plotFeatures, plotSpectrogram } from '../plots/plot-features.js';
 export type { FeaturePlotOptions, SpectrogramPlotOptions } from '../plots/plot-features.js';
 export { writePlot } from '../plots/write-plot.js';
+export { plotTurns, type TurnsPlotOptions } from '../plots/plot-turns.js';

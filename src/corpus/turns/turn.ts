@@ -71,3 +71,13 @@ export function checkTurns(turns: readonly Turn[]): void {
     });
   });
 }
+
+/** Times from a file. */
+export function checkedSpan(start: number, end: number, where: string): TimeSpan {
+  if (start >= 0 && end >= start && Number.isFinite(end)) return { start, end };
+  throw new SonorantError('bad-file', {
+    where,
+    problem: `The times run from ${start} to ${end} s.`,
+    remedy: 'Give a start of 0 or more, and an end that is no earlier.',
+  });
+}

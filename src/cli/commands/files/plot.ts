@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { readAudio } from '../../../audio/read-audio.js';
 import { files } from '../../../core/platform.js';
+import { readTurns } from '../../../corpus/turns/read-turns.js';
 import { evaluateTrials } from '../../../evaluation/rates/evaluate.js';
 import { labelScores } from '../../../evaluation/trials/label-scores.js';
 import { readScores } from '../../../evaluation/trials/read-trials.js';
@@ -11,9 +12,17 @@ import type { PlotOptions } from '../../../plots/chart.js';
 import { plotAlignment, plotAttention } from '../../../plots/plot-alignment.js';
 import { plotDet } from '../../../plots/plot-det.js';
 import { plotFeatures, plotSpectrogram } from '../../../plots/plot-features.js';
+import { plotTurns, type TurnsPlotOptions } from '../../../plots/plot-turns.js';
 import { plotFormatOf, writePlot } from '../../../plots/write-plot.js';
 import { isStore } from '../../../store/description.js';
-import { addExamples, jsonFlag, realNumber, wholeNumber } from '../../flags/flags.js';
+import {
+  addExamples,
+  encodingFlag,
+  jsonFlag,
+  realNumber,
+  textOptionsOf,
+  wholeNumber,
+} from '../../flags/flags.js';
 import { addKeyFlags, readKey, type KeyFlags } from '../../flags/key-flags.js';
 import {
   readFileMatrix,
@@ -163,12 +172,32 @@ function defineDet(command: Command): void {
   });
 }
 
+function defineTurns(command: Command): void {
+  command
+    .description('Draw who spoke when, beside a reference if there is one.')
+    .argument('<turns>', 'RTTM, JSON, CSV, TextGrid or WebVTT')
+    .option('--reference <turns>', 'the true turns')
+    .option('--recording <id>', 'which to draw, where there are several')
+    .option('--start <seconds>', 'where to begin', realNumber)
+    .option('--end <seconds>', 'where to stop', realNumber)
+    .addOption(encodingFlag());
+  drawWith<Omit<TurnsPlotOptions, 'reference'> & { reference?: string; encoding?: string }>(
+    command,
+    async ([path], flags) => {
+      const text = textOptionsOf(flags);
+      const reference = flags.reference === undefined ? undefined : await readTurns(flags.reference, text);
+      return plotTurns(await readTurns(path, text), { ...flags, reference, onEvent: text.onEvent });
+    },
+  );
+}
+
 export function define(command: Command): void {
   defineSpectrogram(command.command('spectrogram'));
   defineFeatures(command.command('features'));
   defineDtw(command.command('dtw'));
   defineAttention(command.command('attention'));
   defineDet(command.command('det'));
+  defineTurns(command.command('turns'));
   addExamples(command, {
     'sonorant plot spectrogram hello.wav --out hello.png': 'See what the speech detector keeps',
     'sonorant plot features store --id u001 --standardise --out u001.svg': 'Look at stored cepstra',
@@ -176,5 +205,6 @@ export function define(command: Command): void {
     'sonorant plot attention weights.npy --text "hello." --out attention.png':
       'Check that a synthesiser aligns',
     'sonorant plot det a/scores.txt b/scores.txt --test test.csv --out det.svg': 'Compare two systems',
+    'sonorant plot turns found.rttm --reference true.rttm --out turns.png': 'See who spoke when',
   });
 }

@@ -1,16 +1,19 @@
 import type { Command } from 'commander';
+import { SonorantError } from '../../../core/errors.js';
 import { counted, formatCount } from '../../../core/text/text.js';
 import { writeCsv } from '../../../corpus/csv/csv-writer.js';
 import { evaluateTrials, type EvaluateOptions, type Evaluation } from '../../../evaluation/rates/evaluate.js';
 import { labelScores } from '../../../evaluation/trials/label-scores.js';
 import { formatPercent } from '../../../core/text/percent.js';
 import { readScores } from '../../../evaluation/trials/read-trials.js';
+import { addTurnsEvalFlags, printTurnsEvaluation, type TurnsEvalFlags } from '../../evaluate-turns.js';
+import { refuseFlags } from '../../flags/store-model-flags.js';
 import { addExamples, jsonFlag, realNumber, seedFlag } from '../../flags/flags.js';
 import { addKeyFlags, readKey, type KeyFlags } from '../../flags/key-flags.js';
-import { alignColumns, printResult, type JsonFlag } from '../../print.js';
+import { alignColumns, printResult } from '../../print.js';
 import { progressDisplay } from '../../progress.js';
 
-interface EvalFlags extends KeyFlags, EvaluateOptions, JsonFlag {
+interface EvalFlags extends KeyFlags, EvaluateOptions, TurnsEvalFlags {
   readonly det?: string;
 }
 
@@ -51,7 +54,10 @@ function describe(evaluation: Evaluation): string[] {
 
 export function define(command: Command): void {
   command
-    .argument('<scores>', 'lines of "speaker utterance score", with a label if no key is given')
+    .argument(
+      '<scores>',
+      'lines of "speaker utterance score", with a label if no key is given; or with --reference, turns',
+    )
     .option('--target-prior <p>', 'share of target trials that the DCF assumes (default: 0.01)', realNumber)
     .option('--miss-cost <cost>', 'cost of rejecting a true speaker (default: 1)', realNumber)
     .option('--false-accept-cost <cost>', 'cost of accepting an impostor (default: 1)', realNumber)
@@ -59,7 +65,13 @@ export function define(command: Command): void {
     .option('--det <file>', 'write the points of the DET curve as CSV')
     .addOption(seedFlag())
     .addOption(jsonFlag());
-  addKeyFlags(command).action(async (path: string, flags: EvalFlags) => {
+  addTurnsEvalFlags(addKeyFlags(command)).action(async (path: string, flags: EvalFlags) => {
+    if (flags.reference !== undefined) return printTurnsEvaluation(path, flags.reference, flags);
+    if (/\.(rttm|textgrid|vtt)(\.gz)?$/i.test(path)) {
+      const remedy = 'Name the true turns with --reference.';
+      throw new SonorantError('bad-option', { where: path, problem: 'These are turns, not scores.', remedy });
+    }
+    refuseFlags(flags, ['collar', 'skipOverlap', 'uem'], path, 'is for turns, with `reference`');
     const { onEvent } = progressDisplay();
     const key = await readKey(flags, { onEvent });
     const scores = readScores(path, { encoding: flags.encoding, onEvent });
@@ -78,5 +90,6 @@ export function define(command: Command): void {
       'Use a VoxCeleb or Kaldi trial list',
     'sonorant eval labelled-scores.csv --det det.csv --json':
       'Use the labels in the file, and keep the DET points',
+    'sonorant eval found.rttm --reference true.rttm --collar 0.25': 'Score who spoke when',
   });
 }

@@ -1,0 +1,63 @@
+import { Option, type Command } from 'commander';
+import { files } from '../../../core/platform.js';
+import { columnTexts } from '../../../core/text/table.js';
+import { counted, formatDuration } from '../../../core/text/text.js';
+import { checkedLengths, segmentTurns, type SegmentLengths } from '../../../corpus/cutting/segment-turns.js';
+import { readCorpus } from '../../../corpus/read-corpus.js';
+import { readTurns } from '../../../corpus/turns/read-turns.js';
+import { writeManifest } from '../../../corpus/writers/write-manifest.js';
+import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
+import { addExamples, jsonFlag, realNumber } from '../../flags/flags.js';
+import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
+import { printResult, type JsonFlag } from '../../print.js';
+
+interface Flags extends SegmentLengths, CorpusFlags, WorkFlags, JsonFlag {
+  readonly out: string;
+  readonly turns: string;
+  readonly sharedNames?: boolean;
+}
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const lengths = checkedLengths(flags);
+  files().createOutput(flags.out).abort();
+  const { corpus, seconds, leftOut } = await withWork(flags, async (work) => {
+    const recordings = await readCorpus(path, { ...corpusOptionsOf(flags), ...work });
+    const turns = await readTurns(flags.turns, { encoding: flags.encoding, ...work });
+    return segmentTurns(recordings, turns, { ...lengths, sharedNames: flags.sharedNames, ...work });
+  });
+  writeManifest(flags.out, corpus);
+  const [speakers, recordings] = ['speaker', 'recording'].map(
+    (name) => new Set(columnTexts(corpus.table, name)).size,
+  );
+  const utterances = corpus.table.length;
+  printResult(flags, { out: flags.out, utterances, speakers, recordings, seconds, leftOut }, () => [
+    `${flags.out}: ${counted(utterances, 'utterance')} by ${counted(speakers, 'speaker')} from ${counted(recordings, 'recording')}, ${formatDuration(seconds)}`,
+    `Left out ${formatDuration(leftOut.overlap)} in or beside overlap, and ${formatDuration(leftOut.tooShort)} in pieces under ${lengths.minSeconds} s.`,
+  ]);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<recordings>', 'a recording, or a corpus of them')
+    .requiredOption('--out <file>', 'the CSV manifest to write')
+    .addOption(
+      new Option(
+        '--turns <file>',
+        'who spoke when: RTTM, JSON, CSV, TextGrid, WebVTT or a folder of them',
+      ).makeOptionMandatory(),
+    )
+    .option('--shared-names', 'with --turns: a name means one person in every recording')
+    .option('--min-seconds <seconds>', 'the shortest utterance (default: 1)', realNumber)
+    .option('--max-seconds <seconds>', 'the longest utterance (default: 15)', realNumber)
+    .option(
+      '--max-pause <seconds>',
+      "join a speaker's turns across pauses up to this long (default: 0.5)",
+      realNumber,
+    )
+    .addOption(jsonFlag())
+    .action(run);
+  addExamples(addCorpusFlags(addWorkFlags(command)), {
+    'sonorant segment meetings/ --turns labels.rttm --shared-names --out utterances.csv':
+      'Cut by turns that you have',
+  });
+}
