@@ -5,6 +5,7 @@
 const CHOICE_LISTS = [
   'ABX_AVERAGINGS',
   'ARRAY_OF',
+  'DECISIONS',
   'DTW_DISTANCES',
   'EXPORT_FORMATS',
   'KERNEL_VARIANTS',
@@ -12,7 +13,9 @@ const CHOICE_LISTS = [
   'LAST_BATCH_CHOICES',
   'NOISE_KINDS',
   'STORE_DTYPES',
+  'TEXT_UNITS',
   'TRANSFORM_NAMES',
+  'UNSURE_REASONS',
   'WEIGHTS',
 ];
 /** Parts that users pass along but never open, and that may change. */
@@ -23,6 +26,8 @@ const OPAQUE_TYPES = [
   'PreparedIvectors',
   'PreparedJfa',
   'PreparedUbm',
+  'SegmenterModel',
+  'ThresholdMargins',
   'Branch',
 ];
 

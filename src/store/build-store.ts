@@ -59,6 +59,7 @@ export interface SkippedItem {
   readonly reason?: string;
 }
 
+/** @inline */
 export interface BuiltStore {
   readonly store: Store;
   /** How many items this build computed. */

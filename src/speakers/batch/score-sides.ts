@@ -48,7 +48,11 @@ export interface ScoringJob {
   readonly deciding?: Deciding;
 }
 
-/** For each trial, where decisions were asked for. */
+/**
+ * For each trial, where decisions were asked for.
+ *
+ * @inline
+ */
 export interface TrialDecisions {
   readonly decisions: readonly Decision[];
   /** Why each `unsure` is so. */
