@@ -2,13 +2,15 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
 import type { Random } from '../../core/random.js';
-import { meanSquare } from '../audio.js';
 import { hasAudioName } from '../extensions.js';
 import { openAudio } from '../open-audio.js';
 import { readAudio } from '../read-audio.js';
 
 const LONGEST_RESPONSE_SECONDS = 30;
 const MOST_SILENT_DRAWS = 20;
+/** Each thread keeps the first short recordings that it meets, since decoding one costs more than all the rest. */
+const MOST_KEPT_SAMPLES = 16e6;
+const LONGEST_KEPT_SECONDS = 30;
 
 interface Listing {
   readonly modified: number;
@@ -17,6 +19,8 @@ interface Listing {
 
 const listings = new Map<string, Listing>();
 const durations = new Map<string, number>();
+const kept = new Map<string, Float32Array>();
+let keptSamples = 0;
 
 function* audioUnder(folder: string, seen: Set<string>): Generator<string> {
   const real = files().realPath(folder);
@@ -69,6 +73,28 @@ async function durationOf(path: string): Promise<number> {
   }
 }
 
+/** Samples `first` to `first + length` of a file's first channel, or all of it. Never write to them. */
+async function samplesOf(
+  path: string,
+  sampleRate: number,
+  part?: { first: number; length: number },
+): Promise<Float32Array> {
+  const key = JSON.stringify([path, files().stat(path), sampleRate]);
+  let whole = kept.get(key);
+  if (!whole) {
+    const keeps = keptSamples < MOST_KEPT_SAMPLES && (await durationOf(path)) <= LONGEST_KEPT_SECONDS;
+    const range = part &&
+      !keeps && { start: part.first / sampleRate, end: (part.first + part.length) / sampleRate };
+    [whole] = (await readAudio(path, { ...range, sampleRate, channel: 0 })).channels;
+    if (range) return whole;
+    if (keeps && !kept.has(key)) {
+      kept.set(key, whole);
+      keptSamples += whole.length;
+    }
+  }
+  return part ? whole.subarray(part.first, part.first + part.length) : whole;
+}
+
 /** A random stretch of a random file. A short file is looped, from a random point. */
 export async function recordedNoise(
   folder: string,
@@ -80,12 +106,12 @@ export async function recordedNoise(
     const path = pick(folder, random);
     const spare = Math.floor((await durationOf(path)) * sampleRate) - length;
     const first = random.integer(Math.max(spare, 0) + 1);
-    const range = spare >= 0 && { start: first / sampleRate, end: (first + length) / sampleRate };
-    const [part] = (await readAudio(path, { ...range, sampleRate, channel: 0 })).channels;
+    const part = await samplesOf(path, sampleRate, spare >= 0 ? { first, length } : undefined);
     const noise = new Float32Array(length);
-    const shift = range ? 0 : random.integer(part.length);
-    for (let i = 0; i < length; i++) noise[i] = part[(i + shift) % part.length];
-    if (meanSquare(noise) > 0) return noise;
+    const shift = spare >= 0 ? 0 : random.integer(part.length);
+    for (let at = -shift; at < length && part.length > 0; at += part.length)
+      noise.set(part.subarray(Math.max(0, -at), length - at), Math.max(0, at));
+    if (noise.some((sample) => sample !== 0)) return noise;
   }
   throw new SonorantError('bad-data', {
     where: folder,
@@ -109,7 +135,7 @@ export async function recordedResponse(
     });
   if ((await durationOf(path)) > LONGEST_RESPONSE_SECONDS)
     throw refuse(`The impulse response is longer than ${LONGEST_RESPONSE_SECONDS} s.`);
-  const [response] = (await readAudio(path, { sampleRate, channel: 0 })).channels;
+  const response = await samplesOf(path, sampleRate);
   let delay = 0;
   for (let i = 1; i < response.length; i++) if (Math.abs(response[i]) > Math.abs(response[delay])) delay = i;
   if (response[delay] === 0) throw refuse('The impulse response is silent.');

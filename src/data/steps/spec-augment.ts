@@ -1,4 +1,4 @@
-import { rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
+import { type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { checkChoice, checkInteger, checkNumber } from '../../core/options.js';
 import { indexRange, keyedRandom, type Random } from '../../core/random.js';
 import { counted, formatCount } from '../../core/text/text.js';
@@ -6,7 +6,7 @@ import { warn, type WorkOptions } from '../../core/work/work.js';
 import { andThen } from '../dataset/dataset.js';
 import { frameWidth, requireTime, withArray, type Items } from '../items/items.js';
 import { withRecipe } from '../dataset/recipe.js';
-import { pickFrames, sliceItem } from '../items/time-axis.js';
+import { pickFrames, sliceItem, zerosLike } from '../items/time-axis.js';
 
 export interface SpecAugmentOptions extends Pick<WorkOptions, 'onEvent'> {
   /** Other defaults for the options below: `lhotse` has those of Lhotse's `SpecAugment`, with its time warp. */
@@ -67,12 +67,20 @@ function drawWarp(frames: number, most: number, random: Random): Float64Array | 
 }
 
 function interpolate({ rows, cols, data }: Matrix<FloatArray>, positions: Float64Array): FloatArray {
-  return data.map((_, i) => {
-    const position = positions[Math.floor(i / cols)];
-    const row = Math.min(Math.floor(position), rows - 2);
-    const at = row * cols + (i % cols);
-    return data[at] + (position - row) * (data[at + cols] - data[at]);
-  });
+  const warped = zerosLike(data, data.length);
+  for (let frame = 0; frame < rows; frame++) {
+    const row = Math.min(Math.floor(positions[frame]), rows - 2);
+    const share = positions[frame] - row;
+    for (let at = row * cols, to = frame * cols, end = at + cols; at < end; at++, to++)
+      warped[to] = data[at] + share * (data[at + cols] - data[at]);
+  }
+  return warped;
+}
+
+function meanOf(data: FloatArray): number {
+  let sum = 0;
+  for (let i = 0; i < data.length; i++) sum += data[i];
+  return sum / data.length;
 }
 
 /** SpecAugment (Park et al., 2019): a time warp, then masks over bands and frames, drawn anew each epoch. */
@@ -106,17 +114,15 @@ export function specAugmentItems(items: Items, given: SpecAugmentOptions = {}): 
   if (timeWarp > 0) warnOfUnwarped(items, timeWarp, given);
 
   function mask(frames: Matrix<FloatArray>, random: Random): void {
-    let sum = 0;
-    if (fill === 'mean') for (let i = 0; i < frames.data.length; i++) sum += frames.data[i];
-    const value = sum / frames.data.length;
+    const value = fill === 'mean' ? meanOf(frames.data) : 0;
     function drawSpan(size: number, widest: number, unit: number): [number, number] {
       const width = random.integer(widest + 1);
       const start = random.integer(size - width + 1);
       return [start * unit, (start + width) * unit];
     }
     for (let m = 0; m < frequencyMasks; m++) {
-      const span = drawSpan(bands, frequencyWidth, cols / bands);
-      for (let row = 0; row < frames.rows; row++) rowOf(frames, row).fill(value, ...span);
+      const [start, end] = drawSpan(bands, frequencyWidth, cols / bands);
+      for (let at = 0; at < frames.data.length; at += cols) frames.data.fill(value, at + start, at + end);
     }
     const widest = Math.min(timeWidth, Math.floor(timeShare * frames.rows));
     const [count, width] =
@@ -126,6 +132,7 @@ export function specAugmentItems(items: Items, given: SpecAugmentOptions = {}): 
     for (let m = 0; m < count; m++) frames.data.fill(value, ...drawSpan(frames.rows, width, cols));
   }
 
+  const others = Object.fromEntries(Object.entries(items.arrays).filter(([name]) => name !== array));
   const augmented: Items = {
     ...items,
     timing: timeWarp > 0 ? null : items.timing,
@@ -138,7 +145,7 @@ export function specAugmentItems(items: Items, given: SpecAugmentOptions = {}): 
         const positions = drawWarp(frames.rows, timeWarp, random);
         const masked = positions ? interpolate(frames, positions) : frames.data.slice();
         mask({ ...frames, data: masked }, random);
-        const warped = positions ? pickFrames(item, items.arrays, positions.map(Math.round)) : item;
+        const warped = positions ? pickFrames(item, others, positions.map(Math.round)) : item;
         return sliceItem(withArray(warped, array, { shape, data: masked }), items.arrays, range);
       }),
   };
