@@ -58,14 +58,21 @@ export function estimateBandwidth(audio: Audio): number {
   return computeFeatures(audio, settings).bandwidth ?? 0;
 }
 
+/** Counts the frames of any number of samples at `sampleRate`, before `speechOnly` drops some. */
+export function frameCounter(settings: FeatureSettings, sampleRate: number): (samples: number) => number {
+  const { framing } = planFeatures(settings, sampleRate);
+  const converter = framing.sampleRate === sampleRate ? undefined : resampler(sampleRate, framing.sampleRate);
+  return (samples) => frameCount(framing, converter?.outputLength(samples) ?? samples);
+}
+
 /** The shape of the features of `samples` samples at `sampleRate`, before `speechOnly` drops any frames. */
 export function featureShape(
   settings: FeatureSettings,
   samples: number,
   sampleRate: number,
 ): { readonly rows: number; readonly cols: number } {
-  const plan = planFeatures(settings, sampleRate);
-  const rate = plan.framing.sampleRate;
-  const length = rate === sampleRate ? samples : resampler(sampleRate, rate).outputLength(samples);
-  return { rows: frameCount(plan.framing, length), cols: dimensionsOf(plan) };
+  return {
+    rows: frameCounter(settings, sampleRate)(samples),
+    cols: dimensionsOf(planFeatures(settings, sampleRate)),
+  };
 }

@@ -7,7 +7,7 @@ import { fingerprint } from '../../core/fingerprint.js';
 import { files } from '../../core/platform.js';
 import { keyedRandom, type Random } from '../../core/random.js';
 import type { Tensor } from '../../core/arrays/tensor.js';
-import { computeFeatures, featureShape } from '../../features/compute-features.js';
+import { computeFeatures, featureShape, frameCounter } from '../../features/compute-features.js';
 import { framingOf, frameTiming } from '../../features/spectra/framing.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
 import { waveformOf } from '../items/corpus-items.js';
@@ -109,7 +109,7 @@ export function augmentItems(
 /** Replaces each waveform with its `features`, and with `linear` and `speech` where the settings give them. */
 export function featureItems(items: Items, settings: FeatureSettings): Items {
   const sampleRate = rateOf(items, 'Computing features', true);
-  const rowsOf = (samples: number): number => featureShape(settings, samples, sampleRate).rows;
+  const rowsOf = frameCounter(settings, sampleRate);
   const framesOf = (cols: number): ArraySpec => ({ dtype: 'float32', shape: [TIME, cols] });
   const arrays = withoutWaveform(items.arrays);
   arrays.features = framesOf(featureShape(settings, 0, sampleRate).cols);
