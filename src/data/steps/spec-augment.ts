@@ -1,4 +1,4 @@
-import { type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
+import type { FloatArray, Matrix } from '../../core/arrays/matrix.js';
 import { checkChoice, checkInteger, checkNumber } from '../../core/options.js';
 import { indexRange, keyedRandom, type Random } from '../../core/random.js';
 import { counted, formatCount } from '../../core/text/text.js';
