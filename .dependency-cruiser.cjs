@@ -3,7 +3,7 @@ const { readdirSync } = require('node:fs');
 // Imports point down this table only: from a folder to those after it, and likewise between the subfolders of
 // one. A folder's loose files may sit anywhere among its subfolders, since no cycle of files is allowed.
 const LAYERS = {
-  cli: { commands: ['speakers', 'models', 'data', 'files'], flags: [] },
+  cli: { commands: ['speakers', 'models', 'data', 'files'], voices: [], flags: [] },
   node: ['checked', 'entries', 'queue', 'threads', 'files'],
   checked: [],
   entries: [],
@@ -11,6 +11,7 @@ const LAYERS = {
   speakers: [
     'training',
     'stores',
+    'clustering',
     'diarisation',
     'batch',
     'recogniser',

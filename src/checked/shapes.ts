@@ -352,6 +352,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const CalibrateOptions: RecordShape = { name: 'CalibrateOptions', optional: { cache: 'string', falseAcceptRate: 'number', seed: 'number', skipBad: 'boolean', cohort: Store, cohortTop: 'number', relevance: 'number', normaliseLength: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 
+/** @internal */ export const ClusterSpeakersOptions: RecordShape = { name: 'ClusterSpeakersOptions', optional: { count: 'number', group: { each: 'string' }, onEvent: 'function', signal: 'object' } };
+
 /** @internal */ export const PcmRecording: RecordShape = { name: 'PcmRecording', required: { sampleRate: 'number', samples: 'typed array' } };
 
 /** @internal */ export const EncoderSource: RecordShape = { name: 'EncoderSource', required: { encoder: ['ArrayBuffer', 'string', 'typed array'] } };
@@ -369,6 +371,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 /** @internal */ export const EmbedCorpusOptions: RecordShape = { name: 'EmbedCorpusOptions', optional: { speechOnly: 'boolean', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 
 /** @internal */ export const EnrollOptions: RecordShape = { name: 'EnrollOptions', optional: { others: { each: Speaker }, channel: ['number', 'string'] } };
+
+/** @internal */ export const VoiceLeakOptions: RecordShape = { name: 'VoiceLeakOptions', optional: { whereIs: 'function', onEvent: 'function', signal: 'object' } };
 
 /** @internal */ export const DecisionOptions: RecordShape = { name: 'DecisionOptions', optional: { others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'] }, results: [[['threshold', 'missRate', 'falseAcceptRate'], []]] };
 

@@ -10,6 +10,8 @@ export * from '../entries/speakers.js';
 
 /** @internal */ export const calibrateRecogniser = /* @__PURE__ */ checked('calibrateRecogniser', entry.calibrateRecogniser, { parameters: { model: ['undefined', shapes.FullGmm_2, shapes.Gmm, shapes.Isv, shapes.IvectorExtractor, shapes.Jfa, shapes.KMeans, shapes.Plda, shapes.Ppca, shapes.Recogniser, shapes.SubspacePlda, shapes.VectorTransform], data: [shapes.Corpus, shapes.Store], options: ['undefined', shapes.CalibrateOptions] }, async: true });
 
+/** @internal */ export const clusterSpeakers = /* @__PURE__ */ checked('clusterSpeakers', entry.clusterSpeakers, { parameters: { store: shapes.Store, options: ['undefined', shapes.ClusterSpeakersOptions] }, async: true });
+
 /** @internal */ export const diarize = /* @__PURE__ */ checked('diarize', entry.diarize, { parameters: { input: ['ArrayBuffer', 'object', 'string', 'typed array', shapes.ByteSource, shapes.Corpus, shapes.PcmRecording, { required: { sampleRate: 'number', channels: { each: 'typed array' } } }], options: ['undefined', shapes.DiarizeOptions] }, async: true });
 
 /** @internal */ export const embedCorpus = /* @__PURE__ */ checked('embedCorpus', entry.embedCorpus, { parameters: { recogniser: shapes.Recogniser, corpus: shapes.Corpus, out: 'string', options: ['undefined', shapes.EmbedCorpusOptions] }, async: true });
@@ -19,6 +21,8 @@ export * from '../entries/speakers.js';
 /** @internal */ export const enroll = /* @__PURE__ */ checked('enroll', entry.enroll, { parameters: { recogniser: shapes.Recogniser, speaker: ['string', shapes.Speaker], recordings: { each: [shapes.PcmRecording, { required: { sampleRate: 'number', channels: { each: 'typed array' } } }] }, options: ['undefined', shapes.EnrollOptions] }, strict: ['cache', 'count', 'detector', 'endpoint', 'falseAcceptRate', 'maxCount', 'minCount', 'model', 'runtime', 'salvage', 'seed', 'skipBad', 'speakers', 'threshold', 'token'] });
 
 /** @internal */ export const enrollBackground = /* @__PURE__ */ checked('enrollBackground', entry.enrollBackground, { parameters: { recogniser: shapes.Recogniser, corpus: shapes.Corpus, work: ['undefined', shapes.WorkOptions] }, async: true });
+
+/** @internal */ export const findVoiceLeaks = /* @__PURE__ */ checked('findVoiceLeaks', entry.findVoiceLeaks, { parameters: { splits: { each: shapes.Store }, options: ['undefined', shapes.VoiceLeakOptions] }, async: true });
 
 /** @internal */ export const identify = /* @__PURE__ */ checked('identify', entry.identify, { parameters: { recogniser: shapes.Recogniser, speakers: { each: shapes.Speaker }, audio: [shapes.PcmRecording, { required: { sampleRate: 'number', channels: { each: 'typed array' } } }], options: ['undefined', shapes.DecisionOptions] }, strict: ['backend', 'cache', 'cohort', 'cohortTop', 'count', 'decide', 'detector', 'endpoint', 'enroll', 'maxCount', 'minCount', 'model', 'normaliseLength', 'relevance', 'runtime', 'salvage', 'seed', 'skipBad', 'speakers', 'test', 'token', 'trials'] });
 

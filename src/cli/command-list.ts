@@ -28,6 +28,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
       eval: 'Compute error rates from any score file, or from RTTM.',
       transcript: 'Put a speaker on each turn of a transcript.',
       segment: 'Cut long recordings into utterances by one speaker each.',
+      cluster: 'Group unlabelled utterances by voice.',
     },
   },
   models: {

@@ -43,3 +43,7 @@ export type { Curve as TrainingCurve } from '../speakers/training/train-branch.j
 export { diarize, type DiarizeInput, type DiarizeOptions } from '../speakers/diarisation/diarize.js';
 export type { Diarization, DiarizedRecording } from '../speakers/diarisation/diarize-sources.js';
 export type { FoundSpeaker } from '../speakers/diarisation/name-voices.js';
+export { clusterSpeakers } from '../speakers/clustering/cluster-speakers.js';
+export type { ClusterSpeakersOptions, SpeakerClusters } from '../speakers/clustering/cluster-speakers.js';
+export { findVoiceLeaks } from '../speakers/clustering/find-voice-leaks.js';
+export type { MisfiledClip, VoiceLeakOptions, VoiceLeaks } from '../speakers/clustering/find-voice-leaks.js';

@@ -13,16 +13,22 @@ import {
   type LeakReport,
 } from '../../../data/splits/find-leaks.js';
 import { intactFiles, readSplitRecord } from '../../../data/splits/split-record.js';
+import type { MisfiledClip } from '../../../speakers/clustering/find-voice-leaks.js';
 import { isStore } from '../../../store/description.js';
 import { openStore } from '../../../store/open-store.js';
 import type { Store } from '../../../store/store.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addExamples, jsonFlag } from '../../flags/flags.js';
 import { addGroupFlags, type GroupFlags } from '../../flags/group-flags.js';
+import { addVoiceFlags, type VoiceFlags } from '../../voices/embed-voices.js';
+import { describeMisfiled, voiceLeaksAmong } from '../../voices/voice-leaks.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
-interface Flags extends CorpusFlags, GroupFlags, WorkFlags, JsonFlag {
+type Report = LeakReport & { readonly misfiled?: readonly MisfiledClip[] };
+
+interface Flags extends CorpusFlags, GroupFlags, VoiceFlags, WorkFlags, JsonFlag {
+  readonly voices?: boolean;
   readonly audio: boolean;
 }
 
@@ -66,16 +72,22 @@ async function openSplit(path: string, flags: Flags, work: WorkOptions): Promise
   return { ...list, table: { length: list.table.length, columns } };
 }
 
-async function leaksAmong(paths: string[], flags: Flags, options: LeakOptions): Promise<LeakReport> {
+async function leaksAmong(paths: string[], flags: Flags, options: LeakOptions): Promise<Report> {
   const splits: (Corpus | Store)[] = [];
   for (const path of paths.filter((path) => !isEmptySplit(path)))
     splits.push(await openSplit(path, flags, workOf(options)));
   const [only] = splits;
-  return findLeaks(splits.length === 1 && 'root' in only ? splitsOf(only, options) : splits, options);
+  const all = splits.length === 1 && 'root' in only ? splitsOf(only, options) : splits;
+  if (!flags.voices && (flags.model ?? flags.encoder) === undefined) return findLeaks(all, options);
+  const { checks, unreadable } =
+    all.length === 1 ? { checks: [], unreadable: 0 } : await findLeaks(all, options);
+  const { check, misfiled } = await voiceLeaksAmong(all, flags, workOf(options));
+  const withVoice = all.length === 1 ? [] : [...checks, check];
+  return { leaked: withVoice.some(({ count }) => count > 0), checks: withVoice, unreadable, misfiled };
 }
 
 /** Compares the splits in a folder, or those of each of its folds, by the rules that they were made with. */
-async function leaksIn(folder: string, flags: Flags, work: WorkOptions): Promise<LeakReport> {
+async function leaksIn(folder: string, flags: Flags, work: WorkOptions): Promise<Report> {
   const made = readSplitRecord(folder)?.settings;
   const options = {
     group: flags.group ?? (made && (made.group ?? [])),
@@ -88,17 +100,20 @@ async function leaksIn(folder: string, flags: Flags, work: WorkOptions): Promise
   if (folds.length === 0) return leaksAmong(splits.length > 1 || made ? splits : [folder], flags, options);
   const checks: LeakCheck[] = [];
   let unreadable = 0;
+  let misfiled: Report['misfiled'];
   for (const fold of folds) {
     const report = await leaksAmong(entriesOf(fold, SPLIT_NAME), flags, options);
     checks.push(
       ...report.checks.map((check) => ({ ...check, of: `${files().path.basename(fold)}, ${check.of}` })),
     );
     unreadable = Math.max(unreadable, report.unreadable);
+    // Every fold holds the same clips.
+    misfiled ??= report.misfiled;
   }
-  return { leaked: checks.some(({ count }) => count > 0), checks, unreadable };
+  return { leaked: checks.some(({ count }) => count > 0), checks, unreadable, misfiled };
 }
 
-function linesOf({ checks, leaked, unreadable }: LeakReport): string[] {
+function linesOf({ checks, leaked, unreadable, misfiled }: Report): string[] {
   const lines = checks.flatMap(({ of, count, leaks }) => [
     `${of}: ${count > 0 ? formatCount(count) : 'none'} in more than one split`,
     ...leaks.slice(0, MOST_SHOWN).map(({ value, places }) => {
@@ -109,6 +124,8 @@ function linesOf({ checks, leaked, unreadable }: LeakReport): string[] {
     }),
     ...(count > MOST_SHOWN ? [`  and ${formatCount(count - MOST_SHOWN)} more`] : []),
   ]);
+  if (misfiled) lines.push(...describeMisfiled(misfiled, MOST_SHOWN));
+  if (misfiled && checks.length === 0) return lines;
   const clean =
     unreadable > 0 ? 'No leak was found, but some audio could not be compared.' : 'No leak was found.';
   return [...lines, leaked ? 'The splits leak.' : clean];
@@ -121,8 +138,12 @@ export function define(command: Command): void {
   );
   addGroupFlags(command, "speaker, or what the folder's split.json names")
     .option('--no-audio', 'do not read the audio or features to find identical copies')
+    .option(
+      '--voices',
+      'also listen for one person under two names, and for misfiled clips; --model or --encoder implies it',
+    )
     .addOption(jsonFlag());
-  addCorpusFlags(addWorkFlags(command)).action(async (paths: string[], flags: Flags) => {
+  addCorpusFlags(addWorkFlags(addVoiceFlags(command))).action(async (paths: string[], flags: Flags) => {
     const isFolder = paths.length === 1 && files().stat(paths[0])?.kind === 'folder';
     const report = await withWork(flags, (work) =>
       isFolder ? leaksIn(paths[0], flags, work) : leaksAmong(paths, flags, { ...flags, ...work }),
@@ -134,5 +155,6 @@ export function define(command: Command): void {
   addExamples(command, {
     'sonorant leaks train.csv dev.csv test.csv': 'Shared speakers, recordings or identical audio',
     'sonorant leaks data/train data/test --group "{song}_*"': 'Songs on both sides, by file name',
+    'sonorant leaks train.csv test.csv --voices': 'Also one person under two names, and misfiled clips',
   });
 }

@@ -9,11 +9,13 @@ import { removeCache } from '../../../store/cache/empty-cache.js';
 import { addDiarizeFlags, diarizeOptionsOf, type DiarizeFlags } from '../../diarize-options.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addExamples, jsonFlag } from '../../flags/flags.js';
+import { openTranscript, TRANSCRIPT_HELP } from '../../voices/open-transcript.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
 
 interface Flags extends DiarizeFlags, CorpusFlags, WorkFlags, JsonFlag {
   readonly out: string;
+  readonly transcript?: string;
 }
 
 const MOST_LISTED = 20;
@@ -54,7 +56,10 @@ async function run(path: string, flags: Flags): Promise<void> {
   const { turns, recordings, skipped } = await withWork(flags, async (work) => {
     const corpus = await readCorpus(path, { ...corpusOptionsOf(flags), ...work });
     checkTurnsOutput(out, columnTexts(corpus.table, 'id'));
-    return diarize(corpus, { ...(await diarizeOptionsOf(flags, work)), cache });
+    const attribute =
+      flags.transcript === undefined ? undefined : await openTranscript(flags.transcript, flags, work);
+    const found = await diarize(corpus, { ...(await diarizeOptionsOf(flags, work)), cache });
+    return attribute ? { ...found, turns: attribute(found.turns).turns } : found;
   });
   const files = writeTurns(out, turns, { recordings });
   removeCache(cache);
@@ -67,7 +72,8 @@ async function run(path: string, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .argument('<recordings>', 'an audio file, a folder or a manifest')
-    .requiredOption('--out <file>', 'the turns: .rttm, .json, .csv, .TextGrid, .vtt or .srt');
+    .requiredOption('--out <file>', 'the turns: .rttm, .json, .csv, .TextGrid, .vtt, .srt or .txt')
+    .option('--transcript <words>', `put these words on the turns: ${TRANSCRIPT_HELP}`);
   addCorpusFlags(addWorkFlags(addDiarizeFlags(command)).addOption(jsonFlag())).action(run);
   addExamples(command, {
     'sonorant diarize meeting.mp3 --out meeting.rttm': 'Who spoke when, with the number of people found',

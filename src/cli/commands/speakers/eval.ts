@@ -6,7 +6,7 @@ import { evaluateTrials, type EvaluateOptions, type Evaluation } from '../../../
 import { labelScores } from '../../../evaluation/trials/label-scores.js';
 import { formatPercent } from '../../../core/text/percent.js';
 import { readScores } from '../../../evaluation/trials/read-trials.js';
-import { addTurnsEvalFlags, printTurnsEvaluation, type TurnsEvalFlags } from '../../evaluate-turns.js';
+import { addTurnsEvalFlags, printTurnsEvaluation, type TurnsEvalFlags } from '../../voices/evaluate-turns.js';
 import { refuseFlags } from '../../flags/store-model-flags.js';
 import { addExamples, jsonFlag, realNumber, seedFlag } from '../../flags/flags.js';
 import { addKeyFlags, readKey, type KeyFlags } from '../../flags/key-flags.js';

@@ -3,7 +3,7 @@ import { counted, listSome } from '../../../core/text/text.js';
 import { readTurns } from '../../../corpus/turns/read-turns.js';
 import { writeTurns } from '../../../corpus/turns/turns.js';
 import { addExamples, encodingFlag, jsonFlag, textOptionsOf } from '../../flags/flags.js';
-import { openTranscript, TRANSCRIPT_HELP } from '../../flags/transcript-flags.js';
+import { openTranscript, TRANSCRIPT_HELP } from '../../voices/open-transcript.js';
 import { printResult, type JsonFlag } from '../../print.js';
 
 interface Flags extends JsonFlag {

@@ -1,15 +1,15 @@
 // `sonorant eval` for who spoke when.
 import { Option, type Command } from 'commander';
-import { counted } from '../core/text/text.js';
-import { readTurns } from '../corpus/turns/read-turns.js';
-import { readUem } from '../corpus/turns/rttm.js';
+import { counted } from '../../core/text/text.js';
+import { readTurns } from '../../corpus/turns/read-turns.js';
+import { readUem } from '../../corpus/turns/rttm.js';
 import {
   evaluateTurns,
   type DiarisationError,
   type TurnsEvaluation,
-} from '../evaluation/diarisation/evaluate-turns.js';
-import { realNumber, textOptionsOf } from './flags/flags.js';
-import { alignColumns, printResult, type JsonFlag } from './print.js';
+} from '../../evaluation/diarisation/evaluate-turns.js';
+import { realNumber, textOptionsOf } from '../flags/flags.js';
+import { alignColumns, printResult, type JsonFlag } from '../print.js';
 
 export interface TurnsEvalFlags extends JsonFlag {
   readonly reference?: string;
