@@ -5,6 +5,9 @@ import { formatBytes } from '../core/text/text.js';
 
 const MOST_OUTPUT_BYTES = 2e9;
 
+/** A command's words, among which are the names of the files that it reads. */
+export const wordsOf = (command: string): string[] => command.split(/[\s'"=<]+/);
+
 /** What a manifest's shell command prints, when run in `folder`. */
 export async function commandOutput(command: string, folder: string): Promise<Uint8Array> {
   const where = `${command} |`;

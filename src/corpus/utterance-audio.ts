@@ -7,8 +7,9 @@ import { memorySource, type ByteSource } from '../core/io/files.js';
 import { checkNumber } from '../core/options.js';
 import { files } from '../core/platform.js';
 import type { WorkOptions } from '../core/work/work.js';
-import { commandOutput } from './command-output.js';
+import { commandOutput, wordsOf } from './command-output.js';
 import type { Utterance } from './corpus.js';
+import { isPlainFile } from './folders/list-files.js';
 
 const MOVED = 'Check the path. If the corpus has moved, pass `root` or `replacePrefix`.';
 /** A segment that is short by less than this was only rounded. */
@@ -45,7 +46,10 @@ async function recordingOf(utterance: Utterance): Promise<OpenedAudio> {
   if (command === undefined && embeddedRow === undefined) return openRecording(path, utterance);
   // Only a segment is followed by others of its recording.
   if (!start && end === undefined) return openRecording(await fetchBytes(utterance), utterance);
-  const key = JSON.stringify([path, command ?? files().stat(path), embeddedRow, npyRate, salvage]);
+  const inputs =
+    command === undefined ? [path] : wordsOf(command).map((word) => files().path.resolve(path, word));
+  const versions = inputs.filter(isPlainFile).map((input) => files().stat(input));
+  const key = JSON.stringify([path, command, versions, embeddedRow, npyRate, salvage]);
   return openFetchedRecording(key, () => fetchBytes(utterance), utterance);
 }
 

@@ -4,6 +4,7 @@ import type { FileInfo } from '../core/io/files.js';
 import { checksumInTurns, checksumOf, fingerprint } from '../core/fingerprint.js';
 import { files, withFile } from '../core/platform.js';
 import { reportProgress, runInOrder, type WorkOptions } from '../core/work/work.js';
+import { wordsOf } from './command-output.js';
 import { utteranceAt, type Corpus, type Utterance } from './corpus.js';
 
 /** A file this large may hold many utterances, so its checksum is kept for as long as it is unchanged. */
@@ -63,9 +64,10 @@ function contentsOf(path: string): string | undefined {
  */
 export function utteranceKey(utterance: Utterance): string {
   const { path, command, start, end, channel, embeddedRow, timeAxis, npyRate, salvage } = utterance;
-  const contents = command
-    ?.split(/[\s'"=<]+/)
-    .map((word) => contentsOf(files().path.resolve(path, word)) ?? word);
+  const contents =
+    command === undefined
+      ? undefined
+      : wordsOf(command).map((word) => contentsOf(files().path.resolve(path, word)) ?? word);
   const reading = { start, end, channel, embeddedRow, timeAxis, npyRate, salvage: salvage || undefined };
   return fingerprint([contents ?? contentsOf(path), reading]);
 }

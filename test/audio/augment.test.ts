@@ -1,9 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { augmentAudio } from '../../src/audio/augment.js';
 import { NOISE_KINDS } from '../../src/audio/augment/settings.js';
+import { recordingsIn } from '../../src/audio/augment/recording-folder.js';
 import { convolve } from '../../src/audio/filters/convolve.js';
 import { encodeWav } from '../../src/audio/encode-wav.js';
 import { keyedRandom } from '../../src/core/random.js';
@@ -96,6 +98,18 @@ describe('augmentAudio', () => {
     const folder = folderOf(tone(1000, 16000, length));
     const added = minus(await augment(signal, { noise: { folder, snr: 0 } }), signal);
     expect(powerAt(added, 1 / 16) / 8000 ** 2).toBeCloseTo(1, 3);
+  });
+
+  it('follows changes in a subfolder, and passes over pipes and looping links', async () => {
+    const folder = folderOf(tone(1000, 16000, 800));
+    const settings = { noise: { folder, snr: 0 } };
+    await augment(signal, settings);
+    rmSync(join(folder, 'inner', 'a.WAV'));
+    writeFileSync(join(folder, 'inner', 'b.wav'), encodeWav(mono(tone(2000, 16000, 800))));
+    execFileSync('mkfifo', [join(folder, 'inner', 'pipe.wav')]);
+    symlinkSync('loop', join(folder, 'inner', 'loop'));
+    expect(powerAt(minus(await augment(signal, settings), signal), 1 / 8) / 8000 ** 2).toBeCloseTo(1, 3);
+    expect(recordingsIn(folder)).toEqual([join(folder, 'inner', 'b.wav')]);
   });
 
   it('repeats by seed, leaves its input alone, and stays finite', async () => {

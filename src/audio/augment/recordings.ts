@@ -2,9 +2,11 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
 import type { Random } from '../../core/random.js';
-import { hasAudioName } from '../extensions.js';
 import { openAudio } from '../open-audio.js';
 import { readAudio } from '../read-audio.js';
+import { recentRecordingsIn } from './recording-folder.js';
+
+export { recordingsIn } from './recording-folder.js';
 
 const LONGEST_RESPONSE_SECONDS = 30;
 const MOST_SILENT_DRAWS = 20;
@@ -12,49 +14,12 @@ const MOST_SILENT_DRAWS = 20;
 const MOST_KEPT_SAMPLES = 16e6;
 const LONGEST_KEPT_SECONDS = 30;
 
-interface Listing {
-  readonly modified: number;
-  readonly paths: readonly string[];
-}
-
-const listings = new Map<string, Listing>();
 const durations = new Map<string, number>();
 const kept = new Map<string, Float32Array>();
 let keptSamples = 0;
 
-function* audioUnder(folder: string, seen: Set<string>): Generator<string> {
-  const real = files().realPath(folder);
-  if (seen.has(real)) return;
-  seen.add(real);
-  for (const name of files().list(folder)) {
-    if (name.startsWith('.')) continue;
-    const path = files().path.join(folder, name);
-    if (files().stat(path)?.kind === 'folder') yield* audioUnder(path, seen);
-    else if (hasAudioName(name)) yield path;
-  }
-}
-
-/** The audio files in and under a folder, in a fixed order. */
-export function recordingsIn(folder: string): readonly string[] {
-  const root = files().path.resolve(folder);
-  const info = files().stat(root);
-  const remedy = 'Name a folder of recordings, or leave it out to have them generated.';
-  if (info?.kind !== 'folder')
-    throw new SonorantError('missing-file', { where: folder, problem: 'There is no such folder.', remedy });
-  const known = listings.get(root);
-  const paths = known?.modified === info.modified ? known.paths : [...audioUnder(root, new Set())];
-  if (paths.length === 0)
-    throw new SonorantError('bad-data', {
-      where: folder,
-      problem: 'The folder holds no audio files.',
-      remedy,
-    });
-  listings.set(root, { modified: info.modified, paths });
-  return paths;
-}
-
 function pick(folder: string, random: Random): string {
-  const paths = recordingsIn(folder);
+  const paths = recentRecordingsIn(folder);
   return paths[random.integer(paths.length)];
 }
 

@@ -141,13 +141,18 @@ export function paddedItems(folder: string, characters: CharacterVocabulary | un
     },
   };
   // Hashing the spectra would mean reading them all, so their sizes and times stand for them.
-  const stamps = (Object.keys(AXES) as Field[]).map((field) => {
-    const info = files().stat(pathOf(folder, field));
-    return info && { kind: info.kind, size: info.size, modified: info.modified };
-  });
-  return withRecipe(items, import.meta.url, paddedItems, [folder, characters], {
-    identity: () => [stamps, frames, characters],
-  });
+  const infos = (Object.keys(AXES) as Field[]).map((field) => files().stat(pathOf(folder, field)));
+  const stamps = infos.map((info) => info && { kind: info.kind, size: info.size, modified: info.modified });
+  // A thread keeps the items that it has made under their arguments, so those must tell rewritten files apart.
+  return withRecipe<Items, [string, CharacterVocabulary | undefined, unknown]>(
+    items,
+    import.meta.url,
+    paddedItems,
+    [folder, characters, infos],
+    {
+      identity: () => [stamps, frames, characters],
+    },
+  );
 }
 
 /**

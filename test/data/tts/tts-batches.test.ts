@@ -122,6 +122,24 @@ test('a padded data set needs a vocabulary for prompts, and files that agree', a
   );
 });
 
+test('a thread notices that a padded data set was rewritten', async () => {
+  const [executor, folder] = [sonorant.threadExecutor(2), paddedFolder()];
+  const setup = await fitTtsSetup(openPaddedTtsItems(folder), { executor: inlineExecutor });
+  for (const lengths of [
+    [2, 3],
+    [1, 2],
+  ]) {
+    const parts = encodeNpy({ shape: [2], data: Int32Array.from(lengths) });
+    writeFileSync(join(folder, 'text_lens.npy'), Buffer.concat(parts));
+    const batches = ttsBatches(openPaddedTtsItems(folder), setup, { ...inOrder, size: 1 });
+    const found: unknown[] = [];
+    for await (const batch of sonorant.iterateBatches(batches, { executor }))
+      found.push(plain(batch).textLengths);
+    expect(found.flat()).toEqual(lengths);
+  }
+  await executor.close();
+});
+
 test('threads give the same batches', async () => {
   const executor = sonorant.threadExecutor(2);
   for (const items of [ttsItems(await storeOf()), openPaddedTtsItems(paddedFolder())]) {
