@@ -63,14 +63,23 @@ describe('a streamed WAV', () => {
   const stating = (size) =>
     bytes('RIFF', uint(size + 36, 4), wav.subarray(8, 40), uint(size, 4), wav.subarray(44));
 
-  it.each([2e9, 0x7fffffff - 36, 0xffffffff - 44, 1234567890, 1e8, 0xffffff, 0x10000000 - 44, 1e6, 2048])(
-    'is read to its end with a size of %i',
-    (size) => expectRead(stating(size), voice, 'incomplete'),
-  );
+  it.each([
+    2e9,
+    0x7fffffff - 36,
+    0xffffffff - 44,
+    1234567890,
+    1e8,
+    0xffffff,
+    0x10000000 - 44,
+    1e6,
+    2048,
+    115_200_000,
+    123456789,
+  ])('is read to its end with a size of %i', (size) => expectRead(stating(size), voice, 'incomplete'));
 
   it('differs from a download that stopped', async () => {
-    await expect(readAudio(stating(115_200_000))).rejects.toThrow(/ends after .* of 57,600,000.*`salvage`/);
-    await expectRead(stating(115_200_000), voice, 'salvaged', { salvage: true });
+    await expect(readAudio(stating(1_152_000))).rejects.toThrow(/ends after .* of 576,000.*`salvage`/);
+    await expectRead(stating(1_152_000), voice, 'salvaged', { salvage: true });
   });
 });
 

@@ -10,6 +10,8 @@ const UNKNOWN_SIZES = [0xffffffff, 0x7ffff000, 0x80000000, 0x7fff0000, 0x7ffffff
 /** Other programs write any very large size, or a large round one less the size of their header. */
 const LEAST_GUESS = 1e9;
 const LEAST_ROUND_GUESS = 1e6;
+/** Others write the size of an hour, say. Few downloads stop so early that a size is this many times the audio. */
+const LEAST_EXCESS = 100;
 const LONGEST_HEADER = 128;
 const LONGEST_STRAY_TAIL = 512;
 
@@ -45,7 +47,8 @@ function isRound(size: number): boolean {
 
 /** Whether a size that passes the end of the file was never the size of its audio. */
 function isPlaceholder(size: number, available: number): boolean {
-  return size >= LEAST_GUESS || (size >= LEAST_ROUND_GUESS && isRound(size) && available < size / 2);
+  if (size >= LEAST_GUESS) return true;
+  return size >= LEAST_ROUND_GUESS && available < size / (isRound(size) ? 2 : LEAST_EXCESS);
 }
 
 export function dataSize(source: AudioSource, stated: StatedData): DataSize {
