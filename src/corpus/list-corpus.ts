@@ -10,7 +10,7 @@ import { isStore } from '../store/description.js';
 import { hasNpyName, type CorpusOptions } from './corpus.js';
 import { listAudioFile, listFolder } from './folders/folder.js';
 import { isPlainFile, listFiles } from './folders/list-files.js';
-import { asOneSplit, joinSplits, splitManifestsIn } from './folders/split-manifests.js';
+import { asOneSplit, joinSplits, splitManifestsIn, warnOfUnreadMetadata } from './folders/split-manifests.js';
 import { listCsv } from './formats/csv-manifest.js';
 import { listJson } from './formats/json-manifest.js';
 import { listKaldi } from './formats/kaldi.js';
@@ -106,5 +106,7 @@ export async function listCorpus(path: string, options: CorpusOptions): Promise<
   }
   if (parts.length > 0) return joinSplits(path, parts, names, options);
   const shards = names.some(hasAudioName) ? [] : names.filter((name) => PARQUET_NAME.test(name));
-  return shards.length > 0 ? listParquetFiles(path, path, shards, options) : listFolder(path, names, options);
+  if (shards.length > 0) return listParquetFiles(path, path, shards, options);
+  if (!options.pattern?.includes('/')) warnOfUnreadMetadata(path, names, options);
+  return listFolder(path, names, options);
 }

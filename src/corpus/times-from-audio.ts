@@ -5,7 +5,7 @@ import { indexTexts } from '../core/text/text-index.js';
 import { throwIfCancelled, yieldToEvents } from '../core/work/executor.js';
 import { note, reportProgress, type WorkOptions } from '../core/work/work.js';
 import { cellAt, recordingAt, type Corpus, type Utterance } from './corpus.js';
-import { parseSamples } from './formats/speechbrain.js';
+import { isWholeFile, parseSamples } from './formats/speechbrain.js';
 import { computeColumn, renameColumn, type Listing } from './listing/listing.js';
 import { areDistinct } from './listing/settle-ids.js';
 import { timesOf } from './listing/read-times.js';
@@ -50,8 +50,8 @@ async function inSeconds(corpus: Corpus, work: WorkOptions): Promise<Table> {
   // A file that cannot be read fails later, or is skipped. If none can, the first says why.
   const usual = rates.find((rate) => rate > 0) ?? (await rateAt(corpus, 0));
   const secondsAt = (name: string, row: number): string => {
-    const cell = cellAt(table, name, row);
-    return cell && formatSeconds(parseSamples(cell) / (rates[firstRows[row]] || usual));
+    if (isWholeFile(cellAt(table, 'start', row), cellAt(table, 'end', row))) return '';
+    return formatSeconds(parseSamples(cellAt(table, name, row)) / (rates[firstRows[row]] || usual));
   };
   note(
     work,
@@ -94,9 +94,11 @@ async function withSourceTimes(corpus: Corpus, listing: Listing, work: WorkOptio
   for (let row = 0; row < table.length && probed < PROBED_CLIPS; row++) {
     const start = secondsAt(starts, row) ?? 0;
     const span = (secondsAt(ends, row) ?? start + (secondsAt(durations, row) ?? 0)) - start;
-    if (start < LEAST_TELLING_START || span <= 0) continue;
+    // With no end to compare, only a clip that is over before its start is known to be cut.
+    const isOpen = isEmbedded && !ends && !durations;
+    if (start < LEAST_TELLING_START || (span <= 0 && !isOpen)) continue;
     throwIfCancelled(work.signal);
-    const limit = span + Math.min(start / 2, MOST_PADDING);
+    const limit = isOpen ? start : span + Math.min(start / 2, MOST_PADDING);
     const clip = await unlessBad(() => measureUpTo(recordingAt(corpus, row), limit));
     probed++;
     if (!clip) continue;

@@ -106,6 +106,7 @@ describe('any other nested layout', () => {
   it.each([
     ['test/bob/1.wav train/ann/1.wav', 'bob ann', 'test train'],
     ['set/dev_set/wav/bob/1.wav set/train_set/wav/ann/1.wav', 'bob ann', 'dev_set train_set'],
+    ['dev-clean/ann/1.wav dev-other/bob/1.wav', 'ann bob', 'dev-clean dev-other'],
     ['unzipped/ann/1.wav unzipped/bob/1.wav', 'ann bob'],
     ['ann/day1/1.wav ann/day2/1.wav', 'ann ann'],
     ['north/ann/1.wav south/bob/1.wav', 'north south'],
@@ -124,6 +125,31 @@ describe('any other nested layout', () => {
     expect(records).toContainEqual(expect.objectContaining({ path: example, speaker }));
     expect(await readWithEvents(folder, { pattern })).toMatchObject({ records, warnings: [] });
     expect((await readWithEvents(folder, { pattern: other })).records[0].speaker).toBe(otherSpeaker);
+  });
+
+  it.each(['test', 'train unseen', 'other test', 'train_a train_b'])(
+    'warns of speakers called %s',
+    async (names) => {
+      const folder = emptyFiles(...names.split(' ').map((name) => `${name}/1.wav`));
+      expect((await readWithEvents(folder)).warnings).toEqual([expect.stringContaining('names of splits')]);
+      const { records, warnings } = await readWithEvents(folder, { pattern: '{split}/*' });
+      expect([records.map(({ split }) => split).join(' '), records[0].speaker, warnings]).toEqual([
+        names,
+        undefined,
+        [],
+      ]);
+    },
+  );
+
+  it('warns of metadata that it does not read', async () => {
+    const folder = folderWith({
+      'de/1.wav': '',
+      'de/metadata.csv': 'file_name,speaker\n1.wav,ann',
+      'en/1.wav': '',
+    });
+    expect((await readWithEvents(folder)).warnings).toEqual([
+      expect.stringMatching(/did not read.*de\/metadata.csv/),
+    ]);
   });
 
   it('takes no speakers from bare splits, and no splits from people', async () => {

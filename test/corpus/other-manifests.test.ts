@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { encodeWav } from '../../src/audio/encode-wav.js';
@@ -52,6 +53,11 @@ describe("SpeechBrain's manifests", () => {
     expect(await lengthsOf(corpus)).toEqual([4000, 2205]);
   });
 
+  it.each([',', '-1,-1'])('read a whole file where the times are "%s"', async (times) => {
+    const text = `ID,duration,wav,start,stop\nu,1,b.wav,${times}\nv,0.5,a.wav,4000,8000`;
+    expect(await lengthsOf((await read('m.csv', text)).corpus)).toEqual([22050, 4000]);
+  });
+
   it.each([
     ['seconds', 'ID,duration,wav,start,stop\nu,1,a.wav,0,1', '1'],
     ['milliseconds', 'ID,duration,wav,start,stop\nu,0.5,a.wav,0,500', '500'],
@@ -86,6 +92,14 @@ describe('manifests', () => {
     );
     for (const row of ['1.200;2.500;5', '0.200;2.500;0,5'])
       expect(+(await read('m.csv', `path;start;end;level\na.wav;${row}`)).records[0].end).toBe(2.5);
+  });
+
+  it("run a segment's command again once its file is rewritten", async () => {
+    const folder = folderWith({ 'wav.scp': 'r cat a.wav |', segments: 'u r 0.1 -1', 'a.wav': tone(1, 1) });
+    const { corpus } = await readWithEvents(folder, { allowCommands: true, root: folder });
+    expect(await lengthsOf(corpus)).toEqual([7200]);
+    writeFileSync(join(folder, 'a.wav'), tone(1, 0.5));
+    expect(await lengthsOf(corpus)).toEqual([3200]);
   });
 
   it('take begin_time for the start, and warn of times that they cannot use', async () => {
@@ -155,6 +169,7 @@ for name, columns in {
     'cut': {'start': [0, 0.25], 'end': [1, 1.25], 'channel': [1, 1]},
     'padded': {'offset': [10.0, 20.0], 'duration': [0.5, 0.5]},
     'segments': {'start': [0, 0.25], 'end': [0.5, 1]},
+    'started': {'start': [10.0, 20.0]},
     'repeated': {'id': [7, 7]},
 }.items():
     pq.write_table(pa.table({'audio': audio, **columns}), name + '.parquet')
@@ -165,6 +180,7 @@ pq.write_table(pa.table({'file_name': ['a.wav'], 'speaker_id': ['ann']}), 'train
       cut: [8000, 8000],
       padded: [8000, 8000],
       segments: [4000, 6000],
+      started: [8000, 8000],
       repeated: [8000, 8000],
     };
     for (const [name, lengths] of Object.entries(expected))

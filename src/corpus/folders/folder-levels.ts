@@ -1,9 +1,10 @@
 // In a folder of no known layout, which level of subfolders names the speakers.
 import type { TextColumn } from '../../core/text/table.js';
+import { listSome } from '../../core/text/text.js';
 import { note, warn } from '../../core/work/work.js';
 import type { CorpusOptions } from '../corpus.js';
 import { computeColumn } from '../listing/listing.js';
-import { areSplits, splitKind } from './split-names.js';
+import { areSplits, resembleSplits, splitKind } from './split-names.js';
 
 /** A lone folder of such a name holds the speakers; it is not one. */
 const AUDIO_FOLDER = /^(audios?|wavs?\d*|flac|mp3|clips|data|recordings|speakers)$/i;
@@ -42,6 +43,14 @@ function levelsOf(trails: readonly string[][]): Levels {
 function explain(folder: string, paths: readonly string[], levels: Levels, options: CorpusOptions): void {
   const { speaker, split, isDoubtful } = levels;
   const deeper = paths.find((path) => foldersOf(path).length > speaker + 1);
+  const names = [...new Set(paths.flatMap((path) => foldersOf(path)[speaker] ?? []))];
+  if (deeper === undefined && names.length > 0 && resembleSplits(names)) {
+    const how = 'Give `pattern`: "{split}/*" if they are splits, or "{speaker}/*" if they are speakers.';
+    return warn(
+      options,
+      `${folder}: subfolders with the names of splits were taken as speakers (${listSome(names, 3)}). ${how}`,
+    );
+  }
   if (deeper === undefined && !isDoubtful) return;
   const example = deeper ?? paths.find((path) => foldersOf(path).length > speaker);
   if (example === undefined) {

@@ -35,6 +35,14 @@ export function splitManifestsIn(names: readonly string[]): string[] {
   return manifests.some(splitOf) ? manifests.filter((_, i) => folders[i] !== folders[i - 1]) : [];
 }
 
+/** Says so if metadata files in subfolders are not read, since they may name other speakers than the folders do. */
+export function warnOfUnreadMetadata(folder: string, names: readonly string[], work: WorkOptions): void {
+  const unread = names.filter((name) => METADATA.test(name) && name.includes('/'));
+  if (unread.length === 0) return;
+  const problem = `did not read ${counted(unread.length, 'metadata file')} in its subfolders, such as "${unread[0]}"`;
+  warn(work, `${folder}: ${problem}. To use them, name one subfolder, or join the subfolders as corpora.`);
+}
+
 /** The rows of the manifests below `folder` as one listing. `all` are its files. */
 export function joinSplits(
   folder: string,

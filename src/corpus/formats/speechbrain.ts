@@ -23,6 +23,10 @@ export function parseSamples(cell: string): number {
   return /^\d+(\s\d{3})*(\.0)?$/.test(cell) ? Number(cell.replace(/\s/g, '')) : NaN;
 }
 
+/** Whether a row has no times: both are empty, or -1. */
+export const isWholeFile = (start: string, stop: string): boolean =>
+  start === stop && /^(-1(\.0)?)?$/.test(start);
+
 /** Whether a table has SpeechBrain's columns, and whole numbers in them that are too large for seconds. */
 export function countsSamples({ length, columns }: Table): boolean {
   const [id, wav, starts, stops, durations] = [
@@ -36,6 +40,7 @@ export function countsSamples({ length, columns }: Table): boolean {
   let isTooLong = false;
   let isMilliseconds = true;
   for (let row = 0; row < length; row++) {
+    if (isWholeFile(textAt(starts, row), textAt(stops, row))) continue;
     const span = parseSamples(textAt(stops, row)) - parseSamples(textAt(starts, row));
     if (Number.isNaN(span)) return false;
     // The duration is the segment's in some recipes, and its file's in others.
