@@ -40,6 +40,11 @@ describe("SpeechBrain's manifests", () => {
       'id;DURATION;WAV;START;STOP;SPK_ID\nu;0,5;a.wav;1;4 001;ann\nv;0,1;b.wav;7;2 212;ann',
     ],
     [
+      'two decimal places',
+      'm.csv',
+      'ID;duration;wav;start;stop;spk_id\nu;0,50;a.wav;1,00;4001,00;ann\nv;0,10;b.wav;7,00;2212,00;ann',
+    ],
+    [
       'nested times',
       'm.json',
       JSON.stringify({

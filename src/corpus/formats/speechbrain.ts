@@ -20,7 +20,9 @@ export function withoutNestedAudio(fields: Fields): Fields {
 
 /** A count of samples as a spreadsheet may save it, or NaN. */
 export function parseSamples(cell: string): number {
-  return /^\d+(\s\d{3})*(\.0)?$/.test(cell) ? Number(cell.replace(/\s/g, '')) : NaN;
+  // Three zeros after a mark may be thousands.
+  const whole = /^(\d+(?:\s\d{3})*)(?:[.,]00?)?$/.exec(cell)?.[1];
+  return Number(whole?.replace(/\s/g, ''));
 }
 
 /** Whether a row has no times: both are empty, or -1. */
