@@ -1,4 +1,5 @@
 // Python starts this command for every epoch, so what only the first run needs is imported where it is used.
+import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../../../core/errors.js';
 import { counted } from '../../../core/text/text.js';
@@ -55,6 +56,8 @@ async function serve(source: string, flags: Flags, request: ClientRequest): Prom
 }
 
 async function run(source: string, flags: Flags): Promise<void> {
+  // For the threads to come. With V8's own small heap, the arrays of audio set off several full collections a batch.
+  setFlagsFromString('--initial-old-space-size=128');
   const { out, client } = flags;
   if (client) return serve(source, flags, client);
   if (out === '-' && flags.json) {
