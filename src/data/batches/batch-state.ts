@@ -20,9 +20,15 @@ export function checkState(state: BatchState, expected: Omit<BatchState, 'step'>
   const refuse = (problem: string, remedy: string): never => {
     throw new SonorantError('mismatch', { where: 'the saved state', problem, remedy });
   };
-  if (state?.version !== STATE_VERSION) {
+  if (state?.version === undefined) {
     refuse(
-      `It has version ${state?.version}, and this Sonorant reads version ${STATE_VERSION}.`,
+      'It is not a state of these batches.',
+      "Pass the iterator's state or a batch's, not the checkpoint that holds it.",
+    );
+  }
+  if (state.version !== STATE_VERSION) {
+    refuse(
+      `It has version ${state.version}, and this Sonorant reads version ${STATE_VERSION}.`,
       'Pass the object that state() returned, to a Sonorant at least as new as the one that saved it.',
     );
   }

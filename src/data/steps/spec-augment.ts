@@ -46,7 +46,7 @@ function warnOfUnwarped(items: Items, timeWarp: number, work: WorkOptions): void
   const short = indexRange(items.length).filter((index) => items.lengthAt(index) < least).length;
   if (short === 0) return;
   const share = `${formatCount(short)} of ${counted(items.length, 'item')}`;
-  warn(work, `A \`timeWarp\` of ${timeWarp} needs ${least} frames, so ${share} will not be warped.`);
+  warn(work, `A time warp of ${timeWarp} needs ${least} frames, so ${share} will not be warped.`);
 }
 
 /** How many time masks an item gets, and the most frames in each. */

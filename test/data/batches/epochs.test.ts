@@ -208,6 +208,7 @@ describe('the iterator', () => {
     }
     expect(() => iterateBatches(batches, { state, shard: { index: 0, count: 2 } })).toThrow(/1 shard/);
     expect(() => iterateBatches(batches, { state: { ...state, version: 2 } })).toThrow(/version 2/);
+    expect(() => iterateBatches(batches, { state: { epoch: 1, state } })).toThrow(/not the checkpoint/);
   });
 
   test('a dataset that a user wrote or altered stays on this thread', async () => {

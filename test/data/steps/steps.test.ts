@@ -316,7 +316,7 @@ describe('SpecAugment', () => {
     const items = numberedItems([162, 163]);
     const onEvent = (event) => messages.push(event.message);
     const augmented = specAugmentItems(items, { preset: 'lhotse', probability: 0.5, onEvent });
-    expect(messages).toEqual([expect.stringContaining('needs 163 frames, so 1 of 2 items')]);
+    expect(messages).toEqual([expect.stringContaining('time warp of 80 needs 163 frames, so 1 of 2 items')]);
     const whole = String((await items.get(1, 0)).arrays.features.data);
     let untouched = 0;
     for (let epoch = 0; epoch < 200; epoch++)
