@@ -9,7 +9,16 @@ from ._client import Client
 from ._command import SonorantError, StrPath
 from ._position import Position
 from ._safetensors import Array
-from ._torch import Dataset, batches_taken, current_shard, current_worker, loaders_of, starting_loader
+from ._torch import (
+    Dataset,
+    batches_taken,
+    current_shard,
+    current_worker,
+    loaders_of,
+    refuse_loader_settings,
+    starting_loader,
+    warn_if_batched_again,
+)
 from ._word_pairs import paired_tokens, realign_pairs
 
 
@@ -21,6 +30,7 @@ class Batches(Dataset):
     """
 
     def __init__(self, source: StrPath, **settings: object) -> None:
+        refuse_loader_settings(settings)
         self._client = Client(source, settings)
         self._shard = current_shard()
         self._description = self._client.describe(shard=self._shard)
@@ -81,6 +91,8 @@ class Batches(Dataset):
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         worker = current_worker()
+        if worker is None:
+            warn_if_batched_again(self, starting_loader())
         start = self.epoch, self._position.begin_pass(worker)
         (self._pass_epoch, self._next_step), self._worker_start = self._worker_start or start, None
         stride = worker.of if worker else 1
@@ -90,6 +102,8 @@ class Batches(Dataset):
         def counted(batches: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
             for batch in batches:
                 self._next_step = batch["info"]["state"]["step"] - 1 + stride
+                # As bytes, `~mask` would be true everywhere, and `features[mask]` would pick items 0 and 1.
+                batch["mask"] = batch["mask"].view(bool)
                 yield batch
 
         return counted(self._client.replies(shard=self._find_shard(), stream=stream, processes=processes))
@@ -128,6 +142,7 @@ class Batches(Dataset):
         _instances.add(self)
 
     def _before_workers(self, loader: dict[str, Any]) -> None:
+        warn_if_batched_again(self, loader)
         self._find_shard()
         self._position.claim()
         self._loaders = loaders_of(self, self._loaders, loader)
@@ -137,7 +152,7 @@ class Batches(Dataset):
         return paired_tokens(self._client, self._description["wordPairs"])
 
     def realign(self, embed: Callable[[Array], Any], **flags: object) -> dict[str, Any]:
-        """Aligns the word pairs again on `embed(frames)` of each token, which has a row for each frame.
+        """Aligns the word pairs again on `embed(frames)` of each token: a NumPy array in, as many rows out.
 
         Later passes follow the new paths. The flags and the result are those of `sonorant pairs`.
         """

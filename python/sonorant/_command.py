@@ -38,8 +38,10 @@ def command_line(positionals: Iterable[StrPath], settings: Mapping[str, object])
     """Keywords as flags: True is --name, False is --no-name, None is left out, and a list has commas."""
     arguments = [f"./{text}" if text.startswith("-") else text for text in map(str, positionals)]
     switches = []
-    for name, value in settings.items():
+    for name, given in settings.items():
         flag = name.replace("_", "-")
+        # An array or tensor counts as a list, and a NumPy scalar as Python's own.
+        value = given.tolist() if hasattr(given, "tolist") else given
         if isinstance(value, bool):
             switches.append(f"--{flag}" if value else f"--no-{flag}")
         elif isinstance(value, list | tuple):

@@ -3,15 +3,19 @@
 import importlib.util
 import inspect
 import os
+import warnings
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+
+from ._command import SonorantError
 
 HAS_TORCH = importlib.util.find_spec("torch") is not None
 
 if TYPE_CHECKING or HAS_TORCH:
     import torch
-    from torch.utils.data import IterableDataset, dataloader, get_worker_info
+    from torch.utils.data import IterableDataset, dataloader, default_collate, get_worker_info
 
     Dataset = IterableDataset[dict[str, Any]]
 else:
@@ -72,3 +76,25 @@ def loaders_of(
 def batches_taken(loaders: list[dict[str, Any]], loader_seed: int) -> int | None:
     """How many batches the loader with this seed has handed out in its current pass, if it is among these."""
     return next((one.get("_num_yielded") for one in loaders if one.get("_base_seed") == loader_seed), None)
+
+
+def warn_if_batched_again(dataset: object, loader: dict[str, Any]) -> None:
+    """A DataLoader's `batch_size` is 1 by default, which silently gives every array another axis."""
+    if loader.get("_dataset") is dataset and loader.get("_collate_fn") is default_collate:
+        warnings.warn(
+            "This DataLoader stacks Sonorant's batches, which are batches already. Give it batch_size=None.",
+            stacklevel=1,
+        )
+
+
+_IN_PLACE_OF = {
+    "shuffle": 'Batches are shuffled by default. To keep their order, pass order="sequential".',
+    "drop_last": 'To drop a short batch, pass last="drop".',
+    "num_workers": "Give it to the DataLoader. The command's own threads are set by threads=N.",
+}
+
+
+def refuse_loader_settings(names: Iterable[str]) -> None:
+    for name in names:
+        if name in _IN_PLACE_OF:
+            raise SonorantError(f"{name} is a setting of DataLoader, not of Batches. {_IN_PLACE_OF[name]}")

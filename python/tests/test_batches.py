@@ -5,8 +5,13 @@ import sonorant
 
 
 def test_a_batch_holds_the_stored_rows_with_their_labels_and_text(store, arrays):
-    batches = sonorant.Batches(store.path, batch_size=23, labels=["myKind"], transcripts=True, endless=False)
+    batches = sonorant.Batches(
+        store.path, batch_size=23, labels=np.array(["myKind"]), transcripts=np.True_, endless=False
+    )
     [batch] = batches
+    assert np.array_equal(
+        batch["features"][batch["mask"]], np.concatenate([arrays[id] for id in batch["ids"]])
+    )
     for row, id in enumerate(batch["ids"]):
         assert np.array_equal(batch["features"][row, : batch["lengths"][row]], arrays[id])
         assert batches.labels["myKind"][batch["myKind"][row]] == store.row(id)["myKind"]
@@ -55,6 +60,7 @@ def test_realignment_changes_the_paths_of_the_next_pass(store, arrays, tmp_path)
     ("settings", "message"),
     [
         ({"batchsize": 2}, "Did you mean --batch-size"),
+        ({"batch_size": 2, "drop_last": True}, 'pass last="drop"'),
         ({"batch_size": 2, "labels": "song"}, '^There is no column "song"'),
         ({"batch_size": 2, "spec_augment": {"masks": 1}}, "specAugment.*masks"),
     ],

@@ -75,3 +75,13 @@ def test_a_state_that_cannot_be_known_is_refused(batches):
     next(iter(DataLoader(ChainDataset([batches]), batch_size=None, num_workers=1)))
     with pytest.raises(sonorant.SonorantError, match="through another dataset"):
         batches.state_dict()
+
+
+@pytest.mark.parametrize("workers", [0, 1])
+def test_a_loader_that_would_stack_the_batches_warns(batches, workers, recwarn):
+    def warns(**settings):
+        recwarn.clear()
+        iter(DataLoader(batches, num_workers=workers, **settings))
+        return any("batch_size=None" in str(warning.message) for warning in recwarn)
+
+    assert [warns(batch_size=None), warns(collate_fn=list), warns()] == [False, False, True]
