@@ -182,6 +182,13 @@ describe('cutting by turns', () => {
     expect(leftOut).toEqual({ overlap: 1.2, tooShort: 0.5, pastEnd: 3 });
   });
 
+  it('writes down the channel that was chosen for the corpus', async () => {
+    const { corpus } = await segmentTurns({ ...(await recording([samples, samples])), channel: 1 }, [
+      turn('A', 0, 5),
+    ]);
+    expect(rowsOf(corpus, 'channel', 'end')).toEqual(['1 5']);
+  });
+
   it('keeps people on separate channels whole, and shared names as they are', async () => {
     const turns = [turn('A', 0, 5, { channel: 0 }), turn('B', 2, 4, { channel: 1 })];
     const { corpus } = await segmentTurns(await recording([samples, samples]), turns, { sharedNames: ['B'] });

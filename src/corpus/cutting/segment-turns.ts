@@ -62,6 +62,8 @@ function corpusOf(
   const shared = new Set(typeof sharedNames === 'boolean' ? [] : sharedNames);
   const parent = (name: string, i: number): string => cellAt(table, name, pieces[i].row);
   const time = (i: number, seconds: number): string => formatSeconds(Number(parent('start', i)) + seconds);
+  // A manifest has no other place for the channel that was chosen for the whole corpus.
+  const chosen = typeof corpus.channel === 'number' ? String(corpus.channel) : '';
   const digits = (seconds: number): string => String(Math.round(1000 * seconds)).padStart(8, '0');
   const cells: Record<string, (piece: Turn, i: number) => string> = {
     id: ({ start, end, channel }, i) =>
@@ -73,8 +75,8 @@ function corpusOf(
         : `${parent('id', i)}/${speaker.replace(/[%/]/g, encodeURIComponent)}`,
     start: ({ start }, i) => time(i, start),
     end: ({ end }, i) => time(i, end),
-    ...(pieces.some(({ channel }) => channel !== undefined) && {
-      channel: ({ channel }: Turn, i: number) => String(channel ?? parent('channel', i)),
+    ...((chosen !== '' || pieces.some(({ channel }) => channel !== undefined)) && {
+      channel: ({ channel }: Turn, i: number) => String(channel ?? (parent('channel', i) || chosen)),
     }),
     recording: (_, i) => parent('recording', i) || parent('id', i),
     [LOCAL_SPEAKER]: ({ speaker }) => speaker,
