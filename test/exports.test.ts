@@ -38,7 +38,8 @@ it('exports only what the snapshot lists', async () => {
     .filter(({ length }) => length > 1);
   await expect(`${sections.flat().join('\n')}\n`).toMatchFileSnapshot('exports.snapshot.txt');
   expect(Object.keys(portable).filter((name) => node[name] !== portable[name])).toEqual([
-    'openRecogniser', // Node's knows the built-in models
+    'diarize',
+    'openRecogniser', // Node's know the built-in models
   ]);
 });
 

@@ -1,6 +1,7 @@
 // The detector in front of a neural encoder. Networks are trained on speech with its short pauses, so those stay.
 import { computeFeatures } from '../../features/compute-features.js';
 import { featureSettings } from '../../features/settings/presets.js';
+import type { FeatureSettings } from '../../features/settings/settings.js';
 import { findTones } from './steady-tones.js';
 
 export const MASK_SECONDS = 0.01;
@@ -23,8 +24,20 @@ const SETTINGS = featureSettings('kaldi-fbank', {
   speechRange: 45,
   speechMargin: 3,
 });
-/** 0.3 s on each side of speech. */
-const PADDING_FRAMES = 30;
+
+interface Sensitivity {
+  readonly settings: FeatureSettings;
+  /** Frames kept on each side of speech. */
+  readonly padding: number;
+}
+
+/** For a clip that is known to hold a voice. */
+const LENIENT: Sensitivity = { settings: SETTINGS, padding: 30 };
+/** For a recording with long gaps, in which rustling and breath must not pass for someone. */
+export const STRICT: Sensitivity = {
+  settings: featureSettings(SETTINGS, { speechRange: 25, speechMargin: 8 }),
+  padding: 12,
+};
 
 /** A copy in which the masked stretches are digital silence. */
 function silenced(samples: Float32Array, mask: Uint8Array, hop: number): Float32Array {
@@ -37,10 +50,10 @@ function silenced(samples: Float32Array, mask: Uint8Array, hop: number): Float32
 export function detectByEnergy(
   samples: Float32Array,
   sampleRate: number,
-  padding = PADDING_FRAMES,
+  { settings, padding }: Sensitivity = LENIENT,
 ): Detection {
   const analyse = (signal: Float32Array): ReturnType<typeof computeFeatures> =>
-    computeFeatures({ sampleRate, channels: [signal] }, SETTINGS);
+    computeFeatures({ sampleRate, channels: [signal] }, settings);
   const whole = analyse(samples);
   const tones = findTones(whole.features);
   // A loud tone would set the level, and hide the cliff at the edge of a band.

@@ -2,8 +2,9 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
 import { dot } from '../../numeric/vectors.js';
-import { agreements, mergeGroups, type CountRange, type Links } from './merge-groups.js';
-import { joinGroups, loneGroup, separation, weightOf, type VoiceGroup } from './voice-groups.js';
+import { formGroups, reassign } from './form-groups.js';
+import type { CountRange, Links } from './merge-groups.js';
+import { loneGroup, weightOf } from './voice-groups.js';
 import { adaptScale, VOICE_SCALES, type VoiceScale } from './voice-scale.js';
 
 export interface CountOptions {
@@ -40,9 +41,10 @@ export interface VoiceClusters {
 
 /** A shorter sample may join a group, but does not start one. */
 const FOUNDING_SECONDS = 0.8;
-/** So many samples measure the spread where there are no links. */
+/** In one recording, a nearest sample is sought among so many on each side, so that it is no nearer in a long one. */
+const REACH = 15;
+/** So many samples measure the spread. */
 const MOST_MEASURED = 300;
-const PASSES = 3;
 
 export function countRangeOf({ count, minCount, maxCount }: CountOptions): CountRange {
   if (count === undefined) {
@@ -62,73 +64,21 @@ function unitOf({ embedding }: VoiceSample): Float64Array {
   return Float64Array.from(embedding, (value) => value / length);
 }
 
-/** Distances within one voice, as between samples of the usual length: along tracks, or else to nearest neighbours. */
-function distancesWithin(
+/** The distance from each of some samples to its nearest other, as between samples of the usual length. */
+function nearestDistances(
   units: readonly Float64Array[],
   weights: readonly number[],
   founders: readonly number[],
-  links?: Links,
+  reach: number,
 ): number[] {
   const distance = (i: number, j: number): number =>
     (2 * (1 - dot(units[i], units[j]))) / (1 / weights[i] + 1 / weights[j]);
-  const isFounder = new Set(founders);
-  if (links)
-    return founders.flatMap((i) =>
-      links[i]
-        .filter(({ other, isSame }) => isSame && other > i && isFounder.has(other))
-        .map(({ other }) => distance(i, other)),
-    );
   const step = Math.ceil(founders.length / MOST_MEASURED);
-  return founders
-    .filter((_, at) => at % step === 0 && founders.length > 1)
-    .map((i) => founders.reduce((least, j) => (j === i ? least : Math.min(least, distance(i, j))), Infinity));
-}
-
-/** Drops the groups with little speech, but none that the count needs, nor a channel's largest. */
-function withoutSlight(groups: readonly VoiceGroup[], leastSeconds: number, least: number): VoiceGroup[] {
-  const sorted = groups.toSorted((a, b) => b.seconds - a.seconds);
-  return sorted.filter(
-    (group, rank) =>
-      rank < least ||
-      group.seconds >= leastSeconds ||
-      sorted.find(({ channel }) => channel === group.channel) === group,
-  );
-}
-
-/** Moves each sample to its likeliest group, given its neighbours. No group is left empty. */
-function reassign(
-  lone: readonly VoiceGroup[],
-  first: readonly VoiceGroup[],
-  links: Links,
-  scale: VoiceScale,
-): Omit<VoiceClusters, 'count'> {
-  const [labels, runnersUp] = [0, 1].map(() => new Int32Array(lone.length).fill(-1));
-  first.forEach(({ members }, g) => members.forEach((member) => (labels[member] = g)));
-  const sizes = first.map(({ members }) => members.length);
-  for (let pass = 0, groups = first, moved = 1; pass < PASSES && moved > 0; pass++) {
-    moved = 0;
-    lone.forEach((sample, i) => {
-      const agreed = agreements([i], links, labels);
-      let [best, next, least, second] = [-1, -1, Infinity, Infinity];
-      groups.forEach((group, g) => {
-        if (group.channel !== sample.channel) return;
-        const cost = separation(sample, group) - (scale.link * (agreed.get(g) ?? 0)) / sample.weight;
-        if (cost < least) [best, least, next, second] = [g, cost, best, least];
-        else if (cost < second) [next, second] = [g, cost];
-      });
-      const own = labels[i];
-      if (own >= 0 && own !== best && sizes[own] === 1) [best, next] = [own, best];
-      runnersUp[i] = next;
-      if (own === best) return;
-      if (own >= 0) sizes[own]--;
-      sizes[(labels[i] = best)]++;
-      moved++;
-    });
-    const members = groups.map((): VoiceGroup[] => []);
-    lone.forEach((sample, i) => members[labels[i]].push(sample));
-    groups = members.map((own) => joinGroups(own, scale));
-  }
-  return { labels, runnersUp };
+  return founders.flatMap((i, at) => {
+    if (at % step !== 0 || founders.length === 1) return [];
+    const others = founders.slice(Math.max(at - reach, 0), at + reach + 1).filter((j) => j !== i);
+    return [others.reduce((least, j) => Math.min(least, distance(i, j)), Infinity)];
+  });
 }
 
 /**
@@ -146,37 +96,20 @@ export function clusterVoices(samples: readonly VoiceSample[], options: ClusterO
     long.length < range.least
       ? all
       : all.filter((i) => samples[i].seconds >= FOUNDING_SECONDS || !served.has(samples[i].channel));
-  const weights = samples.map(({ seconds }) => weightOf(seconds, usual));
-  const scale = adaptScale(usual, distancesWithin(units, weights, founders, options.links));
-  const lone = samples.map(({ seconds, channel = 0 }, i) => loneGroup(i, units[i], seconds, channel, scale));
+  const weights = samples.map(({ seconds }) => weightOf(seconds));
+  const scale = adaptScale(
+    usual,
+    nearestDistances(units, weights, founders, options.links ? REACH : founders.length),
+  );
+  const lone = samples.map(({ seconds, channel = 0 }, i) => loneGroup(i, units[i], seconds, channel));
 
-  // Outliers must not use up the count, so they go before it is met.
-  const found = mergeGroups(
+  const groups = formGroups(
     founders.map((i) => lone[i]),
     links,
     scale,
-    { ...range, most: Infinity },
+    range,
+    leastSeconds,
   );
-  let groups = withoutSlight(found, leastSeconds, 1);
-  for (
-    let least = found.length + 1;
-    groups.length < range.least && least <= Math.min(founders.length, 4 * range.least + found.length);
-    least *= 2
-  )
-    groups = withoutSlight(
-      mergeGroups(
-        founders.map((i) => lone[i]),
-        links,
-        scale,
-        { least, most: Infinity },
-      ),
-      leastSeconds,
-      1,
-    );
-  if (groups.length < range.least) groups = found;
-  const most = Math.min(range.most, Math.max(range.least, withoutSlight(found, leastSeconds, 1).length));
-  if (groups.length > most) groups = mergeGroups(groups, links, scale, { least: most, most });
-
   const { labels, runnersUp } = reassign(lone, groups, links, scale);
   const order = new Map([...new Set(labels)].map((group, rank) => [group, rank]));
   const ranked = (group: number): number => order.get(group) ?? -1;

@@ -76,7 +76,8 @@ async function finish(
   options: Options,
 ): Promise<[DiarizedRecording, Turn[]]> {
   const { models, source, survey } = recording;
-  const scale = VOICE_SCALES[networkOf(models.model) ? 'network' : 'statistics'];
+  const isTelephone = 2 * pieces.filter(({ isNarrow }) => isNarrow).length > pieces.length;
+  const scale = VOICE_SCALES[!networkOf(models.model) ? 'statistics' : isTelephone ? 'telephone' : 'network'];
   const isTracked = !!('encoder' in models ? models.segmenter : models.detector);
   const voices = labelPieces(pieces, scale, isTracked, options);
   const { least, most } = countRangeOf(options);

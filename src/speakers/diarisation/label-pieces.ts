@@ -1,8 +1,8 @@
 // From the pieces of a whole recording to each voice's turns.
-import { groupBy, unionOf, type TimeSpan } from '../../corpus/turns/turn.js';
+import { groupBy, totalSeconds, unionOf, type TimeSpan } from '../../corpus/turns/turn.js';
 import { sum } from '../../numeric/vectors.js';
 import { MASK_SECONDS } from '../detectors/energy-detector.js';
-import { clusterVoices, type CountOptions } from './cluster-voices.js';
+import { clusterVoices, countRangeOf, type CountOptions } from './cluster-voices.js';
 import type { Links } from './merge-groups.js';
 import type { Piece } from './pieces.js';
 import type { VoiceScale } from './voice-scale.js';
@@ -24,10 +24,14 @@ export interface Voice {
 /** Frames. The segmenter heard pieces this close in one window, so it could tell whether they are one voice. */
 const LINKED_GAP = 200;
 /** Frames. A turn goes on through a pause of up to this. */
-const LONGEST_PAUSE = 50;
+const LONGEST_PAUSE = 75;
 /** A voice needs this share of the speech, or else `ENOUGH_SECONDS`. Fainter ones are coughs, laughs and blends of two. */
 const LEAST_SHARE = 0.01;
 const ENOUGH_SECONDS = 120;
+/** Less may be an echo or a slip of the segmenter. */
+const SURE_OVERLAP_SECONDS = 1;
+/** A voice also needs more than one piece's worth, unless that is this share of the speech. */
+const [ONE_PIECE_SECONDS, ONE_PIECE_SHARE] = [3.05, 0.08];
 
 /** `reach` is in frames. */
 function linksOf(pieces: readonly PlacedPiece[], reach: number): Links {
@@ -43,23 +47,22 @@ function linksOf(pieces: readonly PlacedPiece[], reach: number): Links {
   return links;
 }
 
-/** Nobody overlaps themselves: a piece that is mostly overlap yields to the other, and takes its next likeliest voice. */
-function separateOverlaps(
+/** Each pair of pieces that sound at once, the less sure one first, with the frames that they share. */
+function overlapsOf(
   pieces: readonly PlacedPiece[],
   links: Links,
-  labels: Int32Array,
-  runnersUp: Int32Array,
-): void {
-  pieces.forEach(({ start, end, alone }, i) => {
-    const clashes = links[i].some(
-      ({ other }) =>
-        labels[other] === labels[i] &&
-        pieces[other].alone > alone &&
-        pieces[other].start < end &&
-        start < pieces[other].end,
-    );
-    if (clashes && 2 * alone < end - start && runnersUp[i] >= 0) labels[i] = runnersUp[i];
-  });
+): (TimeSpan & { weak: number; strong: number })[] {
+  return pieces.flatMap((piece, weak) =>
+    links[weak]
+      .filter(({ other }) => (pieces[other].alone - piece.alone || other - weak) > 0)
+      .map(({ other: strong }) => ({
+        weak,
+        strong,
+        start: Math.max(piece.start, pieces[strong].start),
+        end: Math.min(piece.end, pieces[strong].end),
+      }))
+      .filter(({ start, end }) => end > start),
+  );
 }
 
 const inSeconds = ({ start, end }: TimeSpan): TimeSpan => ({ start: start / 100, end: end / 100 });
@@ -77,12 +80,31 @@ export function labelPieces(
     seconds: alone * MASK_SECONDS,
   }));
   const links = linksOf(pieces, areTracked ? LINKED_GAP : 0);
-  const leastSeconds = Math.min(LEAST_SHARE * sum(samples.map(({ seconds }) => seconds)), ENOUGH_SECONDS);
-  const { labels, runnersUp } = clusterVoices(samples, { ...options, scale, links, leastSeconds });
-  separateOverlaps(pieces, links, labels, runnersUp);
+  const speech = sum(samples.map(({ seconds }) => seconds));
+  const leastSeconds = Math.min(
+    Math.max(LEAST_SHARE * speech, Math.min(ONE_PIECE_SECONDS, ONE_PIECE_SHARE * speech)),
+    ENOUGH_SECONDS,
+  );
+  const { labels, runnersUp, count } = clusterVoices(samples, { ...options, scale, links, leastSeconds });
+
+  const spans = pieces.map((piece, i) => ({ ...piece, label: labels[i] }));
+  const overlaps = overlapsOf(pieces, links).sort(
+    (a, b) => pieces[b.weak].alone - pieces[a.weak].alone || b.weak - a.weak,
+  );
+  // Much overlap with a lone voice is someone who never speaks alone.
+  const isSure = totalSeconds(overlaps) * MASK_SECONDS > Math.max(SURE_OVERLAP_SECONDS, LEAST_SHARE * speech);
+  const unheard = isSure && count === 1 && countRangeOf(options).most > 1 ? count : -1;
+  // Nobody overlaps themselves, so there the less sure piece takes its next likeliest voice.
+  for (const { weak, strong, start, end } of overlaps) {
+    const piece = spans[weak];
+    const label = [labels[weak], runnersUp[weak], unheard].find((one) => one >= 0 && one !== piece.label);
+    if (piece.label !== spans[strong].label || label === undefined) continue;
+    if (2 * piece.alone < piece.end - piece.start) piece.label = label;
+    else spans.push({ ...piece, start, end, alone: 0, label });
+  }
   return [
     ...groupBy(
-      pieces.map((piece, i) => ({ ...piece, label: labels[i] })),
+      spans.sort((a, b) => a.start - b.start),
       ({ label }) => label,
     ).values(),
   ].map((own) => ({

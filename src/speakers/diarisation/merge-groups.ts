@@ -1,5 +1,5 @@
 // Agglomerative clustering, in memory that grows only with the number of groups.
-import { excess, joinGroups, type VoiceGroup } from './voice-groups.js';
+import { excess, joinGroups, unlikeness, type VoiceGroup } from './voice-groups.js';
 import type { VoiceScale } from './voice-scale.js';
 
 /** For each embedding, its neighbours in time, and whether the segmenter took each for the same voice. */
@@ -29,13 +29,13 @@ export function agreements(
   return new Map([...tallies].map(([group, [votes, count]]) => [group, votes / (count + 1)]));
 }
 
-/** Joins the likeliest pair again and again, until every pair has an excess above `stop`. */
+/** Joins the likeliest pair again and again, until every pair has a positive cost. */
 function agglomerate(
   given: readonly VoiceGroup[],
   links: Links,
   scale: VoiceScale,
   range: CountRange,
-  stop: number,
+  costOf: typeof excess,
 ): VoiceGroup[] {
   const groups: (VoiceGroup | undefined)[] = [...given];
   const groupOf = new Int32Array(links.length).fill(-1);
@@ -49,7 +49,7 @@ function agglomerate(
     for (let h = from; h < groups.length; h++) {
       const other = groups[h];
       if (!other || h === g) continue;
-      const cost = excess(group, other, scale) - scale.link * (agreed.get(h) ?? 0);
+      const cost = costOf(group, other, scale) - scale.link * (agreed.get(h) ?? 0);
       if (cost < nearest[g].cost) nearest[g] = { other: h, cost, isStale: false };
       if (cost < nearest[h].cost) nearest[h] = { other: g, cost, isStale: false };
     }
@@ -64,8 +64,8 @@ function agglomerate(
       findNearest(g);
       continue;
     }
-    if (cost === Infinity || (cost > stop && count <= range.most)) break;
-    const joined = joinGroups([groups[g], groups[other]] as VoiceGroup[], scale);
+    if (cost === Infinity || (cost > 0 && count <= range.most)) break;
+    const joined = joinGroups([groups[g], groups[other]] as VoiceGroup[]);
     [groups[g], groups[other]] = [joined, undefined];
     for (const member of joined.members) groupOf[member] = g;
     nearest[other] = { other: -1, cost: Infinity, isStale: false };
@@ -83,11 +83,10 @@ export function mergeGroups(
   scale: VoiceScale,
   range: CountRange,
 ): VoiceGroup[] {
-  if (groups.length <= BATCH) return agglomerate(groups, links, scale, range, 0);
-  const batches = Array.from({ length: Math.ceil(groups.length / BATCH) }, (_, b) =>
-    groups.slice(b * BATCH, (b + 1) * BATCH),
-  );
   const anyCount = { least: range.least, most: Infinity };
-  const reduced = batches.flatMap((batch) => agglomerate(batch, links, scale, anyCount, -scale.gap / 2));
-  return agglomerate(reduced, links, scale, range, 0);
+  const strictly: typeof excess = (a, b) => excess(a, b, scale) + scale.gap / 2;
+  const reduced: VoiceGroup[] = groups.length <= BATCH ? [...groups] : [];
+  for (let start = reduced.length; start < groups.length; start += BATCH)
+    reduced.push(...agglomerate(groups.slice(start, start + BATCH), links, scale, anyCount, strictly));
+  return agglomerate(agglomerate(reduced, links, scale, anyCount, excess), links, scale, range, unlikeness);
 }

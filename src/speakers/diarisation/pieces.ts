@@ -1,12 +1,13 @@
 // Cuts speech into short pieces of one voice each, and embeds each of them once.
 import { resampleSamples } from '../../audio/resample.js';
+import { estimateBandwidth } from '../../features/compute-features.js';
 import { frameCount, framingOf } from '../../features/spectra/framing.js';
 import { sum } from '../../numeric/vectors.js';
 import type { Network } from '../../numeric/onnx/runtime.js';
-import { detectByEnergy, MASK_SECONDS, maskedSamples } from '../detectors/energy-detector.js';
+import { detectByEnergy, MASK_SECONDS, maskedSamples, STRICT } from '../detectors/energy-detector.js';
 import { SEGMENTER_RATE } from '../detectors/segmenter.js';
 import { findTracks, type Track } from '../detectors/voice-tracks.js';
-import { levelled } from '../encoders/altered-copies.js';
+import { levelled, TELEPHONE_BANDWIDTH } from '../encoders/altered-copies.js';
 import { encodeMasked } from '../encoders/detected-speech.js';
 import type { Encoder } from '../encoders/encoder.js';
 import type { NetworkEncoder } from '../encoders/network-encoder.js';
@@ -26,6 +27,8 @@ export interface Piece {
   /** Pieces of one track are probably one person's. */
   readonly track: number;
   readonly embedding: Float32Array;
+  /** Whether the minute around it reaches no higher than a telephone does. */
+  readonly isNarrow: boolean;
 }
 
 /** The open models that make pieces. With no segmenter, speech is found by its energy. */
@@ -102,8 +105,11 @@ export async function findPieces(
   for (const [channel, samples] of channels.entries()) {
     const heard = segmenter
       ? await findTracks(segmenter, samples)
-      : [detectByEnergy(samples, SEGMENTER_RATE, 10).mask];
+      : [detectByEnergy(samples, SEGMENTER_RATE, STRICT).mask];
     const tracks = withoutCrosstalk(heard, channels, channel);
+    const isNarrow =
+      tracks.length > 0 &&
+      estimateBandwidth({ sampleRate: SEGMENTER_RATE, channels: [samples] }) <= TELEPHONE_BANDWIDTH;
     for (const [index, track] of tracks.entries()) {
       const others = tracks.filter((other) => other !== track);
       const ranges = stretchesOf(track, from, to).flatMap((stretch) =>
@@ -118,7 +124,7 @@ export async function findPieces(
           mask.fill(1, Math.max(start - margin, 0), end + margin);
         }
         const embedding = await embed(models, maskedSamples(samples, mask, SEGMENTER_RATE));
-        pieces.push({ start, end, alone, channel, track: index, embedding });
+        pieces.push({ start, end, alone, channel, track: index, embedding, isNarrow });
       }
     }
   }

@@ -10,41 +10,33 @@ export interface VoiceGroup {
   readonly weight: number;
   readonly squaredWeights: number;
   readonly seconds: number;
-  /** The distance expected between two of its voice's embeddings. */
-  readonly spread: number;
   /** Groups on different channels are different people. */
   readonly channel: number;
 }
 
 /** An embedding of this many seconds has a weight of 1. */
 const USUAL_SECONDS = 2.5;
+/** The share of its noise that falls with length. Words, mood and movement make the rest. */
+const SHORT_SHARE = 0.08;
 
-/** The inverse of an embedding's noise, part of which falls with its length. */
-export function weightOf(seconds: number, { shortShare }: Pick<VoiceScale, 'shortShare'>): number {
-  return 1 / (1 - shortShare + (shortShare * USUAL_SECONDS) / Math.max(seconds, 0.2));
+/** The inverse of an embedding's noise. */
+export function weightOf(seconds: number): number {
+  return 1 / (1 - SHORT_SHARE + (SHORT_SHARE * USUAL_SECONDS) / Math.max(seconds, 0.2));
 }
 
-export function loneGroup(
-  index: number,
-  unit: Float64Array,
-  seconds: number,
-  channel: number,
-  scale: VoiceScale,
-): VoiceGroup {
-  const weight = weightOf(seconds, scale);
-  const total = unit.map((value) => value * weight);
+export function loneGroup(index: number, unit: Float64Array, seconds: number, channel: number): VoiceGroup {
+  const weight = weightOf(seconds);
   return {
     members: [index],
-    total,
+    total: unit.map((value) => value * weight),
     weight,
     squaredWeights: weight ** 2,
     seconds,
-    spread: scale.spread / weight,
     channel,
   };
 }
 
-export function joinGroups(groups: readonly VoiceGroup[], scale: VoiceScale): VoiceGroup {
+export function joinGroups(groups: readonly VoiceGroup[]): VoiceGroup {
   const total = new Float64Array(groups[0].total.length);
   let [weight, squaredWeights, seconds] = [0, 0, 0];
   for (const group of groups) {
@@ -53,22 +45,43 @@ export function joinGroups(groups: readonly VoiceGroup[], scale: VoiceScale): Vo
     squaredWeights += group.squaredWeights;
     seconds += group.seconds;
   }
-  const members = groups.flatMap((group) => group.members);
-  const expected = (scale.spread * members.length) / weight;
-  // A voice may vary more than the recording's others. One that seems to vary less may only have been repeated.
-  const freedom = weight ** 2 / squaredWeights - 1;
-  const own = freedom > 1e-6 ? (weight ** 2 - dot(total, total)) / (weight ** 2 - squaredWeights) : expected;
-  const spread = expected + (scale.ownShare * Math.max(own - expected, 0) * freedom) / (freedom + 2);
-  return { members, total, weight, squaredWeights, seconds, spread, channel: groups[0].channel };
+  return {
+    members: groups.flatMap(({ members }) => members),
+    total,
+    weight,
+    squaredWeights,
+    seconds,
+    channel: groups[0].channel,
+  };
 }
 
 /** The mean distance across two groups, less that expected within one voice. It does not grow with their sizes. */
-export function separation(a: VoiceGroup, b: VoiceGroup): number {
+export function separation(a: VoiceGroup, b: VoiceGroup, { spread }: VoiceScale): number {
   if (a.channel !== b.channel) return Infinity;
-  return 1 - dot(a.total, b.total) / (a.weight * b.weight) - (a.spread + b.spread) / 2;
+  const noise = (a.members.length / a.weight + b.members.length / b.weight) / 2;
+  return 1 - dot(a.total, b.total) / (a.weight * b.weight) - spread * noise;
 }
 
-/** Positive if they are two voices. The less speech there is, the further apart they must be. */
-export function excess(a: VoiceGroup, b: VoiceGroup, { gap, doubt }: VoiceScale): number {
-  return separation(a, b) - gap * (1 + (doubt * (1 / a.weight + 1 / b.weight)) / 2);
+/** Positive if they are two voices. The smaller they are, the further apart they must be. */
+export function excess(a: VoiceGroup, b: VoiceGroup, scale: VoiceScale): number {
+  return separation(a, b, scale) - scale.gap * (1 + (scale.doubt * (1 / a.weight + 1 / b.weight)) / 2);
+}
+
+/** The mean cosine within a group, shrunk towards that of any voice. */
+function coherence(
+  { members: { length }, total, weight, squaredWeights }: VoiceGroup,
+  { spread }: VoiceScale,
+): number {
+  const own = length > 1 ? (dot(total, total) - squaredWeights) / (weight ** 2 - squaredWeights) : 0;
+  return Math.max(((length - 1) * own + (1 - spread)) / length, 0.1);
+}
+
+/**
+ * Positive if they are two voices, by the cosine across them corrected for attenuation (Spearman, 1904). It joins the
+ * parts of a voice that varies more than the others do.
+ */
+export function unlikeness(a: VoiceGroup, b: VoiceGroup, scale: VoiceScale): number {
+  if (a.channel !== b.channel) return Infinity;
+  const across = dot(a.total, b.total) / (a.weight * b.weight);
+  return scale.alike - across / Math.sqrt(coherence(a, scale) * coherence(b, scale));
 }

@@ -1,56 +1,39 @@
 // How far apart voices lie, for a kind of embedding and then for one recording.
 
-/** Distances are 1 − cosine. Fitted on conversations simulated from training speakers, in rooms and over telephones. */
+/** Distances are 1 − cosine. */
 export interface VoiceScale {
   /** Between two embeddings of one voice, each of a few seconds. */
   readonly spread: number;
-  /** The share of that which falls with their length. */
-  readonly shortShare: number;
-  /** How far a group's own spread counts, where it is wider. */
-  readonly ownShare: number;
+  /** The spread, over the median distance from an embedding to its nearest. */
+  readonly nearest: number;
   /** The further distance from which two large groups are two voices. */
   readonly gap: number;
-  /** How much the gap widens for groups with little speech. */
+  /** How much the gap widens for small groups. */
   readonly doubt: number;
+  /** The corrected cosine from which two finished groups are one voice after all. */
+  readonly alike: number;
   /** The distance that the segmenter's word on two neighbours is worth. */
   readonly link: number;
-  /** The gap goes as the recording's spread to this power. */
-  readonly adaptation: number;
 }
 
+/** Fitted on conversations simulated from training speakers. A telephone line brings all voices closer. */
 export const VOICE_SCALES = {
-  network: {
-    spread: 0.35,
-    shortShare: 0.15,
-    ownShare: 0.5,
-    gap: 0.12,
-    doubt: 0.4,
-    link: 0.1,
-    adaptation: 0.5,
-  },
-  statistics: {
-    spread: 0.6,
-    shortShare: 0.15,
-    ownShare: 0.5,
-    gap: 0.12,
-    doubt: 0.4,
-    link: 0.1,
-    adaptation: 0,
-  },
+  network: { spread: 0.35, nearest: 1.2, gap: 0.15, doubt: 1, alike: 0.7, link: 0.03 },
+  telephone: { spread: 0.3, nearest: 1.3, gap: 0.08, doubt: 1.5, alike: 0.85, link: 0.1 },
+  statistics: { spread: 0.5, nearest: 1.2, gap: 0.08, doubt: 1.5, alike: 0.85, link: 0.03 },
 } satisfies Record<string, VoiceScale>;
 
 /** The usual spread counts as this many measurements. */
-const PRIOR_PAIRS = 2;
-/** A spread this much above the usual is probably that of different people. */
-const WIDEST = 1.5;
+const PRIOR_COUNT = 2;
+/** Of the usual spread. Below these the nearest are copies, and above them other people. */
+const [NARROWEST, WIDEST] = [0.7, 1.5];
 
-/** The scale of a recording, from the distances within one voice that were measured there. */
+/** The scale of some embeddings, from the distance between each and its nearest. */
 export function adaptScale(usual: VoiceScale, distances: readonly number[]): VoiceScale {
   const sorted = Float64Array.from(distances).sort();
   const { length } = sorted;
   if (length === 0) return usual;
-  const median = (sorted[(length - 1) >> 1] + sorted[length >> 1]) / 2;
-  const shrunk = (length * median + PRIOR_PAIRS * usual.spread) / (length + PRIOR_PAIRS);
-  const spread = Math.min(shrunk, WIDEST * usual.spread);
-  return { ...usual, spread, gap: usual.gap * (spread / usual.spread) ** usual.adaptation };
+  const measured = (usual.nearest * (sorted[(length - 1) >> 1] + sorted[length >> 1])) / 2;
+  const shrunk = (length * measured + PRIOR_COUNT * usual.spread) / (length + PRIOR_COUNT);
+  return { ...usual, spread: Math.min(Math.max(shrunk, NARROWEST * usual.spread), WIDEST * usual.spread) };
 }
