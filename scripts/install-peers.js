@@ -21,6 +21,7 @@ const pipPackages = [
   'onnxruntime',
   'onnx',
   'kaldi-native-fbank',
+  'sherpa-onnx',
   'lhotse',
   'pyannote.metrics',
   'torchdata',

@@ -1,5 +1,5 @@
-// `npm run accuracy -- [decisions | MODEL...] [--seeds N] [--lists A,B] [--keep FOLDER] [--threads N]`, as Markdown.
-// With no name it prints the decisions of the neural encoder and the starter, then the errors of a trained `fusion`.
+// `npm run accuracy -- [decisions | diarisation | MODEL...] [--seeds N] [--lists A,B] [--keep FOLDER] [--threads N]`, as Markdown.
+// With no name it prints the decisions of the neural encoder and the starter, their diarisation, then the errors of a trained `fusion`.
 // Altered lists and their features are kept in FOLDER if one is given.
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import * as sonorant from '../../dist/node/index.js';
 import { sharedData } from '../harness.js';
 import { decisionRow, LISTS } from './decisions.js';
+import { printDiarisation } from './diarisation.js';
 import { printTrained } from './trained.js';
 
 const { values, positionals } = parseArgs({
@@ -20,7 +21,7 @@ const { values, positionals } = parseArgs({
     threads: { type: 'string' },
   },
 });
-const names = positionals.length > 0 ? positionals : ['decisions', 'fusion'];
+const names = positionals.length > 0 ? positionals : ['decisions', 'diarisation', 'fusion'];
 const scratch = values.keep ?? mkdtempSync(join(tmpdir(), 'sonorant-accuracy-'));
 const executor = sonorant.threadExecutor(values.threads === undefined ? undefined : Number(values.threads));
 
@@ -45,7 +46,9 @@ async function printDecisions(): Promise<void> {
 try {
   mkdirSync(scratch, { recursive: true });
   if (names.includes('decisions')) await printDecisions();
-  const models = names.filter((name) => name !== 'decisions');
+  if (names.includes('diarisation'))
+    await printDiarisation(values.recognisers.split(','), scratch, { executor });
+  const models = names.filter((name) => name !== 'decisions' && name !== 'diarisation');
   if (models.length > 0) await printTrained(models, Number(values.seeds), scratch);
 } finally {
   await executor.close();

@@ -10,6 +10,22 @@ const HOP_FRAMES = WINDOW_FRAMES / 2;
 /** A voice continues a track if they speak together for this many frames. */
 const LEAST_SHARED_FRAMES = 15;
 
+/** Music can hover a little above even odds for seconds, so a stretch of speech must reach this somewhere. */
+const SURE = 0.8;
+
+/** 1 throughout each stretch that is likelier speech than not, and surely so at some point. */
+function sureStretches(probabilities: Float32Array): Uint8Array {
+  const mask = new Uint8Array(probabilities.length);
+  for (let t = 0, start = 0, peak = 0; t <= probabilities.length; t++) {
+    if (probabilities[t] > 0.5) peak = Math.max(peak, probabilities[t]);
+    else {
+      if (peak >= SURE) mask.fill(1, start, t);
+      [start, peak] = [t + 1, 0];
+    }
+  }
+  return mask;
+}
+
 function windowStarts(frames: number): number[] {
   const last = Math.max(frames - WINDOW_FRAMES, 0);
   const hops = Math.ceil(last / HOP_FRAMES);
@@ -57,9 +73,10 @@ export async function findTracks(network: Network, samples: Float32Array): Promi
     last = { start, voices: found.voices, tracks };
   }
 
+  const isSpeech = sureStretches(speech.map((total, t) => total / weights[t]));
   const tracks = sums.map(() => new Uint8Array(frames));
   for (let t = 0; t < frames; t++) {
-    const speaking = Number(2 * speech[t] > weights[t]) + Number(2 * overlap[t] > weights[t]);
+    const speaking = isSpeech[t] && 1 + Number(2 * overlap[t] > weights[t]);
     for (let n = 0; n < speaking; n++) {
       let best = -1;
       for (let k = 0; k < sums.length; k++)

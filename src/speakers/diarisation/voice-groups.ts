@@ -18,6 +18,8 @@ export interface VoiceGroup {
 const USUAL_SECONDS = 2.5;
 /** The share of its noise that falls with length. Words, mood and movement make the rest. */
 const SHORT_SHARE = 0.08;
+/** In gaps. With more, two people who each speak once would be joined. */
+const MOST_DOUBT = 1.6;
 
 /** The inverse of an embedding's noise. */
 export function weightOf(seconds: number): number {
@@ -64,7 +66,8 @@ export function separation(a: VoiceGroup, b: VoiceGroup, { spread }: VoiceScale)
 
 /** Positive if they are two voices. The smaller they are, the further apart they must be. */
 export function excess(a: VoiceGroup, b: VoiceGroup, scale: VoiceScale): number {
-  return separation(a, b, scale) - scale.gap * (1 + (scale.doubt * (1 / a.weight + 1 / b.weight)) / 2);
+  const doubt = Math.min((scale.doubt * (1 / a.weight + 1 / b.weight)) / 2, MOST_DOUBT);
+  return separation(a, b, scale) - scale.gap * (1 + doubt);
 }
 
 /** The mean cosine within a group, shrunk towards that of any voice. */

@@ -18,7 +18,7 @@ export interface VoiceScale {
 
 /** Fitted on conversations simulated from training speakers. A telephone line brings all voices closer. */
 export const VOICE_SCALES = {
-  network: { spread: 0.35, nearest: 1.2, gap: 0.15, doubt: 1, alike: 0.7, link: 0.03 },
+  network: { spread: 0.35, nearest: 1.2, gap: 0.13, doubt: 3, alike: 0.7, link: 0.03 },
   telephone: { spread: 0.3, nearest: 1.3, gap: 0.08, doubt: 1.5, alike: 0.85, link: 0.1 },
   statistics: { spread: 0.5, nearest: 1.2, gap: 0.08, doubt: 1.5, alike: 0.85, link: 0.03 },
 } satisfies Record<string, VoiceScale>;
