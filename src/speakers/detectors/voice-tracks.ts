@@ -47,8 +47,15 @@ function matchVoices(
   return matches;
 }
 
-/** The voices in a minute or so of samples at the segmenter's rate. At most two speak at once. */
-export async function findTracks(network: Network, samples: Float32Array): Promise<Track[]> {
+/**
+ * The voices in a minute or so of samples at the segmenter's rate. At most two speak at once.
+ * Faint speech in a room is never sure either, so where missing it costs more, one sure stretch vouches for the rest.
+ */
+export async function findTracks(
+  network: Network,
+  samples: Float32Array,
+  sureIn: 'each stretch' | 'any stretch',
+): Promise<Track[]> {
   const frames = Math.ceil(samples.length / FRAME_SAMPLES);
   const [weights, speech, overlap] = [0, 1, 2].map(() => new Float32Array(frames));
   const sums: Float32Array[] = [];
@@ -73,7 +80,10 @@ export async function findTracks(network: Network, samples: Float32Array): Promi
     last = { start, voices: found.voices, tracks };
   }
 
-  const isSpeech = sureStretches(speech.map((total, t) => total / weights[t]));
+  const probabilities = speech.map((total, t) => total / weights[t]);
+  const sure = sureStretches(probabilities);
+  const isSpeech =
+    sureIn === 'any stretch' && sure.includes(1) ? probabilities.map((value) => Number(value > 0.5)) : sure;
   const tracks = sums.map(() => new Uint8Array(frames));
   for (let t = 0; t < frames; t++) {
     const speaking = isSpeech[t] && 1 + Number(2 * overlap[t] > weights[t]);

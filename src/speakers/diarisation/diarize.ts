@@ -53,7 +53,7 @@ export interface DiarizeOptions
 }
 
 /** Change it when the same audio and models would give other pieces. */
-const PIECES_VERSION = 3;
+const PIECES_VERSION = 4;
 
 async function modelsOf(
   builtIn: BuiltInModels,

@@ -28,6 +28,8 @@ const LONGEST_PAUSE = 75;
 /** A voice needs this share of the speech, or else `ENOUGH_SECONDS`. Fainter ones are coughs, laughs and blends of two. */
 const LEAST_SHARE = 0.01;
 const ENOUGH_SECONDS = 120;
+/** Beyond so many pieces, a group's share counts and not its size: in hours, one person's moods and repeats form groups too. */
+const TELLING_PIECES = 70;
 /** Less may be an echo or a slip of the segmenter. */
 const SURE_OVERLAP_SECONDS = 1;
 /** A voice also needs more than one piece's worth, unless that is this share of the speech. */
@@ -85,7 +87,13 @@ export function labelPieces(
     Math.max(LEAST_SHARE * speech, Math.min(ONE_PIECE_SECONDS, ONE_PIECE_SHARE * speech)),
     ENOUGH_SECONDS,
   );
-  const { labels, runnersUp, count } = clusterVoices(samples, { ...options, scale, links, leastSeconds });
+  const repeats = Math.max(pieces.length / TELLING_PIECES, 1);
+  const { labels, runnersUp, count } = clusterVoices(samples, {
+    ...options,
+    scale: { ...scale, repeats },
+    links,
+    leastSeconds,
+  });
 
   const spans = pieces.map((piece, i) => ({ ...piece, label: labels[i] }));
   const overlaps = overlapsOf(pieces, links).sort(

@@ -104,7 +104,7 @@ export async function findPieces(
   const pieces: Piece[] = [];
   for (const [channel, samples] of channels.entries()) {
     const heard = segmenter
-      ? await findTracks(segmenter, samples)
+      ? await findTracks(segmenter, samples, 'any stretch')
       : [detectByEnergy(samples, SEGMENTER_RATE, STRICT).mask];
     const tracks = withoutCrosstalk(heard, channels, channel);
     const isNarrow =

@@ -66,17 +66,23 @@ export function separation(a: VoiceGroup, b: VoiceGroup, { spread }: VoiceScale)
 
 /** Positive if they are two voices. The smaller they are, the further apart they must be. */
 export function excess(a: VoiceGroup, b: VoiceGroup, scale: VoiceScale): number {
-  const doubt = Math.min((scale.doubt * (1 / a.weight + 1 / b.weight)) / 2, MOST_DOUBT);
+  const doubt = Math.min(
+    (scale.doubt * (scale.repeats ?? 1) * (1 / a.weight + 1 / b.weight)) / 2,
+    MOST_DOUBT,
+  );
   return separation(a, b, scale) - scale.gap * (1 + doubt);
 }
 
 /** The mean cosine within a group, shrunk towards that of any voice. */
 function coherence(
   { members: { length }, total, weight, squaredWeights }: VoiceGroup,
-  { spread }: VoiceScale,
+  { spread, repeats = 1 }: VoiceScale,
 ): number {
   const own = length > 1 ? (dot(total, total) - squaredWeights) / (weight ** 2 - squaredWeights) : 0;
-  return Math.max(((length - 1) * own + (1 - spread)) / length, 0.1);
+  // A pair that only repeats itself has a cosine of 1, and tells nothing.
+  const told = Math.max(length / repeats, 1);
+  const fresh = told > 1 ? own - ((1 - own) * (repeats - 1)) / (length - repeats) : 0;
+  return Math.max(((told - 1) * fresh + (1 - spread)) / told, 0.1);
 }
 
 /**

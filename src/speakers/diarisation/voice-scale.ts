@@ -14,6 +14,8 @@ export interface VoiceScale {
   readonly alike: number;
   /** The distance that the segmenter's word on two neighbours is worth. */
   readonly link: number;
+  /** So many embeddings tell as much as one new one would. 1 by default. */
+  readonly repeats?: number;
 }
 
 /** Fitted on conversations simulated from training speakers. A telephone line brings all voices closer. */

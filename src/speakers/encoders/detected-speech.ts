@@ -33,7 +33,7 @@ export async function detectSpeech(
   for await (const window of windowsOf(sound, sampleRate)) {
     samples += window.length;
     const resampled = resampleSamples(window, sampleRate, SEGMENTER_RATE);
-    const tracks = await findTracks(segmenter, resampled);
+    const tracks = await findTracks(segmenter, resampled, 'each stretch');
     const length = Math.ceil(resampled.length / FRAME_SAMPLES);
     masks.push(Uint8Array.from({ length }, (_, t) => Number(tracks.some((track) => track[t]))));
   }

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { keyedRandom } from '../../../src/core/random.js';
 import { clusterVoices } from '../../../src/speakers/diarisation/cluster-voices.js';
+import { labelPieces } from '../../../src/speakers/diarisation/label-pieces.js';
+import { VOICE_SCALES } from '../../../src/speakers/diarisation/voice-scale.js';
 
 const SIZE = 192;
 
@@ -18,14 +20,14 @@ function planted(people: number[], { channel = 0.1, voice = 0.55, seed = 0 } = {
 const inTurn = (people: number, length: number) => Array.from({ length }, (_, i) => i % people);
 
 test.each([
-  ['a studio', { channel: 0.05, voice: 0.7 }],
-  ['a noisy room', { channel: 0.1, voice: 0.35 }],
-  ['a line that makes voices alike', { channel: 0.47, voice: 0.28 }],
-])('recovers planted voices in %s', (_, shares) => {
+  ['a studio', { channel: 0.05, voice: 0.7 }, VOICE_SCALES.network],
+  ['a noisy room', { channel: 0.1, voice: 0.35 }, VOICE_SCALES.network],
+  ['a telephone call', { channel: 0.47, voice: 0.28 }, VOICE_SCALES.telephone],
+])('recovers planted voices in %s', (_, shares, scale) => {
   // No one cosine serves: a voice is 0.55 from itself in the room, and 0.53 from others on the line.
   for (const people of [1, 2, 7]) {
     const truth = inTurn(people, 12 * people);
-    expect([...clusterVoices(planted(truth, shares)).labels]).toEqual(truth);
+    expect([...clusterVoices(planted(truth, shares), { scale }).labels]).toEqual(truth);
   }
 });
 
@@ -34,6 +36,25 @@ test('finds no more voices in many samples, or in repeated ones', () => {
   expect([...clusterVoices(planted(truth)).labels]).toEqual(truth);
   const once = planted(inTurn(3, 45));
   expect(clusterVoices([...once, ...once, ...once, ...once]).count).toBe(3);
+});
+
+test('does not take the moods of one voice for people when a recording is repeated for an hour', () => {
+  // Each of two people has a few pieces in a mood of their own.
+  const [voices, moods] = [
+    planted(inTurn(2, 40), { voice: 0.6 }),
+    planted(inTurn(8, 40), { channel: 0, voice: 1, seed: 1 }),
+  ];
+  const once = voices.map(({ embedding }, i) =>
+    Float32Array.from(embedding, (x, d) => x + 0.53 * moods[i].embedding[d]),
+  );
+  const countIn = (length: number) => {
+    const pieces = Array.from({ length }, (_, i) => {
+      const place = { start: 600 * i, end: 600 * i + 250, alone: 250, block: i, track: 0, channel: 0 };
+      return { ...place, embedding: once[i % 40], isNarrow: false };
+    });
+    return labelPieces(pieces, VOICE_SCALES.network, true, {}).length;
+  };
+  expect([countIn(40), countIn(600)]).toEqual([2, 2]);
 });
 
 test('meets a count or its bounds', () => {
