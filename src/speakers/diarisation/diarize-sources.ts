@@ -8,14 +8,7 @@ import { networkOf } from '../recogniser-model.js';
 import { countRangeOf, type CountOptions } from './cluster-voices.js';
 import { labelPieces, type PlacedPiece } from './label-pieces.js';
 import { nameVoices, type FoundSpeaker, type NamingOptions } from './name-voices.js';
-import {
-  blockCount,
-  blockTask,
-  surveyTask,
-  type BlockInput,
-  type Models,
-  type Source,
-} from './recording-tasks.js';
+import { blockCount, blockTask, surveyTask, type BlockInput, type Models } from './recording-tasks.js';
 import { VOICE_SCALES } from './voice-scale.js';
 
 export interface DiarizedRecording {
@@ -126,10 +119,10 @@ export async function diarizeSources(
     for (const recording of surveyed) {
       const pieces: PlacedPiece[] = [];
       for (let left = blockCount(recording.survey); left > 0; left--) {
-        const { value, done: isOver } = await results.next();
-        if (isOver) break;
-        pieces.push(...value.pieces);
-        reused += Number(value.isReused);
+        const next = await results.next();
+        if (next.done) break;
+        pieces.push(...next.value.pieces);
+        reused += Number(next.value.isReused);
         reportProgress(options, LISTENING, ++done, total);
       }
       finished.push(await finish(recording, pieces, options));
