@@ -103,8 +103,18 @@ describeWith(['shared'], 'with the neural models', () => {
   test('finds two people, and where they overlap', async () => {
     const { audio, middles } = talk(-1.2);
     const { turns } = await diarize(audio, { model });
-    expect(speakersAt(turns, middles)).toEqual(ALTERNATING);
-    expect(turns.some((turn, i) => i > 0 && turn.start < turns[i - 1].end - 0.3)).toBe(true);
+    const speakingAt = (time: number) =>
+      turns
+        .filter(({ start, end }) => start < time && time < end)
+        .map(({ speaker }) => speaker)
+        .sort();
+    // The clips last 4 s, so the third and fourth both sound at 9.2 s.
+    expect([middles[0], middles[1], 9.2, middles[3]].map(speakingAt)).toEqual([
+      ['speaker1'],
+      ['speaker2'],
+      ['speaker1', 'speaker2'],
+      ['speaker2'],
+    ]);
   });
 
   test('tells two people apart on one telephone line', async () => {
