@@ -148,6 +148,7 @@ async function runClaimed(
     thresholdVaries: true,
     calibrated: true,
     falseAcceptRate,
+    pretrained: options.encoder !== undefined,
     augmented: options.encoder ? undefined : augment,
     audit: auditRows(audits),
     curves,

@@ -11,12 +11,14 @@ import {
   type UnsureReason,
   type Verdict,
 } from '../../speakers/decisions/verdict.js';
-import { loadSpeakers, SPEAKERS_FORMAT } from '../../speakers/gallery/speaker-file.js';
+import { SPEAKERS_FORMAT } from '../../speakers/gallery/speaker-file.js';
 import type { Speaker } from '../../speakers/gallery/speaker.js';
 import type { Recogniser } from '../../speakers/recogniser-model.js';
 import { files, withFile } from '../../core/platform.js';
 import { recordFormatOf } from '../../store/records/record-file.js';
 import { realNumber } from './flags.js';
+import type { RecogniserFlags } from './recogniser-flags.js';
+import { speakersOf } from './speaker-flags.js';
 
 export interface DecisionFlags extends ThresholdOptions {
   readonly background?: string;
@@ -45,17 +47,18 @@ export function addDecisionFlags(command: Command): Command {
 }
 
 export async function backgroundOf(
-  { background }: DecisionFlags,
+  flags: DecisionFlags & RecogniserFlags,
   recogniser: Recogniser,
   work: WorkOptions,
   reading: CorpusOptions = {},
 ): Promise<Speaker[]> {
+  const { background } = flags;
   if (background === undefined) return [];
   const isSpeakers =
     files().stat(background)?.kind === 'file' &&
     withFile(background, recordFormatOf) === SPEAKERS_FORMAT.name;
   return isSpeakers
-    ? loadSpeakers(background)
+    ? speakersOf({ ...flags, speakers: background }, recogniser)
     : enrollBackground(recogniser, await readCorpus(background, { ...reading, ...work }), work);
 }
 

@@ -47,6 +47,16 @@ async function* boundedInput(): AsyncGenerator<Buffer> {
   }
 }
 
+export const recordingName = (path: string): string => (path === '-' ? 'standard input' : path);
+
+export function checkOneInput(paths: readonly string[]): void {
+  if (paths.indexOf('-') === paths.lastIndexOf('-')) return;
+  throw new SonorantError('bad-option', {
+    problem: 'Standard input is named twice, and can be read only once.',
+    remedy: 'Name a file in place of one -.',
+  });
+}
+
 /** `-` is standard input. */
 export async function recordingAt(
   path: string,
@@ -58,7 +68,7 @@ export async function recordingAt(
       remedy: 'Give --raw and --raw-rate.',
     });
   if (path !== '-' && raw === undefined) return path;
-  const name = path === '-' ? 'standard input' : path;
+  const name = recordingName(path);
   const samples = path === '-' ? await buffer(boundedInput()) : readAll(files().open(path));
   return rawRate === undefined
     ? memorySource(samples, name)

@@ -1,6 +1,7 @@
 // How `score` and `calibrate` treat a store.
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../../core/errors.js';
+import { files } from '../../core/platform.js';
 import { loadModel } from '../../models/model-file.js';
 import { MODEL_KINDS, type BuiltInModel } from '../../models/model-structure.js';
 import { checkedRecogniser } from '../../speakers/load-recogniser.js';
@@ -60,7 +61,14 @@ export function storeModelOf(
   path: string,
 ): [BuiltInModel | Recogniser | undefined, StoreModelOptions] {
   const { model: file, cohortTop, relevance, normaliseLength } = flags;
-  refuseFlags(flags, ['encoder'], path, 'is for recordings, and this is a store');
+  refuseFlags(flags, ['encoder', 'detector'], path, 'is for recordings, and this is a store');
+  if ((file === 'neural' || file === 'starter') && files().stat(file)?.kind !== 'file') {
+    throw new SonorantError('bad-option', {
+      where: path,
+      problem: `This is a store, and the ${file} model works on recordings.`,
+      remedy: 'Give the recordings, or leave out --model to compare stored vectors by their cosine.',
+    });
+  }
   const options = {
     cohort: flags.cohort === undefined ? undefined : openStore(flags.cohort),
     cohortTop,

@@ -14,6 +14,7 @@ type Rule = (report: RunReport) => Advice | undefined;
 
 // Rules of thumb, below which more of the thing is usually the cheapest gain.
 const ENOUGH_TRAINING_SPEAKERS = 200;
+const ENOUGH_CALIBRATION_SPEAKERS = 30;
 const ENOUGH_ENROLLMENT_SECONDS = 20;
 const ENOUGH_TEST_SECONDS = 4;
 const ENOUGH_MISSES = 10;
@@ -31,8 +32,15 @@ const realVoices: Rule = ({ synthetic }) =>
       }
     : undefined;
 
-const trainingSpeakers: Rule = ({ parts: { train } }) => {
-  if (!train || train.speakers >= ENOUGH_TRAINING_SPEAKERS) return undefined;
+const trainingSpeakers: Rule = ({ parts: { train }, pretrained }) => {
+  if (!train || train.speakers >= (pretrained ? ENOUGH_CALIBRATION_SPEAKERS : ENOUGH_TRAINING_SPEAKERS))
+    return undefined;
+  if (pretrained) {
+    return {
+      action: 'Calibrate on more speakers.',
+      reason: `The network came trained, and its thresholds were fitted on ${counted(train.speakers, 'person', 'people')}. It takes about ${ENOUGH_CALIBRATION_SPEAKERS}, with five recordings each, to show a rate of 1%.`,
+    };
+  }
   return {
     action: 'Train on more speakers.',
     reason: `It learnt how voices differ from ${counted(train.speakers, 'person', 'people')} and ${amountOf(train, 1)}. New people usually help more than more speech from the same ones.`,

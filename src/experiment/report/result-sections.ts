@@ -77,7 +77,7 @@ export function errorSection(report: RunReport): Content {
       figure(
         'Scores',
         histogram,
-        `${counted(impostorTrials, 'impostor trial')} and ${counted(targetTrials, 'same-speaker trial')}. Those right of the line are accepted.`,
+        `${counted(impostorTrials, 'impostor trial')} and ${counted(targetTrials, 'same-speaker trial')}. ${report.thresholdVaries ? 'Each has its own threshold, and the line is their median.' : 'Those right of the line are accepted.'}`,
       ),
     ),
     subsystemTable(report),

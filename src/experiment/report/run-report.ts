@@ -30,6 +30,8 @@ export interface RunReport {
   readonly heldOut: 'speakers' | 'utterances';
   /** Whether the voices were made by a program. */
   readonly synthetic?: boolean;
+  /** Set if the encoder came trained, so that training fitted only its back end and calibration. */
+  readonly pretrained?: boolean;
   /** Whether training used augmented copies. */
   readonly augmented?: boolean;
   readonly parts: { readonly train?: CorpusPart; readonly enroll?: CorpusPart; readonly test?: CorpusPart };

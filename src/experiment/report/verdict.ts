@@ -36,11 +36,20 @@ function certaintyOf({ evaluation: { eerInterval, targetTrials } }: RunReport): 
   return `For other speakers like these, expect ${range} (95% confidence, from ${trials} of ${counted(speakers, 'speaker')}).${few}`;
 }
 
-function decisionOf({ evaluation: { atThreshold }, falseAcceptRate }: RunReport): string | undefined {
+function decisionOf({
+  evaluation: { atThreshold },
+  falseAcceptRate,
+  thresholdVaries,
+}: RunReport): string | undefined {
   if (!atThreshold) return undefined;
   const purpose =
     falseAcceptRate === undefined ? '' : ` set for ${formatPercent(falseAcceptRate)} false accepts`;
-  return `At the threshold${purpose}, it accepted ${formatPercent(atThreshold.falseAcceptRate)} of impostors and rejected ${formatPercent(atThreshold.missRate)} of true speakers.`;
+  const [impostors, misses] = [atThreshold.falseAcceptRate, atThreshold.missRate].map((rate) =>
+    formatPercent(rate),
+  );
+  return thresholdVaries
+    ? `With thresholds${purpose}, it accepted ${impostors} of impostors, and rejected or was unsure of ${misses} of true speakers.`
+    : `At the threshold${purpose}, it accepted ${impostors} of impostors and rejected ${misses} of true speakers.`;
 }
 
 export function verdictOf(report: RunReport): Verdict {

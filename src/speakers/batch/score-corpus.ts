@@ -113,8 +113,9 @@ export async function scoreCorpus(
     if (decide && 'features' in side) checkSingleVoices(side.corpus, side.features);
     const enrolment = 'features' in side ? [skippedOf(side.features)] : [];
     const skipped = settleSkipped([...enrolment, skippedOf(encoded.tests, !!decide)], options);
+    const deciding = decide && { ...decide, gallery: 'table' in enroll ? undefined : enroll };
     return {
-      ...(await scoreEncoded(recogniser, side, { ...tests, features: encoded.tests }, work, decide)),
+      ...(await scoreEncoded(recogniser, side, { ...tests, features: encoded.tests }, work, deciding)),
       skipped,
     };
   } finally {

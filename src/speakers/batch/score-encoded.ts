@@ -9,6 +9,7 @@ import type { Speaker } from '../gallery/speaker.js';
 import { networkOf, type Recogniser } from '../recogniser-model.js';
 import { chainOf } from '../scoring/chain.js';
 import { warnOfNarrow } from './bandwidths.js';
+import { warnOfDemand } from './demand-warnings.js';
 import { storedRows, type BranchStores } from './extract-branches.js';
 import { usableTrials, type Enrolment, type MaybeLabelledTrials, type Tests } from './protocol.js';
 import { judgeOfSides, scoreSides, type NamedSide, type TrialDecisions } from './score-sides.js';
@@ -36,12 +37,13 @@ export const namedSide = (speakers: readonly Speaker[]): NamedSide => ({
   names: speakers.map(({ name }) => name),
 });
 
+/** `gallery` is everyone enrolled, where `side` has only those whom the trials name. */
 export async function scoreEncoded(
   recogniser: Recogniser,
   side: SpeakerSide,
   tests: Tests & { readonly features: BranchStores },
   work: WorkOptions,
-  decide?: DecideOptions,
+  decide?: DecideOptions & { readonly gallery?: readonly Speaker[] },
 ): Promise<ScoredSystems> {
   const enrolment = 'features' in side ? side : undefined;
   const { has, failed, factOf } = tests.features;
@@ -76,12 +78,15 @@ export async function scoreEncoded(
   const factAt = (fact: 'speechSeconds' | 'hasSeveralVoices', test: number): number =>
     has(usable.utterances[test]) ? factOf(fact, usable.utterances[test]) : 0;
   const deciding = decide && {
-    judge: judgeOfSides(chain, standardOf(recogniser), [speakers, namedSide(decide.others ?? [])]),
+    judge: judgeOfSides(chain, standardOf(recogniser), [
+      decide.gallery ? namedSide(decide.gallery) : speakers,
+      namedSide(decide.others ?? []),
+    ]),
     demand: demandOf(recogniser, decide),
     speechSecondsOf: (test: number) => factAt('speechSeconds', test),
     hasSeveralVoices: (test: number) => factAt('hasSeveralVoices', test) > 0,
   };
-  for (const { code, message } of deciding?.demand.cautions ?? []) warn(work, message, code);
+  if (deciding) warnOfDemand(work, deciding.demand);
   const tested = singleSide(storedRows(recogniser, tests.features), usable.utterances);
   const { scores, systems, decided } = await scoreSides(
     { chain, speakers, tests: tested, pairs: trials, deciding },

@@ -65,8 +65,10 @@ function signatureOf({ statistics, embeddings }: RecordingEvidence): FloatArray 
   return rows ? rows.data.subarray(0, rows.cols) : new Float32Array();
 }
 
-export function isSameRecording(one: RecordingEvidence, other: RecordingEvidence): boolean {
-  const [a, b] = [one, other].map(signatureOf);
+export function isSameRecording(enrolled: RecordingEvidence, heard: Heard): boolean {
+  const [a, b] = [enrolled, heard].map(signatureOf);
+  // Supplied embeddings may share a large mean, and then all their cosines are near 1.
+  if (heard.speechSeconds === 0) return a.every((value, i) => value === b[i]);
   return dot(a, b) >= SAME_RECORDING * Math.sqrt(dot(a, a) * dot(b, b));
 }
 

@@ -36,5 +36,7 @@ export async function withDetector(
   options: DetectorOption & HubOptions,
 ): Promise<Recogniser> {
   if (options.detector === undefined) return model;
-  return { ...model, segmenter: await resolveDetector(options.detector, builtIn, options) };
+  const segmenter = await resolveDetector(options.detector, builtIn, options);
+  // The first release would ignore a detector in a saved model, and give other scores.
+  return { ...model, segmenter, ...(segmenter && { formatVersion: 2 }) };
 }

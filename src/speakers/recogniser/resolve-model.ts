@@ -37,6 +37,14 @@ export const BROWSER_MODELS: BuiltInModels = {
 
 function fromEncoder({ encoder, ...options }: EncoderSource): Recogniser {
   const source = openInput(encoder, 'the encoder');
+  if (isSafetensors(source)) {
+    source.close();
+    throw new SonorantError('bad-file', {
+      where: source.name,
+      problem: 'This is a safetensors file, and an encoder is an ONNX file.',
+      remedy: 'If Sonorant wrote it, give it as `model`. Otherwise export the network to ONNX.',
+    });
+  }
   return networkRecogniser(readAll(source), source.name, options);
 }
 
@@ -47,14 +55,21 @@ export async function resolveModel(
 ): Promise<Recogniser> {
   if (typeof source === 'string') {
     const { files } = platform();
-    // A path of a built-in name wins.
-    const found = files?.stat(source);
+    const path =
+      files?.stat(source)?.kind === 'folder' ? files.path.join(source, 'model.safetensors') : source;
+    // A model saved under a built-in name wins. A folder that only has that name, such as a store, does not.
+    const found = files?.stat(path);
     if (!found && source === 'starter') return builtIn.starter();
     if (!found && source === 'neural')
       return fromEncoder({ encoder: await builtIn.download(DEFAULT_ENCODER, options) });
-    if (files && found?.kind === 'folder')
-      return loadRecogniser(files.path.join(source, 'model.safetensors'));
-    return /\.onnx$/i.test(source) ? fromEncoder({ encoder: source }) : loadRecogniser(source);
+    if (files && !found && /^[\w-]+$/.test(path)) {
+      throw new SonorantError('missing-file', {
+        where: path,
+        problem: 'There is no such file or folder.',
+        remedy: "Give starter, neural, a run's folder or a model file.",
+      });
+    }
+    return /\.onnx$/i.test(path) ? fromEncoder({ encoder: path }) : loadRecogniser(path);
   }
   if (source instanceof Uint8Array || source instanceof ArrayBuffer) {
     const bytes = source instanceof Uint8Array ? source : new Uint8Array(source);

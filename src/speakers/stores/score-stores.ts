@@ -16,6 +16,7 @@ import {
   warnOfSelfTrials,
   type MaybeLabelledTrials,
 } from '../batch/protocol.js';
+import { warnOfDemand } from '../batch/demand-warnings.js';
 import { decideOptionsOf } from '../batch/score-corpus.js';
 import type { DecidedTrials } from '../batch/score-encoded.js';
 import { judgeOfSides, scoreSidesNow, type Deciding, type NamedSide } from '../batch/score-sides.js';
@@ -63,7 +64,7 @@ function decidingFor(chain: Chain, speakers: NamedSide, options: ScoreStoresOpti
     });
   }
   const demand = demandOf(backend, asked);
-  for (const { code, message } of demand.cautions) warn(options, message, code);
+  warnOfDemand(options, demand);
   return {
     judge: judgeOfSides(chain, standardOf(backend), [speakers]),
     demand,

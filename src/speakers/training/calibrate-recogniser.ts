@@ -4,19 +4,16 @@ import { fingerprint } from '../../core/fingerprint.js';
 import { checkInteger } from '../../core/options.js';
 import { files } from '../../core/platform.js';
 import { counted } from '../../core/text/text.js';
-import { note, warn, workOf, type WorkOptions } from '../../core/work/work.js';
+import { note, workOf, type WorkOptions } from '../../core/work/work.js';
 import { selectUtterances, type Corpus } from '../../corpus/corpus.js';
 import { fitCalibration } from '../../evaluation/calibration/calibration.js';
-import {
-  checkFalseAcceptRate,
-  falseAcceptThreshold,
-  summariseImpostors,
-} from '../../evaluation/calibration/threshold.js';
+import { checkFalseAcceptRate, summariseImpostors } from '../../evaluation/calibration/threshold.js';
 import { evaluateTrials, type Evaluation } from '../../evaluation/rates/evaluate.js';
 import { allPairs, targetsOf } from '../../evaluation/trials/trials.js';
 import type { BuiltInModel } from '../../models/model-structure.js';
 import { claimCacheFolder } from '../../store/cache/cache-folder.js';
 import type { Store } from '../../store/store.js';
+import { warnOfDemand } from '../batch/demand-warnings.js';
 import {
   closeBranches,
   encodeCorpus,
@@ -30,7 +27,7 @@ import { singleSide, storedSide, type StoredRows } from '../batch/sides.js';
 import { settleSkipped, type Skipped } from '../batch/skipped.js';
 import { asCorpus, openSupplied, suppliedBranch, type StoreModelOptions } from '../stores/supplied-stores.js';
 import { standardOf } from '../decisions/judge.js';
-import { DEFAULT_FALSE_ACCEPT_RATE } from '../decisions/verdict.js';
+import { DEFAULT_FALSE_ACCEPT_RATE, demandOf } from '../decisions/verdict.js';
 import { checkIsRecogniser } from '../load-recogniser.js';
 import type { Recogniser } from '../recogniser-model.js';
 import { checkTakesAudio } from '../recogniser/listener.js';
@@ -128,9 +125,6 @@ async function fit(
   }
   const trials = { ...pairs, utteranceSpeakers, isTarget, scores: fuseScores(calibrations, systems) };
   const impostors = summariseImpostors(trials);
-  const { warning } = falseAcceptThreshold(impostors, falseAcceptRate);
-  if (warning) warn(options, warning, 'rough-rate');
-
   const scaled: Recogniser = {
     ...model,
     formatVersion: 2,
@@ -139,6 +133,8 @@ async function fit(
     margins: undefined,
     isUncalibrated: undefined,
   };
+  const demand = demandOf(scaled, { falseAcceptRate });
+  warnOfDemand(options, demand);
   const { rule } = standardOf(scaled);
   const halves = [0, 1].map((half) =>
     galleryTrials(
@@ -159,10 +155,10 @@ async function fit(
     lone: decisionRates(
       rule,
       crossed.map((part) => ({ ...part, trials: alone(part.trials) })),
-      falseAcceptRate,
+      demand,
       seed,
     ),
-    gallery: decisionRates(rule, crossed, falseAcceptRate, seed),
+    gallery: decisionRates(rule, crossed, demand, seed),
   };
 }
 

@@ -9,6 +9,7 @@ import { scoreTrials, testsOf } from '../decisions/judge-trials.js';
 import { standardOf, termsFinder } from '../decisions/judge.js';
 import { toDeviate } from '../decisions/stranger-scale.js';
 import { strangersOf, tailDeviate, type Terms, type ThresholdRule } from '../decisions/threshold-rule.js';
+import type { Demand } from '../decisions/verdict.js';
 import type { Recogniser, ThresholdMargins } from '../recogniser-model.js';
 import { bandOfTrial } from '../scoring/bands.js';
 import { chainOf } from '../scoring/chain.js';
@@ -90,11 +91,11 @@ export const alone = (trials: readonly JudgedTrial[]): JudgedTrial[] =>
 function isAccepted(
   rule: ThresholdRule,
   { deviate, terms }: JudgedTrial,
-  rate: number,
+  demanded: number,
   margins: ThresholdMargins,
 ): boolean {
   const { level, deviation } = strangersOf(rule, terms, margins);
-  return deviate >= level + deviation * tailDeviate(rate);
+  return deviate >= level + deviation * demanded;
 }
 
 /** The margins at which these strangers are accepted at `rate`. Few trials may raise a threshold, and hardly lower it. */
@@ -105,11 +106,12 @@ export function fitMargins(
 ): ThresholdMargins {
   const strangers = trials.filter(({ isTarget }) => !isTarget);
   const expected = rate * strangers.length;
+  const demanded = tailDeviate(rate);
   function solve(tried: readonly JudgedTrial[], marginsAt: (margin: number) => ThresholdMargins): number {
     let [low, high] = [-MOST_MARGIN, MOST_MARGIN];
     for (let step = 0; step < BISECTIONS; step++) {
       const middle = (low + high) / 2;
-      if (tried.filter((trial) => isAccepted(rule, trial, rate, marginsAt(middle))).length > expected)
+      if (tried.filter((trial) => isAccepted(rule, trial, demanded, marginsAt(middle))).length > expected)
         low = middle;
       else high = middle;
     }
@@ -123,7 +125,7 @@ export function fitMargins(
 export function decisionRates(
   rule: ThresholdRule,
   parts: readonly { readonly trials: readonly JudgedTrial[]; readonly margins: ThresholdMargins }[],
-  rate: number,
+  { deviate, isSupported }: Demand,
   seed: number,
 ): DecisionRates {
   function rateOf(targets: boolean): RateInterval {
@@ -131,10 +133,8 @@ export function decisionRates(
     for (const { trials, margins } of parts) {
       for (const trial of trials.filter(({ isTarget }) => isTarget === targets)) {
         const [errors, count] = people.get(trial.speaker) ?? [0, 0];
-        people.set(trial.speaker, [
-          errors + Number(isAccepted(rule, trial, rate, margins) !== targets),
-          count + 1,
-        ]);
+        const accepted = isSupported && isAccepted(rule, trial, deviate, margins);
+        people.set(trial.speaker, [errors + Number(accepted !== targets), count + 1]);
       }
     }
     const counts = [...people.values()];

@@ -18,6 +18,7 @@ import {
 } from '../../flags/recogniser-flags.js';
 import {
   addRecordingFlags,
+  checkOneInput,
   recordingAt,
   reportWarnings,
   withOpen,
@@ -30,6 +31,7 @@ interface Flags extends RecogniserFlags, DecisionFlags, RecordingFlags, JsonFlag
 
 async function run(first: string, second: string, flags: Flags): Promise<void> {
   const { falseAcceptRate, threshold, channel, salvage } = flags;
+  checkOneInput([first, second]);
   const { model, result } = await withWork({}, async (work) => {
     const model = await recogniserOf(flags, work);
     const options = {
@@ -57,7 +59,7 @@ async function run(first: string, second: string, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .argument('<first>', 'a recording: the longer or cleaner one')
-    .argument('<second>', 'another')
+    .argument('<second>', 'another; either may be - for standard input')
     .addOption(modelFlag())
     .addOption(detectorFlag());
   addDecisionFlags(command).addOption(jsonFlag()).action(run);

@@ -16,7 +16,9 @@ import { addExamples, jsonFlag, wholeNumber } from '../../flags/flags.js';
 import { addEncoderFlags, detectorFlag, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
 import {
   addRecordingFlags,
+  checkOneInput,
   recordingAt,
+  recordingName,
   reportWarnings,
   withOpen,
   type RecordingFlags,
@@ -29,7 +31,14 @@ interface Flags extends SpeakerFlags, DecisionFlags, RecordingFlags, JsonFlag {
   readonly top: number;
 }
 
-type Outcome = { readonly file: string } & (Identification | { readonly error: string });
+interface Failure {
+  readonly error: string;
+  readonly errorCode: string;
+  /** Such as `silence`. */
+  readonly errorReason?: string;
+}
+
+type Outcome = { readonly file: string } & (Identification | Failure);
 
 function answerOf({ speaker, reason }: Identification): string {
   return reason
@@ -52,6 +61,7 @@ function rowOf(outcome: Outcome): string[] {
 async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { falseAcceptRate, threshold, channel, salvage } = flags;
   const outcomes: Outcome[] = [];
+  checkOneInput(paths);
   const model = await withWork({}, async (work) => {
     const model = await recogniserOf(flags, work);
     const speakers = speakersOf(flags, model);
@@ -70,11 +80,11 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
           reportWarnings(result, work);
           outcomes.push({ file, ...result, ranking: result.ranking.slice(0, flags.top) });
         } catch (error) {
-          // One bad file costs the others nothing.
-          if (paths.length === 1 || !(error instanceof SonorantError) || error.code === 'bad-option')
-            throw error;
+          if (paths.length === 1 || !(error instanceof SonorantError)) throw error;
+          // One bad file costs the others nothing, even if it only lacks the channel that was asked for.
+          if (error.code === 'bad-option' && error.where !== recordingName(file)) throw error;
           reportFailure(error);
-          outcomes.push({ file, error: error.message });
+          outcomes.push({ file, error: error.message, errorCode: error.code, errorReason: error.reason });
         }
       }
     });
