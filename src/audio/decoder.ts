@@ -42,10 +42,10 @@ export function damaged({ name }: { readonly name: string }, problem: string): S
 }
 
 /** Damage that leaves other samples readable. */
-export function salvageable(source: AudioSource, problem: string): SonorantError {
+export function salvageable(source: AudioSource, problem: string, reason?: string): SonorantError {
   if (source.salvage) return damaged(source, problem);
   const remedy = 'Replace the file, or pass `salvage` to read what is left.';
-  return new SonorantError('bad-file', { where: source.name, problem, remedy });
+  return new SonorantError('bad-file', { where: source.name, problem, remedy, reason });
 }
 
 export function damagedAt(source: AudioSource, sample: number, fault: string): SonorantError {

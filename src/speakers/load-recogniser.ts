@@ -72,6 +72,7 @@ function expectRecogniser({
   calibrations,
   impostors,
   margins,
+  segmenter,
 }: Recogniser): void {
   expectThat(typeof id === 'string', 'id', 'a text');
   expectNumber(sampleRate, 'sampleRate');
@@ -95,6 +96,8 @@ function expectRecogniser({
     expectNumber(value, 'impostors');
   if (margins !== undefined)
     for (const value of [margins?.lone, margins?.gallery]) expectNumber(value, 'margins');
+  if (segmenter !== undefined)
+    expectThat(segmenter?.bytes instanceof Uint8Array, 'segmenter.bytes', 'an ONNX file');
 }
 
 /** Refuses a loaded recogniser that lacks a part, or has one of an unknown kind. */

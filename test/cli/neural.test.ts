@@ -14,7 +14,7 @@ const json = (line) => sonorantJson(line.split(' '), { cwd });
 const stderrOf = (line) => sonorant(line.split(' '), { cwd }).stderr;
 const textOf = (name) => readFileSync(join(cwd, name), 'latin1');
 const clip = (speaker, take) => {
-  const folder = `voices/speaker0${speaker}`;
+  const folder = `voices/recordings/speaker0${speaker}`;
   return `${folder}/${readdirSync(join(cwd, folder)).filter((name) => name.endsWith('.wav'))[take]}`;
 };
 
@@ -40,7 +40,7 @@ it('verifies, compares and embeds by the cosine, and warns until the encoder is 
     decision: 'accept',
   });
   expect(
-    json(`embed voices/speaker01 --encoder tiny.onnx --speech-only --out vectors --threads 1`),
+    json(`embed voices/recordings/speaker01 --encoder tiny.onnx --speech-only --out vectors --threads 1`),
   ).toMatchObject({ items: 4, dimensions: 80 });
   const store = s.openStore(join(cwd, 'vectors'));
   expect(cosine(store.read(0).data, store.read(1).data)).toBeCloseTo(verified.score, 6);

@@ -98,7 +98,7 @@ export function decodePcm(
     const at = encoding.type.startsWith('f') ? firstNonFinite(samples) : -1;
     if (at < 0) return samples;
     const problem = `Sample ${formatCount(start + at)} is ${samples[at]}.`;
-    if (!source.salvage) throw salvageable(source, problem);
+    if (!source.salvage) throw salvageable(source, problem, 'not-finite');
     warning ??= { kind: 'salvaged', problem: `${problem} Such samples were set to 0.` };
     return samples.map((value) => (Number.isFinite(value) ? value : 0));
   });

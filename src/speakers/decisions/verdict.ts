@@ -74,7 +74,7 @@ export function demandOf(
       cautions: [],
     };
   const trials = Math.min(impostors.trials, FITTED_TRIALS);
-  const { warning } = falseAcceptThreshold({ ...impostors, trials }, rate);
+  const { warning } = falseAcceptThreshold({ ...impostors, trials }, asked);
   const cautions: Caution[] = warning ? [{ code: 'rough-rate', message: warning }] : [];
   if (isUncalibrated) {
     const message =
