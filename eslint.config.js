@@ -7,6 +7,7 @@ export default typescript.config(
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } }, rules: { eqeqeq: 'error' } },
+  { files: ['*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['examples/browser/*-worklet.js'], languageOptions: { globals: globals.audioWorklet } },
   {
     files: ['src/**/*.ts'],
