@@ -108,6 +108,35 @@ describe('words to speakers', () => {
     ["OpenAI's bare words", 'json', { text, words: timed((word) => word.replace(/\W/g, '')) }],
     ['whisper.cpp', 'json', { transcription: [{ ...token(text, 0, 4), tokens }] }],
     [
+      'whisper.cpp, with a segment for each token',
+      'json',
+      {
+        transcription: [
+          token('', 0, 0),
+          ...words.slice(0, 2).map((word) => token(...word)),
+          token(' you', 1, 1.9),
+          token('?', 1.9, 2.4),
+          token(' Very', 2.4, 3),
+          ...tokens.slice(-2),
+        ],
+      },
+    ],
+    [
+      'whisper.cpp, whose tokens are timed without the silences',
+      'json',
+      {
+        transcription: [
+          { ...token(' How are you?', 0, 1), tokens: [token(' How are you?', 0, 1)] },
+          { ...token(' Very well.', 3, 4), tokens: [token(' Very', 1, 1.5), token(' well.', 1.5, 2)] },
+        ],
+      },
+    ],
+    [
+      "Python's NaN",
+      'json',
+      `{"segments": [{"start": 0, "end": 4, "text": "${text}", "avg_logprob": -Infinity, "words": [{"word": "How", "start": NaN, "end": NaN}]}]}`,
+    ],
+    [
       'Transformers',
       'json',
       {
@@ -139,6 +168,13 @@ describe('words to speakers', () => {
     expect(await said(call, [turn('A', 0, 1, { channel: 0 }), turn('B', 0, 1, { channel: 1 })])).toEqual([
       'A: yes',
       'B: no',
+    ]);
+  });
+
+  it('gives a last chunk with no end a length, so that its subtitle shows', async () => {
+    const path = saved('talk.json', { chunks: [{ text: ' Very well, then', timestamp: [1.8, null] }] });
+    expect(attributeWords(await readTranscript(path), turns).turns).toEqual([
+      turn('B', 1.8, 2.8, { text: 'Very well, then' }),
     ]);
   });
 

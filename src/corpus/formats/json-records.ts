@@ -35,14 +35,18 @@ export function cellOf(value: unknown): string {
 }
 
 /** Whole numbers too long for a double become text, so ids keep their digits. Python's NaN becomes null. */
-function parse(text: string, where: () => string): unknown {
+export function parseLenientJson(text: string): unknown {
   const risky = /[:,[]\s*-?(\d{16}|NaN|Infinity)/.test(text);
   const mend = (token: string): string =>
     token === 'NaN' ? 'null' : /^-?(\d{16,}|Infinity)$/.test(token) ? `"${token}"` : token;
+  return JSON.parse(
+    risky ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|NaN|Infinity)/g, mend) : text,
+  );
+}
+
+function parse(text: string, where: () => string): unknown {
   try {
-    return JSON.parse(
-      risky ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|NaN|Infinity)/g, mend) : text,
-    );
+    return parseLenientJson(text);
   } catch (error) {
     throw badManifest(
       where(),
