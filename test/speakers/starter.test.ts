@@ -182,26 +182,28 @@ it("warps statistics along the frequency axis, and keeps a channel's offset", ()
   const mel = (hertz) => Math.log(1 + hertz / 700);
   const bandAt = (hertz) =>
     ((mel(hertz) - mel(lowFrequency)) * (bands + 1)) / (mel(7600) - mel(lowFrequency)) - 1;
-  const formant = (hertz) =>
+  const hertzAt = (band) => 700 * Math.expm1(mel(lowFrequency) + ((band + 1) * (mel(7600) - mel(lowFrequency))) / (bands + 1));
+  // At 2 kHz before the stretch.
+  const formant = (stretch) =>
     Array.from({ length: cepstra }, (_, k) =>
       k === 0
         ? 0
         : [...Array(bands).keys()].reduce(
-            (total, band) => total + basis(k, band) * Math.exp(-(((band - bandAt(hertz)) / 4) ** 2)),
+            (total, band) => total + basis(k, band) * Math.exp(-(((bandAt(hertzAt(band) / stretch) - bandAt(2000)) / 4) ** 2)),
             0,
           ),
     );
   const channel = Array.from({ length: cepstra }, (_, k) => 1 / (1 + k));
   // Two components of one frame each, with a formant of opposite signs on top of the channel.
-  const first = (hertz) =>
-    Float64Array.from([1, -1].flatMap((sign) => formant(hertz).map((value, k) => channel[k] + sign * value)));
+  const first = (stretch) =>
+    Float64Array.from([1, -1].flatMap((sign) => formant(stretch).map((value, k) => channel[k] + sign * value)));
   const statistics = {
     zeroth: { rows: 1, cols: 2, data: Float64Array.of(1, 1) },
-    first: { rows: 1, cols: 2 * cepstra, data: first(2000) },
+    first: { rows: 1, cols: 2 * cepstra, data: first(1) },
   };
   const [lower, higher] = warpMatrices(settings).map((warp) => warpStatistics(statistics, warp).first.data);
-  expectClose(lower, first(1700), 0.04);
-  expectClose(higher, first(2300), 0.04);
+  expectClose(lower, first(0.85), 0.01);
+  expectClose(higher, first(1.15), 0.01);
 });
 
 describeWith(['shared'], 'strangers who share a channel with a lone speaker', () => {
