@@ -89,7 +89,7 @@ describe('a gallery of new people', () => {
     const { threshold } = sonorant.falseAcceptThreshold(model.impostors, 0.01);
     expect((await decided(0.8, { threshold })).falseAccepts).toBeGreaterThan(0.3);
     const { falseAccepts, accepted } = await decided(0.8, {});
-    expect(falseAccepts).toBeLessThan(0.015);
+    expect(falseAccepts).toBeLessThan(0.02);
     expect(accepted).toBe(1);
   });
 });

@@ -115,7 +115,7 @@ describe('splitRows', () => {
   it('parts the segments of a recording only when told to', () => {
     const table = tableOf(10, { path: () => 'long.wav' });
     expect(() => splitRows(table)).toThrow(
-      /1 group \(by recording\) cannot fill 3 splits.*--no-keep-recordings/,
+      /1 group \(by recording\) cannot fill 3 splits.*`keepRecordings: false`/,
     );
     expect(sizes(splitRows(table, { keepRecordings: false }))).toEqual([5, 2, 3]);
   });
