@@ -36,7 +36,9 @@ export async function usesIn(folder) {
   );
   const backend = model((loaded) => sonorant.scoreVectors(loaded, vectors, vectors).data);
   const decide = (recogniser, speaker) => {
-    const { score, threshold } = sonorant.verify(recogniser, speaker, audio);
+    const { score } = sonorant.verify(recogniser, speaker, audio);
+    // The stored part of a threshold. A decision adds to it for the trial's own conditions.
+    const { threshold } = sonorant.falseAcceptThreshold(recogniser.impostors, 0.01);
     return { name: speaker.name, score, threshold };
   };
   const enrolment = await sonorant.readAudio(join(folder, 'enrolment.wav'));

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
@@ -182,21 +183,26 @@ it("warps statistics along the frequency axis, and keeps a channel's offset", ()
   const mel = (hertz) => Math.log(1 + hertz / 700);
   const bandAt = (hertz) =>
     ((mel(hertz) - mel(lowFrequency)) * (bands + 1)) / (mel(7600) - mel(lowFrequency)) - 1;
-  const hertzAt = (band) => 700 * Math.expm1(mel(lowFrequency) + ((band + 1) * (mel(7600) - mel(lowFrequency))) / (bands + 1));
+  const hertzAt = (band) =>
+    700 * Math.expm1(mel(lowFrequency) + ((band + 1) * (mel(7600) - mel(lowFrequency))) / (bands + 1));
   // At 2 kHz before the stretch.
   const formant = (stretch) =>
     Array.from({ length: cepstra }, (_, k) =>
       k === 0
         ? 0
         : [...Array(bands).keys()].reduce(
-            (total, band) => total + basis(k, band) * Math.exp(-(((bandAt(hertzAt(band) / stretch) - bandAt(2000)) / 4) ** 2)),
+            (total, band) =>
+              total +
+              basis(k, band) * Math.exp(-(((bandAt(hertzAt(band) / stretch) - bandAt(2000)) / 4) ** 2)),
             0,
           ),
     );
   const channel = Array.from({ length: cepstra }, (_, k) => 1 / (1 + k));
   // Two components of one frame each, with a formant of opposite signs on top of the channel.
   const first = (stretch) =>
-    Float64Array.from([1, -1].flatMap((sign) => formant(stretch).map((value, k) => channel[k] + sign * value)));
+    Float64Array.from(
+      [1, -1].flatMap((sign) => formant(stretch).map((value, k) => channel[k] + sign * value)),
+    );
   const statistics = {
     zeroth: { rows: 1, cols: 2, data: Float64Array.of(1, 1) },
     first: { rows: 1, cols: 2 * cepstra, data: first(1) },
@@ -230,4 +236,14 @@ describeWith(['shared'], 'strangers who share a channel with a lone speaker', ()
     expect(results.filter(({ accepted }) => accepted).length).toBeLessThanOrEqual(2);
     expect(results.filter(({ reason }) => reason === 'no-basis').length).toBeGreaterThan(30);
   });
+});
+
+it('does not take a mixture of two Gaussians for an unfamiliar channel', async () => {
+  const at = (name) => fileURLToPath(new URL(`../fixtures/formats/0.1.0/${name}`, import.meta.url));
+  const small = sonorant.loadRecogniser(at('recogniser-gmm.safetensors'));
+  const speaker = sonorant.enroll(small, 'ann', [await sonorant.readAudio(at('enrolment.wav'))]);
+  const { threshold } = sonorant.verify(small, speaker, await sonorant.readAudio(at('speech.wav')));
+  expect(Math.abs(threshold - sonorant.falseAcceptThreshold(small.impostors, 0.01).threshold)).toBeLessThan(
+    1,
+  );
 });

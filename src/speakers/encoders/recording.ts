@@ -29,6 +29,7 @@ export interface PcmRecording {
 
 /** An `Audio` whose channels may be 16-bit too, or raw samples. */
 export type AudioInMemory =
+  | Audio
   | (Omit<Recording, 'channels'> & { readonly channels: readonly (Float32Array | Int16Array)[] })
   | PcmRecording;
 

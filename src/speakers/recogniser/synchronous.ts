@@ -1,6 +1,6 @@
 // Enrolment and decisions with no waiting, for classical models and audio in memory.
 import { SonorantError } from '../../core/errors.js';
-import { audioOf, type AudioInMemory } from '../encoders/recording.js';
+import { audioOf, type AudioInMemory, type Recording } from '../encoders/recording.js';
 import { soundOf, type ChannelOption } from '../encoders/sound.js';
 import { encodeStatistics } from '../encoders/statistics-encoder.js';
 import type { Speaker } from '../gallery/speaker.js';
@@ -24,7 +24,7 @@ function hear(recogniser: Recogniser, audio: AudioInMemory, unnamed: string, opt
       remedy: 'Use the methods of `await openRecogniser(model)`.',
     });
   }
-  const where = audio?.name ?? unnamed;
+  const where = (audio as Recording | undefined)?.name ?? unnamed;
   const sound = soundOf(audioOf(audio, where), recogniser.sampleRate, where, options);
   return heardOf(recogniser, sound, encodeStatistics(branches, sound));
 }

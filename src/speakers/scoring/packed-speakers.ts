@@ -33,6 +33,8 @@ export type PackedSpeakers = Banded<PackedBand>;
 
 /** Frames at which a component's offset is trusted half way. */
 const RELEVANCE = 4;
+/** Thresholds were fitted on mixtures of this size. In a smaller one, each component has a larger share by nature. */
+const USUAL_COMPONENTS = 32;
 
 function varianceOf(values: Float64Array, weights: Float64Array): number {
   const mean = dot(values, weights);
@@ -65,7 +67,8 @@ function mixtureConditions(
     shares,
   );
   const floor = 1e-3 * variances.data[0];
-  return [Math.max(...parts) / cols, Math.log((usual + floor) / (own + floor))];
+  const concentration = (Math.max(...parts) / cols) * Math.min(1, weights.length / USUAL_COMPONENTS);
+  return [concentration, Math.log((usual + floor) / (own + floor))];
 }
 
 function warpedEvidence(
