@@ -8,8 +8,17 @@ const root = new URL('../../', import.meta.url);
 // The settings of `batches` are the help of its flags.
 const ABOUT_COMMANDS =
   /^(node\/(threads\/permissions|queue\/(dispatcher|watch-queue))|data\/loader\/.*settings)/;
-/** Options of functions that no command calls that way. */
-const LIBRARY_ONLY = ['--key', '--no-each-epoch', '--length', '--settings', '--item'];
+/** Options of functions that no command calls that way, and words in messages that only programs get. */
+const LIBRARY_ONLY = [
+  '--key',
+  '--no-each-epoch',
+  '--length',
+  '--settings',
+  '--item',
+  '--external',
+  '--await',
+  '--read-audio',
+];
 
 /** Every piece of text in the library's code, with its file. */
 function libraryTexts() {

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { loadModel, MODEL_FORMAT, saveModel, saveRecord } from '../../src/models/model-file.js';
+import { loadModel, MODEL_FORMAT, saveModel } from '../../src/models/model-file.js';
 import { describeWith, python } from '../support/needs.js';
 import { randomFrames, randomMatrix } from '../support/numbers.js';
+import { encodeRecord } from '../../src/store/records/record-file.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const model = {
@@ -35,8 +36,8 @@ describe('model files', () => {
     bytes[bytes.length - 1] ^= 1;
     expect(() => loadModel(bytes)).toThrow(/checksum/);
     expect(() => loadModel(new Uint8Array(0))).toThrow(/not a model/);
-    saveRecord(path, { ...MODEL_FORMAT, version: 2 }, model);
-    expect(() => loadModel(path)).toThrow(/version 2.*Upgrade/);
+    const later = Buffer.concat(encodeRecord({ ...MODEL_FORMAT, version: 3 }, model));
+    expect(() => loadModel(later)).toThrow(/version 3.*Upgrade/);
   });
 
   it("never replace a user's file", () => {
