@@ -28,6 +28,7 @@ const OPAQUE_TYPES = [
   'PreparedUbm',
   'SegmenterModel',
   'ThresholdMargins',
+  'TrialDecisions',
   'Branch',
 ];
 

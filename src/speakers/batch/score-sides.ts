@@ -48,11 +48,7 @@ export interface ScoringJob {
   readonly deciding?: Deciding;
 }
 
-/**
- * For each trial, where decisions were asked for.
- *
- * @inline
- */
+/** For each trial, where decisions were asked for. */
 export interface TrialDecisions {
   readonly decisions: readonly Decision[];
   /** Why each `unsure` is so. */
