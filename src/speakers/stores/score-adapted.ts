@@ -3,6 +3,7 @@ import { toFloat64 } from '../../core/arrays/matrix.js';
 import { SonorantError } from '../../core/errors.js';
 import { indexRange } from '../../core/random.js';
 import type { WorkOptions } from '../../core/work/work.js';
+import { listOfStore } from '../../corpus/read-item-list.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
 import { plus } from '../../numeric/combine.js';
 import type { Store } from '../../store/store.js';
@@ -11,7 +12,7 @@ import { scoreBlock } from '../batch/block-tasks.js';
 import { testsOf, usableTrials } from '../batch/protocol.js';
 import type { DecidedTrials } from '../batch/score-encoded.js';
 import { singleSide } from '../batch/sides.js';
-import { asCorpus, openSupplied, suppliedBranch } from './supplied-stores.js';
+import { openSupplied, suppliedBranch } from './supplied-stores.js';
 
 const BLOCK_ITEMS = 96;
 
@@ -35,7 +36,7 @@ export function scoreAdapted(
   const stored = openSupplied(branch, test);
   const utterances = [...indexRange(test.length)].filter(stored.has);
   const trials = usableTrials(
-    testsOf({ speakers: [name], people: [name] }, asCorpus(test)).trials,
+    testsOf({ speakers: [name], people: [name] }, listOfStore(test)).trials,
     { speakers: [0], utterances },
     work,
   );

@@ -1,6 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { counted } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
+import { listOfStore } from '../../corpus/read-item-list.js';
 import { dimensionsOf } from '../../em/frame-source.js';
 import { checkWidth } from '../../models/backend/transform.js';
 import type { BuiltInModel } from '../../models/model-structure.js';
@@ -22,7 +23,6 @@ import type { DecidedTrials } from '../batch/score-encoded.js';
 import { judgeOfSides, scoreSidesNow, type Deciding, type NamedSide } from '../batch/score-sides.js';
 import { singleSide, storedSide } from '../batch/sides.js';
 import {
-  asCorpus,
   everySpeaker,
   openSupplied,
   suppliedBranch,
@@ -84,8 +84,8 @@ export function scoreStores(enrollment: Store, test: Store, options: ScoreStores
   const [enrolled, tested] = [enrollment, test].map((store): SuppliedStore => openSupplied(branch, store));
   if (branch.systems[0].scorer.method === 'backend')
     checkWidth(dimensionsOf(test), dimensionsOf(enrollment), test.path);
-  const enrolment = list ? enrolmentOf(asCorpus(enrollment), list) : everySpeaker(enrollment);
-  const tests = testsOf(enrolment, asCorpus(test), list);
+  const enrolment = list ? enrolmentOf(listOfStore(enrollment), list) : everySpeaker(enrollment);
+  const tests = testsOf(enrolment, listOfStore(test), list);
   if (enrollment.path === test.path)
     warnOfSelfTrials(enrolment, tests, { enroll: enrolment.sourceRows, test: tests.sourceRows }, options);
 

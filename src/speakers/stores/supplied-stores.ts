@@ -4,7 +4,8 @@ import { checkInteger } from '../../core/options.js';
 import { indexRange } from '../../core/random.js';
 import { findColumn, textColumn, withColumn } from '../../core/text/table.js';
 import { counted } from '../../core/text/text.js';
-import { cellAt, type Corpus } from '../../corpus/corpus.js';
+import { cellAt } from '../../corpus/corpus.js';
+import { listOfStore } from '../../corpus/read-item-list.js';
 import { dimensionsOf, speechFrameCount } from '../../em/frame-source.js';
 import { checkSameFeatures } from '../../extraction/vectors/model-data.js';
 import { NO_TRANSFORM } from '../../models/backend/transform.js';
@@ -42,14 +43,12 @@ export interface SuppliedStore extends StoredRows {
 /** More cohort recordings would not steady a mean and a deviation. */
 const MOST_COHORT_PROBES = 2000;
 
-export const asCorpus = ({ path, table }: Store): Corpus => ({ source: path, kind: 'csv', root: '', table });
-
 /** An item that names no speaker stands for one. */
 export function everySpeaker(store: Store): Enrolment {
   const { table } = store;
   const names = Array.from({ length: store.length }, (_, i) => cellAt(table, 'speaker', i) || store.idAt(i));
   const enrolment = enrolmentOf({
-    ...asCorpus(store),
+    ...listOfStore(store),
     table: withColumn(table, textColumn('speaker', names)),
   });
   return findColumn(table, 'speaker') ? enrolment : { ...enrolment, people: undefined };

@@ -6,6 +6,7 @@ import { files } from '../../core/platform.js';
 import { counted } from '../../core/text/text.js';
 import { note, workOf, type WorkOptions } from '../../core/work/work.js';
 import { selectUtterances, type Corpus } from '../../corpus/corpus.js';
+import { listOfStore } from '../../corpus/read-item-list.js';
 import { fitCalibration } from '../../evaluation/calibration/calibration.js';
 import { checkFalseAcceptRate, summariseImpostors } from '../../evaluation/calibration/threshold.js';
 import { evaluateTrials, type Evaluation } from '../../evaluation/rates/evaluate.js';
@@ -25,7 +26,7 @@ import {
 import { scoreSides } from '../batch/score-sides.js';
 import { singleSide, storedSide, type StoredRows } from '../batch/sides.js';
 import { settleSkipped, type Skipped } from '../batch/skipped.js';
-import { asCorpus, openSupplied, suppliedBranch, type StoreModelOptions } from '../stores/supplied-stores.js';
+import { openSupplied, suppliedBranch, type StoreModelOptions } from '../stores/supplied-stores.js';
 import { standardOf } from '../decisions/judge.js';
 import { DEFAULT_FALSE_ACCEPT_RATE, demandOf } from '../decisions/verdict.js';
 import { checkIsRecogniser } from '../load-recogniser.js';
@@ -169,7 +170,7 @@ async function calibrateOnStore(
 ): Promise<CalibratedRecogniser> {
   const branch = suppliedBranch(model, options);
   const rows = openSupplied(branch, store);
-  const people = peopleOf(shuffledSpeakers(asCorpus(store), rows.has, options.seed ?? 0), store.path);
+  const people = peopleOf(shuffledSpeakers(listOfStore(store), rows.has, options.seed ?? 0), store.path);
   const [{ name, cohort }] = branch.systems;
   const unfitted: Unfitted = {
     kind: 'recogniser',
