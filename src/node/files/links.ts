@@ -6,7 +6,8 @@ import { SonorantError } from '../../core/errors.js';
 export function throughLinks(path: string): string {
   // This throws on a loop of links, so the recursion ends.
   if (statSync(path, { throwIfNoEntry: false })) return realpathSync(path);
-  if (!lstatSync(path, { throwIfNoEntry: false })) return path;
+  // Another thread may have made it since.
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   const target = resolve(realpathSync(dirname(path)), readlinkSync(path));
   if (existsSync(dirname(target))) return throughLinks(target);
   // Making it could fill the disk beneath a mount point.
