@@ -9,6 +9,8 @@ import {
   toDeviate,
   toScore,
 } from '../../src/speakers/decisions/stranger-scale.js';
+import { STATISTICS_RULE } from '../../src/speakers/decisions/fitted-rules.js';
+import { strangersOf } from '../../src/speakers/decisions/threshold-rule.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const folder = scratchFolder();
@@ -162,4 +164,9 @@ it("widens an interval when the errors are all one person's", () => {
   expect([even.rate, uneven.rate]).toEqual([0.02, 0.02]);
   expect([even.low, even.high].map((end) => end.toFixed(4))).toEqual(['0.0147', '0.0271']);
   expect([uneven.low, uneven.high]).toEqual([0, 0.06]);
+});
+
+it('keeps the ordinary level when a few others score as ordinary strangers do', () => {
+  const terms = { count: 3, mean: 0, variance: 1, crossVariance: 1, conditions: [-3, 0, 0] };
+  expect(strangersOf(STATISTICS_RULE, terms).level).toBe(0);
 });

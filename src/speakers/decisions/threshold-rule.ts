@@ -1,4 +1,5 @@
 // The score that a stranger would reach in the condition of one trial. All values are deviates: see docs/decisions.md.
+import { clamp } from '../../numeric/clamp.js';
 import { probit } from '../../evaluation/rates/probit.js';
 import type { ThresholdMargins } from '../recogniser-model.js';
 
@@ -16,7 +17,7 @@ export interface ThresholdRule {
   readonly spread: number;
   /** With this many other people, their estimate and the lone one count equally. */
   readonly evenCount: number;
-  /** The lone estimate must hold on the worst channel. Beside another it is lowered by this. */
+  /** The lone estimate must hold on the worst channel. Beside another it is lowered by this, down to 0. */
   readonly relief: number;
   /** The threshold is never further than this below the lone one, in case the others are on another channel. */
   readonly slack: number;
@@ -80,7 +81,8 @@ export function strangersOf(rule: ThresholdRule, terms: Terms, margins?: Thresho
     (priorWeight + count + testWeight * (count - 1));
   const share = count / (count + rule.evenCount);
   const deviation = share * rule.spread * Math.sqrt(pooled * (1 + 1 / count)) + (1 - share);
-  const level = share * (mean + (margins?.gallery ?? 0)) + (1 - share) * (lone - rule.relief);
+  const relieved = lone - clamp(lone, 0, rule.relief);
+  const level = share * (mean + (margins?.gallery ?? 0)) + (1 - share) * relieved;
   const least = lone - rule.slack + (1 - deviation) * NORMAL_AT_ONE_PERCENT;
   return { level: Math.max(level, least), deviation };
 }
