@@ -6,7 +6,7 @@ import { readAudio } from '../../src/audio/read-audio.js';
 import { recordAt } from '../../src/core/text/table.js';
 import { utteranceAt } from '../../src/corpus/corpus.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';
-import { sonorantJson } from '../support/cli.js';
+import { sonorant, sonorantJson } from '../support/cli.js';
 import { describeWith, shared } from '../support/needs.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -34,6 +34,11 @@ describeWith(['shared'], 'a call with a party on each channel', () => {
     ).toEqual(new Set(['call/speaker1 0 false', 'call/speaker2 1 true']));
     expect(readdirSync(cwd).filter((name) => name.endsWith('cache'))).toEqual([]);
     expect(run('features cut.csv --preset kaldi-fbank --out store').items).toBe(utterances);
+  });
+
+  it('is not cut by given turns with a flag that only diarising uses', () => {
+    const line = 'segment call.wav --turns call.rttm --threshold 1 --out cut.csv';
+    expect(sonorant(line.split(' '), { cwd }).stderr).toContain('--threshold is for finding turns');
   });
 
   it('gets a speaker on each turn of its transcript', () => {

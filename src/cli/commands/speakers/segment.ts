@@ -41,6 +41,9 @@ async function turnsOf(
       'encoder',
       'detector',
       'speakers',
+      'falseAcceptRate',
+      'threshold',
+      'background',
       'skipBad',
     ] as const;
     refuseFlags(flags, ofDiarize, flags.turns, 'is for finding turns, and these are given');
