@@ -1,5 +1,5 @@
-// `npm run accuracy -- [decisions | diarisation | MODEL...] [--seeds N] [--lists A,B] [--keep FOLDER] [--threads N]`, as Markdown.
-// With no name it prints the decisions of the neural encoder and the starter, their diarisation, then the errors of a trained `fusion`.
+// `npm run accuracy -- [decisions | diarisation | clusters | MODEL...] [--seeds N] [--lists A,B] [--keep FOLDER] [--threads N]`, as Markdown.
+// With no name it prints the decisions of the neural encoder and the starter, their diarisation and clusters, then the errors of a trained `fusion`.
 // Altered lists and their features are kept in FOLDER if one is given.
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as sonorant from '../../dist/node/index.js';
 import { sharedData } from '../harness.js';
+import { printClusters } from './clusters.js';
 import { decisionRow, LISTS } from './decisions.js';
 import { printDiarisation } from './diarisation.js';
 import { printTrained } from './trained.js';
@@ -21,7 +22,7 @@ const { values, positionals } = parseArgs({
     threads: { type: 'string' },
   },
 });
-const names = positionals.length > 0 ? positionals : ['decisions', 'diarisation', 'fusion'];
+const names = positionals.length > 0 ? positionals : ['decisions', 'diarisation', 'clusters', 'fusion'];
 const scratch = values.keep ?? mkdtempSync(join(tmpdir(), 'sonorant-accuracy-'));
 const executor = sonorant.threadExecutor(values.threads === undefined ? undefined : Number(values.threads));
 
@@ -48,7 +49,8 @@ try {
   if (names.includes('decisions')) await printDecisions();
   if (names.includes('diarisation'))
     await printDiarisation(values.recognisers.split(','), scratch, { executor });
-  const models = names.filter((name) => name !== 'decisions' && name !== 'diarisation');
+  if (names.includes('clusters')) await printClusters(values.recognisers.split(','), scratch);
+  const models = names.filter((name) => !['decisions', 'diarisation', 'clusters'].includes(name));
   if (models.length > 0) await printTrained(models, Number(values.seeds), scratch);
 } finally {
   await executor.close();
