@@ -9,11 +9,12 @@
 #include "linear.c"
 #include "mixture.c"
 #include "resample.c"
+#include "samples.c"
 #include "spectrum.c"
 
 #define KERNELS(X) \
   CONVOLVE_KERNELS(X) DTW_KERNELS(X) FLAC_KERNELS(X) FLOAT16_KERNELS(X) LINEAR_KERNELS(X) \
-  MIXTURE_KERNELS(X) RESAMPLE_KERNELS(X) SPECTRUM_KERNELS(X)
+  MIXTURE_KERNELS(X) RESAMPLE_KERNELS(X) SAMPLES_KERNELS(X) SPECTRUM_KERNELS(X)
 
 #ifdef __wasm__
 #define EXPORT(name) \

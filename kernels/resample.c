@@ -60,17 +60,4 @@ static double polyphase_fir(Call *call) {
   return 0;
 }
 
-// 1 if no sample is NaN or infinite, which is to say that none has an exponent of all ones.
-static double all_finite_samples(Call *call) {
-  const ptrdiff_t count = take_size(call);
-  const float *samples = INPUT(float, count);
-  uint32_t carries = 0;
-  for (ptrdiff_t i = 0; i < count; i++) {
-    uint32_t bits;
-    __builtin_memcpy(&bits, samples + i, 4);
-    carries |= (bits & 0x7f800000) + 0x00800000;
-  }
-  return !(carries >> 31);
-}
-
-#define RESAMPLE_KERNELS(X) X(polyphase_fir) X(all_finite_samples)
+#define RESAMPLE_KERNELS(X) X(polyphase_fir)

@@ -22,6 +22,7 @@ const EMULATED_TESTS = [
   'test/models/mixture-kernels.test.ts',
   'test/numeric/dtw.test.ts',
   'test/numeric/linear.test.ts',
+  'test/numeric/samples.test.ts',
 ];
 
 function buildAddon(environment) {

@@ -1,7 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import { checkInteger } from '../core/options.js';
 import { formatCount } from '../core/text/text.js';
-import { callKernel } from '../numeric/kernels.js';
+import { firstNonFinite } from '../numeric/samples.js';
 
 /** Samples in memory: one array for each channel, all of one length. Full scale is 1. */
 export interface Audio {
@@ -12,17 +12,6 @@ export interface Audio {
 /** The highest sample rate that a FLAC header can hold. */
 export const HIGHEST_SAMPLE_RATE = 1_048_575;
 export const MOST_CHANNELS = 256;
-const SAMPLES_A_CHECK = 1 << 16;
-
-/** The index of the first NaN or infinity, or -1. */
-export function firstNonFinite(samples: Float32Array): number {
-  for (let start = 0; start < samples.length; start += SAMPLES_A_CHECK) {
-    const part = samples.subarray(start, start + SAMPLES_A_CHECK);
-    if (!callKernel('all_finite_samples', part.length, part))
-      return start + part.findIndex((value) => !Number.isFinite(value));
-  }
-  return -1;
-}
 
 /** Refuses hand-made audio with a bad rate, no channel, uneven channels or samples that are not finite. */
 export function checkAudio({ sampleRate, channels }: Audio): void {
@@ -71,15 +60,4 @@ export function joinChunks(chunks: readonly (readonly Float32Array[])[]): Float3
     }
     return joined;
   });
-}
-
-export function meanSquare(samples: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < samples.length; i++) sum += samples[i] * samples[i];
-  return sum / Math.max(samples.length, 1);
-}
-
-export function scaleInPlace(samples: Float32Array, factor: number): Float32Array {
-  for (let i = 0; i < samples.length; i++) samples[i] *= factor;
-  return samples;
 }

@@ -1,5 +1,6 @@
 import { keyedRandom, type Random } from '../core/random.js';
-import { checkAudio, meanSquare, scaleInPlace, type Audio } from './audio.js';
+import { checkAudio, type Audio } from './audio.js';
+import { meanSquare, scaleInPlace } from '../numeric/samples.js';
 import { microphoneResponse } from './augment/microphone.js';
 import { NOISE_MAKERS } from './augment/noise.js';
 import { recordedNoise, recordedResponse } from './augment/recordings.js';
@@ -35,11 +36,6 @@ function filtered({ channels }: Audio, response: Float32Array, delay = 0): Float
   return output.map((samples) => scaleInPlace(samples, gain));
 }
 
-function addTo(noise: Float32Array, gain: number, samples: Float32Array): Float32Array {
-  for (let i = 0; i < noise.length; i++) noise[i] = samples[i] + gain * noise[i];
-  return noise;
-}
-
 const EFFECTS: { readonly [Name in EffectName]: Effect<Name> } = {
   speed({ channels }, settings, random) {
     const steps = drawSpeedSteps(settings, random);
@@ -60,7 +56,9 @@ const EFFECTS: { readonly [Name in EffectName]: Effect<Name> } = {
       ? await recordedNoise(folder, length, sampleRate, random)
       : NOISE_MAKERS[kinds[random.integer(kinds.length)]](length, sampleRate, random);
     const gain = Math.sqrt(power / (meanSquare(noise) || 1));
-    return channels.map((samples) => addTo(noise.slice(), gain, samples));
+    return channels.map((samples, c) =>
+      scaleInPlace(c < channels.length - 1 ? noise.slice() : noise, gain, samples),
+    );
   },
   gain({ channels }, settings, random) {
     const gain = 10 ** (draw(settings, 'decibels', random) / 20);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { meanSquare } from '../../src/audio/audio.js';
+import { meanSquare } from '../../src/numeric/samples.js';
 import { resample } from '../../src/audio/resample.js';
 import { utteranceAt } from '../../src/corpus/corpus.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';

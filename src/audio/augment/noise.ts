@@ -1,6 +1,6 @@
 // Generated background noises, at no particular level.
 import type { Random } from '../../core/random.js';
-import { meanSquare } from '../audio.js';
+import { meanSquare } from '../../numeric/samples.js';
 import { highPass, impulseResponse, slope } from '../filters/biquad.js';
 import { convolve } from '../filters/convolve.js';
 import { whiteNoise } from '../white-noise.js';

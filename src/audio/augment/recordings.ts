@@ -2,8 +2,10 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
 import type { Random } from '../../core/random.js';
+import { joinChunks } from '../audio.js';
 import { openAudio } from '../open-audio.js';
 import { readAudio } from '../read-audio.js';
+import { resampleSamples } from '../resample.js';
 import { recentRecordingsIn } from './recording-folder.js';
 
 export { recordingsIn } from './recording-folder.js';
@@ -14,50 +16,60 @@ const MOST_SILENT_DRAWS = 20;
 const MOST_KEPT_SAMPLES = 16e6;
 const LONGEST_KEPT_SECONDS = 30;
 
-const durations = new Map<string, number>();
-const kept = new Map<string, Float32Array>();
-let keptSamples = 0;
-
-function pick(folder: string, random: Random): string {
-  const paths = recentRecordingsIn(folder);
-  return paths[random.integer(paths.length)];
+interface KnownRecording {
+  readonly path: string;
+  readonly seconds: number;
+  /** The whole first channel, at the rate that was asked for. */
+  readonly kept?: Float32Array;
 }
 
-async function durationOf(path: string): Promise<number> {
-  const key = JSON.stringify([path, files().stat(path)]);
-  const known = durations.get(key);
-  if (known !== undefined) return known;
+const known = new Map<string, Promise<KnownRecording>>();
+let keptSamples = 0;
+
+/** One decoding finds the length and gives what is kept. */
+async function meet(path: string, sampleRate: number): Promise<KnownRecording> {
   const reader = await openAudio(path);
   try {
+    const longest = keptSamples < MOST_KEPT_SAMPLES ? LONGEST_KEPT_SECONDS * reader.sampleRate : 0;
+    const chunks: Float32Array[][] = [];
     let length = 0;
-    for await (const [samples] of reader.chunks()) length += samples.length;
-    durations.set(key, length / reader.sampleRate);
-    return length / reader.sampleRate;
+    for await (const chunk of reader.chunks({ channel: 0 })) {
+      length += chunk[0].length;
+      if (length <= longest) chunks.push(chunk);
+    }
+    const seconds = length / reader.sampleRate;
+    if (length > longest || length === 0) return { path, seconds };
+    const samples = resampleSamples(joinChunks(chunks)[0], reader.sampleRate, sampleRate);
+    keptSamples += samples.length;
+    return { path, seconds, kept: samples };
   } finally {
     reader.close();
   }
 }
 
+function pick(folder: string, sampleRate: number, random: Random): Promise<KnownRecording> {
+  const paths = recentRecordingsIn(folder);
+  const path = paths[random.integer(paths.length)];
+  const key = JSON.stringify([path, files().stat(path), sampleRate]);
+  const recording =
+    known.get(key) ??
+    meet(path, sampleRate).catch((error: unknown) => {
+      known.delete(key);
+      throw error;
+    });
+  known.set(key, recording);
+  return recording;
+}
+
 /** Samples `first` to `first + length` of a file's first channel, or all of it. Never write to them. */
 async function samplesOf(
-  path: string,
+  { path, kept }: KnownRecording,
   sampleRate: number,
   part?: { first: number; length: number },
 ): Promise<Float32Array> {
-  const key = JSON.stringify([path, files().stat(path), sampleRate]);
-  let whole = kept.get(key);
-  if (!whole) {
-    const keeps = keptSamples < MOST_KEPT_SAMPLES && (await durationOf(path)) <= LONGEST_KEPT_SECONDS;
-    const range = part &&
-      !keeps && { start: part.first / sampleRate, end: (part.first + part.length) / sampleRate };
-    [whole] = (await readAudio(path, { ...range, sampleRate, channel: 0 })).channels;
-    if (range) return whole;
-    if (keeps && !kept.has(key)) {
-      kept.set(key, whole);
-      keptSamples += whole.length;
-    }
-  }
-  return part ? whole.subarray(part.first, part.first + part.length) : whole;
+  if (kept) return part ? kept.subarray(part.first, part.first + part.length) : kept;
+  const range = part && { start: part.first / sampleRate, end: (part.first + part.length) / sampleRate };
+  return (await readAudio(path, { ...range, sampleRate, channel: 0 })).channels[0];
 }
 
 /** A random stretch of a random file. A short file is looped, from a random point. */
@@ -68,10 +80,10 @@ export async function recordedNoise(
   random: Random,
 ): Promise<Float32Array> {
   for (let attempt = 0; attempt < MOST_SILENT_DRAWS; attempt++) {
-    const path = pick(folder, random);
-    const spare = Math.floor((await durationOf(path)) * sampleRate) - length;
+    const recording = await pick(folder, sampleRate, random);
+    const spare = Math.floor(recording.seconds * sampleRate) - length;
     const first = random.integer(Math.max(spare, 0) + 1);
-    const part = await samplesOf(path, sampleRate, spare >= 0 ? { first, length } : undefined);
+    const part = await samplesOf(recording, sampleRate, spare >= 0 ? { first, length } : undefined);
     const noise = new Float32Array(length);
     const shift = spare >= 0 ? 0 : random.integer(part.length);
     for (let at = -shift; at < length && part.length > 0; at += part.length)
@@ -91,16 +103,16 @@ export async function recordedResponse(
   sampleRate: number,
   random: Random,
 ): Promise<{ response: Float32Array; delay: number }> {
-  const path = pick(folder, random);
+  const recording = await pick(folder, sampleRate, random);
   const refuse = (problem: string): SonorantError =>
     new SonorantError('bad-data', {
-      where: path,
+      where: recording.path,
       problem,
       remedy: 'Keep only impulse responses in its folder.',
     });
-  if ((await durationOf(path)) > LONGEST_RESPONSE_SECONDS)
+  if (recording.seconds > LONGEST_RESPONSE_SECONDS)
     throw refuse(`The impulse response is longer than ${LONGEST_RESPONSE_SECONDS} s.`);
-  const response = await samplesOf(path, sampleRate);
+  const response = await samplesOf(recording, sampleRate);
   let delay = 0;
   for (let i = 1; i < response.length; i++) if (Math.abs(response[i]) > Math.abs(response[delay])) delay = i;
   if (response[delay] === 0) throw refuse('The impulse response is silent.');

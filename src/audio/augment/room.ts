@@ -1,5 +1,5 @@
 import type { Random } from '../../core/random.js';
-import { meanSquare, scaleInPlace } from '../audio.js';
+import { meanSquare, scaleInPlace } from '../../numeric/samples.js';
 import { whiteNoise } from '../white-noise.js';
 import { draw, logUniform, type EffectSettings } from './settings.js';
 

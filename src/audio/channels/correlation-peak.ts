@@ -1,6 +1,6 @@
 // The generalised cross-correlation with the phase transform (Knapp and Carter, 1976).
 import { callKernel } from '../../numeric/kernels.js';
-import { meanSquare } from '../audio.js';
+import { meanSquare } from '../../numeric/samples.js';
 import { rootsFor } from '../filters/convolve.js';
 import type { Excerpt } from './channel-sketch.js';
 

@@ -1,5 +1,5 @@
 import { callKernel } from '../../numeric/kernels.js';
-import { scaleInPlace } from '../audio.js';
+import { scaleInPlace } from '../../numeric/samples.js';
 
 const SMALLEST_TRANSFORM = 64;
 

@@ -1,7 +1,7 @@
 // Uncompressed and companded samples, as WAV, AIFF, SPHERE and .npy files hold them.
 import { decodeFloat16 } from '../../core/arrays/float16.js';
 import { formatCount } from '../../core/text/text.js';
-import { firstNonFinite } from '../audio.js';
+import { firstNonFinite } from '../../numeric/samples.js';
 import {
   BLOCK_SAMPLES,
   checkLayout,

@@ -1,6 +1,7 @@
 import { checkChoice, checkInteger } from '../../core/options.js';
 import { keyedRandom, type Random } from '../../core/random.js';
-import { meanSquare, scaleInPlace, type Audio } from '../audio.js';
+import { type Audio } from '../audio.js';
+import { meanSquare, scaleInPlace } from '../../numeric/samples.js';
 import { filterInPlace, highPass, peak } from '../filters/biquad.js';
 import { resampleSamples } from '../resample.js';
 import { whiteNoise } from '../white-noise.js';

@@ -3,6 +3,8 @@ import { checkChoice, checkInteger, checkNumber } from '../../core/options.js';
 import { indexRange, keyedRandom, type Random } from '../../core/random.js';
 import { counted, formatCount } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
+import { meanSample } from '../../numeric/samples.js';
+import { sum } from '../../numeric/vectors.js';
 import { andThen } from '../dataset/dataset.js';
 import { frameWidth, requireTime, withArray, type Items } from '../items/items.js';
 import { withRecipe } from '../dataset/recipe.js';
@@ -77,12 +79,6 @@ function interpolate({ rows, cols, data }: Matrix<FloatArray>, positions: Float6
   return warped;
 }
 
-function meanOf(data: FloatArray): number {
-  let sum = 0;
-  for (let i = 0; i < data.length; i++) sum += data[i];
-  return sum / data.length;
-}
-
 /** SpecAugment (Park et al., 2019): a time warp, then masks over bands and frames, drawn anew each epoch. */
 export function specAugmentItems(items: Items, given: SpecAugmentOptions = {}): Items {
   const { array = 'features' } = given;
@@ -114,7 +110,9 @@ export function specAugmentItems(items: Items, given: SpecAugmentOptions = {}): 
   if (timeWarp > 0) warnOfUnwarped(items, timeWarp, given);
 
   function mask(frames: Matrix<FloatArray>, random: Random): void {
-    const value = fill === 'mean' ? meanOf(frames.data) : 0;
+    const { data } = frames;
+    const value =
+      fill === 'zero' ? 0 : data instanceof Float32Array ? meanSample(data) : sum(data) / data.length;
     function drawSpan(size: number, widest: number, unit: number): [number, number] {
       const width = random.integer(widest + 1);
       const start = random.integer(size - width + 1);

@@ -1,5 +1,5 @@
 // Keeps a voice that leaks or echoes into another party's channel from counting there too.
-import { meanSquare } from '../../audio/audio.js';
+import { meanSquare } from '../../numeric/samples.js';
 import { dot, indexOfLargest, sum } from '../../numeric/vectors.js';
 import { FRAME_SAMPLES } from '../detectors/segmenter.js';
 import type { Track } from '../detectors/voice-tracks.js';

@@ -1,5 +1,5 @@
 // The other forms in which a network hears an enrolment: as a telephone would carry it, and as other voices.
-import { meanSquare, scaleInPlace } from '../../audio/audio.js';
+import { meanSquare, scaleInPlace } from '../../numeric/samples.js';
 import { filterInPlace, highPass, lowPass } from '../../audio/filters/biquad.js';
 import { resampleSamples } from '../../audio/resample.js';
 
