@@ -9,6 +9,7 @@ const LAYERS = {
   entries: [],
   experiment: ['report'],
   speakers: [
+    'workers',
     'training',
     'stores',
     'clustering',

@@ -376,11 +376,13 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const DecisionOptions: RecordShape = { name: 'DecisionOptions', optional: { others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'] }, results: [[['threshold', 'missRate', 'falseAcceptRate'], []]] };
 
-/** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object', detector: ['ArrayBuffer', 'string', 'typed array'] } };
+/** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, threads: 'number', maxWaiting: 'number', worker: 'function', endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object', detector: ['ArrayBuffer', 'string', 'typed array'] } };
 
 /** @internal */ export const SuppliedEmbedding: RecordShape = { name: 'SuppliedEmbedding', required: { embedding: { each: 'number' } } };
 
-/** @internal */ export const EmbedOptions: RecordShape = { name: 'EmbedOptions', optional: { speechOnly: 'boolean', salvage: 'boolean', channel: ['number', 'string'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
+/** @internal */ export const EmbedOptions: RecordShape = { name: 'EmbedOptions', optional: { speechOnly: 'boolean', maxSeconds: 'number', signal: 'object', salvage: 'boolean', channel: ['number', 'string'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
+
+/** @internal */ export const DiarizeRecordingOptions: RecordShape = { name: 'DiarizeRecordingOptions', optional: { count: 'number', minCount: 'number', maxCount: 'number', speakers: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', others: { each: Speaker }, maxSeconds: 'number', signal: 'object', salvage: 'boolean', channel: ['number', 'string'], onEvent: 'function', detector: ['ArrayBuffer', 'string', 'typed array'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []]] };
 
 /** @internal */ export const Evaluation: RecordShape = { name: 'Evaluation', from: 'evaluateTrials', required: { targetTrials: 'number', impostorTrials: 'number', eer: 'number', eerThreshold: 'number', dcf: 'object', cllr: 'object', det: { each: 'object' } } };
 
@@ -393,6 +395,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 /** @internal */ export const MaybeLabelledTrials: RecordShape = { name: 'MaybeLabelledTrials', required: { speakers: { each: 'string' }, utterances: { each: 'string' }, speakerIndex: 'typed array', utteranceIndex: 'typed array' } };
 
 /** @internal */ export const ScoreStoresOptions: RecordShape = { name: 'ScoreStoresOptions', optional: { backend: [FullGmm_2, Gmm, Isv, IvectorExtractor, Jfa, KMeans, Plda, Ppca, Recogniser, SubspacePlda, VectorTransform], trials: MaybeLabelledTrials, skipBad: 'boolean', decide: 'boolean', cohort: Store, cohortTop: 'number', relevance: 'number', normaliseLength: 'boolean', falseAcceptRate: 'number', threshold: 'number', onEvent: 'function' }, results: [[['threshold', 'missRate', 'falseAcceptRate'], []]] };
+
+/** @internal */ export const ServeRecogniserOptions: RecordShape = { name: 'ServeRecogniserOptions', optional: { runtime: OnnxRuntime } };
 
 /** @internal */ export const TrainRecogniserOptions: RecordShape = { name: 'TrainRecogniserOptions', required: { cache: 'string' }, optional: { encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
 

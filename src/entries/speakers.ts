@@ -5,12 +5,15 @@ export { renderReport } from '../experiment/report/write-report.js';
 export { enroll, identify, verify } from '../speakers/recogniser/synchronous.js';
 export type { DecisionOptions, Identification, Verification } from '../speakers/recogniser/decide.js';
 export type { EnrollOptions } from '../speakers/recogniser/enroll.js';
-export { openRecogniser } from '../speakers/recogniser/open-recogniser.js';
+export { openRecogniser, type OpenRecogniser } from '../speakers/workers/open-recogniser.js';
 export type {
   EmbedOptions,
-  OpenRecogniser,
+  ListeningOptions,
   OpenRecogniserOptions,
-} from '../speakers/recogniser/open-recogniser.js';
+  WebWorker,
+} from '../speakers/recogniser/options.js';
+export type { DiarizeRecordingOptions } from '../speakers/workers/diarize-task.js';
+export { serveRecogniser, type ServeRecogniserOptions } from '../speakers/workers/serve-recogniser.js';
 export type { EncoderSource, ModelSource } from '../speakers/recogniser/resolve-model.js';
 export type { ReadingOptions, RecordingInput, SuppliedEmbedding } from '../speakers/recogniser/listener.js';
 export type { OnnxRuntime } from '../numeric/onnx/runtime.js';

@@ -1,13 +1,38 @@
-import {
-  openWith,
-  type OpenRecogniser,
-  type OpenRecogniserOptions,
-} from '../speakers/recogniser/open-recogniser.js';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { kernelVariant } from '../numeric/kernels.js';
+import type { OpenRecogniserOptions } from '../speakers/recogniser/options.js';
 import type { BuiltInModels, ModelSource } from '../speakers/recogniser/resolve-model.js';
+import type { WorkerPort } from '../speakers/workers/messages.js';
+import { openWith, type OpenRecogniser } from '../speakers/workers/open-recogniser.js';
+import type { Environment } from '../speakers/workers/start-workers.js';
+import { PACKAGE_ROOT } from './addon.js';
 import { cachedHubFile } from './hub-cache.js';
+import { defaultThreads } from './limits.js';
+import { BUNDLE_ADVICE } from './package-root.js';
 import { loadStarterRecogniser } from './starter-model.js';
 
 export const NODE_MODELS: BuiltInModels = { starter: loadStarterRecogniser, download: cachedHubFile };
+
+export function startThread(script = join(PACKAGE_ROOT, 'dist', 'node', 'recogniser-thread.js')): WorkerPort {
+  // Flags such as --input-type are errors in a thread.
+  const thread = new Worker(script, { execArgv: [], workerData: kernelVariant() });
+  return {
+    post: (message, transfer) => thread.postMessage(message, transfer),
+    listen: (receive) => thread.on('message', receive),
+    onFailure: (listener) =>
+      thread.on('error', listener).on('exit', (status) => listener(`exit status ${status}`)),
+    hold: (isHeld) => (isHeld ? thread.ref() : thread.unref()),
+    stop: () => thread.terminate(),
+  };
+}
+
+export const NODE: Environment = {
+  builtIn: NODE_MODELS,
+  defaultThreads,
+  startWorker: startThread,
+  advice: BUNDLE_ADVICE,
+};
 
 /**
  * Opens any model for enrolling, verifying and identifying. `neural` is downloaded once, into Hugging Face's cache.
@@ -27,5 +52,5 @@ export function openRecogniser(
   model: ModelSource = 'starter',
   options: OpenRecogniserOptions = {},
 ): Promise<OpenRecogniser> {
-  return openWith(NODE_MODELS, model, options);
+  return openWith(NODE, model, options);
 }

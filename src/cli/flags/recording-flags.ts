@@ -5,12 +5,12 @@ import { SonorantError } from '../../core/errors.js';
 import { memorySource, readAll } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
-import { NODE_MODELS } from '../../node/open-recogniser.js';
+import { openRecogniser } from '../../node/open-recogniser.js';
 import type { Warnings } from '../../speakers/cautions.js';
 import { PCM_FORMATS, type PcmRecording } from '../../speakers/encoders/recording.js';
 import type { Recogniser } from '../../speakers/recogniser-model.js';
 import type { ReadingOptions, RecordingInput } from '../../speakers/recogniser/listener.js';
-import { openWith, type OpenRecogniser } from '../../speakers/recogniser/open-recogniser.js';
+import type { OpenRecogniser } from '../../speakers/workers/open-recogniser.js';
 import { channelFlag, salvageFlag } from './corpus-flags.js';
 import { wholeNumber } from './flags.js';
 
@@ -75,11 +75,12 @@ export async function recordingAt(
     : { name, samples, format: raw, sampleRate: rawRate, channelCount: rawChannels };
 }
 
+/** On the calling thread, since a worker takes longer to start than one recording does to score. */
 export async function withOpen<Result>(
   model: Recogniser,
   job: (recogniser: OpenRecogniser) => Promise<Result>,
 ): Promise<Result> {
-  const recogniser = await openWith(NODE_MODELS, model, {});
+  const recogniser = await openRecogniser(model, { threads: 0 });
   try {
     return await job(recogniser);
   } finally {

@@ -10,7 +10,7 @@ import {
   type Dtype,
   type TypedArray,
 } from '../../core/arrays/tensor.js';
-import { LEAST_SHARED_BYTES } from '../threads/thread-transfer.js';
+import { LEAST_SHARED_BYTES } from '../../core/work/transfer.js';
 import { damaged, readArrays, writeArrays } from './raw-file.js';
 
 /** Where a view lies in the file of a shared array. */

@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { privateCopy, ARRAY_OF, dtypeOf, mapArrays, type TypedArray } from '../../core/arrays/tensor.js';
-import { LEAST_SHARED_BYTES } from '../threads/thread-transfer.js';
+import { LEAST_SHARED_BYTES } from '../../core/work/transfer.js';
 import type { SharedPlace } from './parcel.js';
 import { writeArrays } from './raw-file.js';
 

@@ -6,7 +6,7 @@ import { throwIfCancelled } from '../../core/work/executor.js';
 import { checkInteger } from '../../core/options.js';
 import { PACKAGE_ROOT } from '../addon.js';
 import type { Permissions } from './permissions.js';
-import { packForThread } from './thread-transfer.js';
+import { packForThread } from '../../core/work/transfer.js';
 import type { ThreadReply, ThreadRequest } from './thread-messages.js';
 
 const MOST_THREADS = 1024;

@@ -9,7 +9,7 @@ import { loadKernels } from '../addon.js';
 import '../install.js';
 import { restrictPlatform, type Permissions } from './permissions.js';
 import type { ThreadReply, ThreadRequest } from './thread-messages.js';
-import { packForThread } from './thread-transfer.js';
+import { packForThread } from '../../core/work/transfer.js';
 
 // A task that starts work of its own must not start more threads.
 installPlatform({ defaultExecutor: () => inlineExecutor });

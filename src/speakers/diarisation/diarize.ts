@@ -20,7 +20,7 @@ import {
   type RecordingInput,
   type SuppliedEmbedding,
 } from '../recogniser/listener.js';
-import type { OpenRecogniserOptions } from '../recogniser/open-recogniser.js';
+import type { OpenRecogniserOptions } from '../recogniser/options.js';
 import { resolveDetector } from '../recogniser/resolve-detector.js';
 import {
   BROWSER_MODELS,
@@ -55,7 +55,7 @@ export interface DiarizeOptions
 /** Change it when the same audio and models would give other pieces. */
 const PIECES_VERSION = 4;
 
-async function modelsOf(
+export async function modelsOf(
   builtIn: BuiltInModels,
   options: DiarizeOptions,
 ): Promise<{ model: Recogniser; detector?: SegmenterModel }> {
@@ -83,7 +83,7 @@ async function fileOf(input: Exclude<DiarizeInput, Corpus | string>, name: strin
 }
 
 /** A lone recording's id is the stem of its name. */
-async function loneSource(
+export async function loneSource(
   input: Exclude<DiarizeInput, Corpus>,
   { channel, salvage }: ReadingOptions,
 ): Promise<Source> {

@@ -1,15 +1,14 @@
 // From any input to evidence, by a recogniser's own encoder.
-import { openAudio, type AudioInput, type AudioReader } from '../../audio/open-audio.js';
+import type { AudioInput, AudioReader } from '../../audio/open-audio.js';
 import { matrixFromRows, toFrames } from '../../core/arrays/matrix.js';
 import { SonorantError } from '../../core/errors.js';
-import { memorySource } from '../../core/io/files.js';
 import { checkVectors } from '../../models/backend/transform.js';
 import { openNetwork, type OnnxRuntime } from '../../numeric/onnx/runtime.js';
 import { behindSegmenter } from '../encoders/detected-speech.js';
 import type { EncodeOptions, Encoder } from '../encoders/encoder.js';
 import { networkEncoder } from '../encoders/network-encoder.js';
-import { audioOf, type AudioInMemory } from '../encoders/recording.js';
-import { readSound, soundOf, type ChannelOption, type Sound } from '../encoders/sound.js';
+import type { AudioInMemory } from '../encoders/recording.js';
+import { readSound, type ChannelOption, type Sound } from '../encoders/sound.js';
 import { statisticsEncoder } from '../encoders/statistics-encoder.js';
 import { networkOf, statisticsBranches, type Recogniser } from '../recogniser-model.js';
 import { heardOf, type Heard } from './heard.js';
@@ -63,25 +62,6 @@ export async function withReader<Result>(
   }
 }
 
-/** `unnamed` is what messages call an input that has no name. */
-export async function withSound<Result>(
-  model: EncoderModel,
-  input: RecordingInput,
-  unnamed: string,
-  options: ReadingOptions,
-  use: (sound: Sound) => Promise<Result>,
-): Promise<Result> {
-  const where =
-    typeof input === 'string' ? input : ((input as { name?: string } | undefined)?.name ?? unnamed);
-  checkTakesAudio(model, where);
-  const bytes = input instanceof Blob ? await input.arrayBuffer() : input;
-  const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
-  if (typeof file !== 'string' && !(file instanceof Uint8Array) && !(file && 'read' in file))
-    return use(soundOf(audioOf(file as AudioInMemory, where), model.sampleRate, where, options));
-  const source = file instanceof Uint8Array ? memorySource(file, where) : file;
-  return withReader(model, await openAudio(source, { salvage: options.salvage }), where, options, use);
-}
-
 export async function hearSound(
   model: EncoderModel,
   encoder: Encoder,
@@ -91,16 +71,7 @@ export async function hearSound(
   return heardOf(model, sound, await encoder.encode(sound, options));
 }
 
-export function isSupplied(input: RecordingInput): input is SuppliedEmbedding {
-  return (input as Partial<SuppliedEmbedding> | undefined)?.embedding !== undefined;
-}
-
-export function heardSupplied(
-  model: EncoderModel,
-  { embedding, name }: SuppliedEmbedding,
-  unnamed: string,
-): Heard {
-  const where = name ?? unnamed;
+export function heardSupplied(model: EncoderModel, embedding: ArrayLike<number>, where: string): Heard {
   if (model.streams[0].encoder !== 'supplied') {
     const remedy = 'Give it audio, or calibrate a model on a store of such embeddings.';
     throw new SonorantError('mismatch', {
