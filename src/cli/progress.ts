@@ -8,13 +8,14 @@ import { printable } from './print.js';
 const LINE_SECONDS = 5;
 /** A stage that is over sooner than this leaves no line. */
 const BRIEF_SECONDS = 0.5;
+const BAR_WIDTH = 24;
 
 export interface ProgressDisplay {
   readonly onEvent: (event: WorkEvent) => void;
   close(): void;
 }
 
-/** Shows a job's events on stderr: a bar on a terminal, plain lines elsewhere. */
+/** Shows a job's events on stderr: a bar that moves on a terminal, and elsewhere a line with the bar now and then. */
 export function progressDisplay(stream: NodeJS.WriteStream = process.stderr): ProgressDisplay {
   const seconds = (): number => performance.now() / 1000;
   let stage:
@@ -38,7 +39,7 @@ export function progressDisplay(stream: NodeJS.WriteStream = process.stderr): Pr
     const elapsed = seconds() - stage.started;
     if (done >= total) {
       if (elapsed < BRIEF_SECONDS) hideBar();
-      else printLine(`${name}: done in ${formatDuration(elapsed)}${stage.detail}`);
+      else printLine(`${name}: done in ${formatDuration(elapsed)}`);
       stage = undefined;
       return;
     }
@@ -50,7 +51,7 @@ export function progressDisplay(stream: NodeJS.WriteStream = process.stderr): Pr
         bar = new SingleBar({
           stream,
           format: '{name} [{bar}] {status}',
-          barsize: 24,
+          barsize: BAR_WIDTH,
           clearOnComplete: true,
         });
         bar.start(1, done / total, { name, status });
@@ -58,16 +59,16 @@ export function progressDisplay(stream: NodeJS.WriteStream = process.stderr): Pr
       bar.update(done / total, { name, status });
     } else if (seconds() - stage.printed >= LINE_SECONDS) {
       stage.printed = seconds();
-      printLine(`${name}: ${status}`);
+      const filled = '='.repeat(Math.round((BAR_WIDTH * done) / total));
+      printLine(`${name} [${filled.padEnd(BAR_WIDTH, '-')}] ${status}`);
     }
   }
 
   function onEvent(event: WorkEvent): void {
     if (event.type === 'progress') showProgress(event.stage, event.done, event.total);
     else if (event.type === 'iteration') {
-      const detail = `iteration ${event.iteration}, objective ${event.objective.toPrecision(7)}`;
-      if (stream.isTTY && stage) stage.detail = ` (${detail})`;
-      else printLine(`${event.stage}: ${detail}`);
+      if (stage?.name === event.stage)
+        stage.detail = ` (iteration ${event.iteration}, objective ${event.objective.toPrecision(7)})`;
     } else printLine((event.type === 'warning' ? 'warning: ' : '') + inCommandTerms(event.message));
   }
 
