@@ -1,6 +1,7 @@
 // What the report and metrics.json say about a run's data.
 import { indexRange, keyedRandom, sampleDistinct } from '../core/random.js';
 import { categoriesOf, findColumn } from '../core/text/table.js';
+import { formatDuration } from '../core/text/text.js';
 import { executorOf, type WorkOptions } from '../core/work/work.js';
 import type { Corpus } from '../corpus/corpus.js';
 import type { OperatingPoint } from '../evaluation/rates/error-curve.js';
@@ -26,12 +27,21 @@ export function byPart<Value>(valueOf: (name: keyof Parts) => Value): Record<key
   return { train: valueOf('train'), enroll: valueOf('enroll'), test: valueOf('test') };
 }
 
+/** An audit, less what the report's table of parts has, and the labels, which a run does not use. */
+function findingsOf(audit: CorpusAudit): Map<string, string> {
+  const lengths = `${formatDuration(audit.shortestSeconds)} to ${formatDuration(audit.longestSeconds)}`;
+  const findings = new Map([['Length of a recording', lengths], ...summariseAudit(audit)]);
+  for (const heading of ['Utterances', 'Audio', 'Labels']) findings.delete(heading);
+  // A rate or format that every recording has needs no count.
+  for (const [heading, text] of findings) findings.set(heading, text.replace(/^([^,]+) \([\d,]+\)$/, '$1'));
+  return findings;
+}
+
 /** One line for a finding that all parts share, and otherwise a line for each part. */
 export function auditRows(audits: Record<keyof Parts, CorpusAudit>): [string, string][] {
-  const findings = byPart((name) => new Map(summariseAudit(audits[name])));
+  const findings = byPart((name) => findingsOf(audits[name]));
   const names = Object.keys(PART_NAMES) as (keyof Parts)[];
   const headings = new Set(names.flatMap((name) => [...findings[name].keys()]));
-  headings.delete('Utterances'); // the report's table of parts has these
   return [...headings].map((heading) => {
     const texts = names.map((name) => findings[name].get(heading) ?? 'none');
     const listed = names.map((name, i) => `${PART_NAMES[name]}: ${texts[i]}`).join('\n');

@@ -6,6 +6,8 @@ import { adviceOf } from '../../src/experiment/report/advice.js';
 import { tsne } from '../../src/experiment/report/tsne.js';
 import { verdictOf } from '../../src/experiment/report/verdict.js';
 import { renderReport, writeReport } from '../../src/experiment/report/write-report.js';
+import { auditRows } from '../../src/experiment/report-facts.js';
+import { auditCorpus, inlineExecutor, readCorpus, writeSyntheticCorpus } from '../../src/node/index.js';
 import { describeWith, findProgram } from '../support/needs.js';
 import { randomMatrix } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -23,15 +25,23 @@ describe('the verdict', () => {
     [0.3, 0.35, 'about 30 comparisons in 100 wrong'],
     [0.47, 0.55, 'little or no better than guessing'],
     [0, 0.01, 'separates every speaker'],
-  ])('for an EER of %s', (eer, high, words) => {
-    expect(verdictOf(withFigures({ eer, eerInterval: { low: 0, high, speakers: 30 } })).headline).toContain(
-      words,
-    );
+  ])('for an EER of %s and no threshold', (eer, high, words) => {
+    const figures = { eer, eerInterval: { low: 0, high, speakers: 30 }, atThreshold: undefined };
+    expect(verdictOf(withFigures(figures)).headline).toContain(words);
+  });
+
+  it.each([
+    [0.523, 0.00812, 'turned away 52% of true speakers and let in 0.81% of impostors'],
+    [0.998, 0, 'turned away 99.8% of true speakers and let in no impostor'],
+    [0, 0.3, 'turned away no true speaker and let in 30% of impostors'],
+  ])('leads with what the threshold did: misses of %s', (missRate, falseAcceptRate, words) => {
+    const figures = { eer: 1 / 15, atThreshold: { threshold: 0, missRate, falseAcceptRate } };
+    expect(verdictOf(withFigures(figures)).headline).toBe(`At its threshold, this system ${words}.`);
   });
 
   it('says how sure it is, and when it flatters', () => {
     const few = withFigures({ eerInterval: { low: 0.02, high: 0.09, speakers: 5 } });
-    expect(verdictOf(few).findings[1]).toMatch(
+    expect(verdictOf(few).findings[2]).toMatch(
       /between 2% and 9%.*300 same-speaker trials of 5 speakers.*too narrow/,
     );
     expect(verdictOf(report).cautions).toEqual([]);
@@ -45,7 +55,7 @@ describe('the verdict', () => {
 describe('advice', () => {
   const ample = { speakers: 1000, utterances: 5000, seconds: 1e5 };
   const good = {
-    ...withFigures({ eerThreshold: -Infinity, cllr: { minimum: 0.1, actual: 0.11 } }),
+    ...withFigures({ eerThreshold: -Infinity, atThreshold: undefined, cllr: { minimum: 0.1, actual: 0.11 } }),
     parts: { train: ample, enroll: ample, test: ample },
     skipped: [],
   };
@@ -55,9 +65,10 @@ describe('advice', () => {
   it.each([
     [{}, 'Test on another day'],
     [{ parts: { train: { ...ample, speakers: 20 } } }, 'Train on more speakers'],
-    [{ parts: { enroll: { ...ample, speechSeconds: 5000 } } }, 'Enroll with more'],
+    [{ parts: { enroll: { ...ample, speechSeconds: 5000 } } }, 'Enrol with more'],
     [{ parts: { test: { ...ample, seconds: 5000 } } }, 'longer recordings'],
     [{ augmented: false }, 'augmentation'],
+    [figures({ eer: 0.07, atThreshold: { threshold: 0, missRate: 0.5, falseAcceptRate: 0 } }), 'Allow more'],
     [figures({ cllr: { minimum: 0.1, actual: 0.5 } }), 'Calibrate'],
     [figures({ atThreshold: { threshold: 0, missRate: 0, falseAcceptRate: 0.1 } }), 'Calibrate'],
     [figures({ eerInterval: { low: 0, high: 1, speakers: 4 } }), 'Test on more speakers'],
@@ -70,6 +81,26 @@ describe('advice', () => {
       'Listen to speaker7.',
     );
   });
+});
+
+it('describes the parts of a corpus in plain lines, and says once what they share', async () => {
+  const manifest = writeSyntheticCorpus(scratchFolder(), {
+    speakers: 13,
+    utterances: 2,
+    wordsPerUtterance: 1,
+  });
+  const train = await auditCorpus(await readCorpus(manifest), { executor: inlineExecutor });
+  const test = {
+    ...train,
+    bySpeaker: train.bySpeaker.slice(0, 2),
+    bySampleRate: [{ name: '16000', utterances: 4 }],
+  };
+  const rows = Object.fromEntries(auditRows({ train, enroll: test, test }));
+  expect(rows['Sample rates']).toBe('16000 Hz');
+  expect(rows.Speakers.split('\n').slice(0, 2)).toEqual([
+    'Training: 13, with 2 utterances each',
+    'Enrolment: 2, with utterances of speaker01 (2), speaker02 (2)',
+  ]);
 });
 
 it('maps planted clusters so that each point is nearest to one of its own', () => {
@@ -91,7 +122,7 @@ describe('the page', () => {
   it('has every section, the worst trials in order, and the same bytes each time', () => {
     const html = renderReport(report);
     expect([...html.matchAll(/<h2>(.*?)</g)].map((match) => match[1])).toEqual([
-      ...['Corpus and split', 'Training', 'Errors', 'Speakers', 'Worst trials'],
+      ...['Errors', 'What would improve it', 'Speakers', 'Worst trials', 'Corpus and split', 'Training'],
       ...['Skipped files and warnings', 'Stage times', 'Settings'],
     ]);
     const { scores, isTarget, utterances, utteranceIndex } = report.trials;
@@ -100,6 +131,29 @@ describe('the page', () => {
     expect(listed.slice(0, 8)).toEqual(targets.slice(0, 8).map((i) => utterances[utteranceIndex[i]]));
     expect(html).toContain('<dt>features.band</dt><dd>[20, 7600]</dd>');
     expect(renderReport(report)).toBe(html);
+  });
+
+  it('counts the errors at the threshold, and explains its terms', () => {
+    const { scores, isTarget } = report.trials;
+    const count = (kind: number, accepted: boolean) =>
+      scores.filter((score, i) => isTarget[i] === kind && score >= 2 === accepted).length;
+    const html = renderReport({
+      ...report,
+      subsystems: [
+        { name: 'ISV (detailed)', eer: 0.1 },
+        { name: 'ISV (floored)', eer: 0.2 },
+      ],
+      curves: [{ stage: 'ISV (floored)', objectives: [1, 2] }],
+      settings: { features: { floored: 'speaker preset' } },
+      warnings: [],
+    });
+    expect(html).toContain(`${count(1, false)} of 300 attempts by true speakers`);
+    expect(html).toContain(`${count(0, true)} of 8,700 attempts by impostors`);
+    expect(html).toMatch(
+      /Minimum DCF 0\.\d+.*?<dd>The cost of both errors.*Minimum Cllr 0\.\d+.*?<dd>The doubt/,
+    );
+    expect(html).toMatch(/ISV for clean audio.*ISV for noisy audio.*heard in two ways/);
+    expect(html).not.toMatch(/floored|detailed/);
   });
 
   it('needs only the scores, even if all are equal', () => {
@@ -130,7 +184,7 @@ describe('the page', () => {
 });
 
 describeWith(['chromium'], 'in a browser', () => {
-  it('shows names as text, asks for nothing, and fits a phone', { timeout: 60_000 }, async () => {
+  it('shows names as text, asks for nothing, and reads on a phone', { timeout: 60_000 }, async () => {
     const path = join(scratchFolder(), 'report.html');
     writeReport(path, {
       ...sampleReport([HOSTILE, 'x'.repeat(300), '李明', '__proto__', '\u202ebob']),
@@ -153,6 +207,23 @@ describeWith(['chromium'], 'in a browser', () => {
       expect(await page.locator('#warnings li').textContent()).toBe(HOSTILE);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
       expect(events).toEqual([pathToFileURL(path).href]);
+
+      await page.setContent(renderReport(sampleReport(numbered(60), { each: 4 })));
+      expect((await page.locator('#errors').boundingBox()).y).toBeLessThan(1000);
+      for (const width of [320, 360, 480, 768, 920, 1200]) {
+        await page.setViewportSize({ width, height: 700 });
+        const sizes = await page.$$eval('svg text', (texts) =>
+          texts
+            .filter((text) => text.getBoundingClientRect().width > 0)
+            .map(
+              (text) =>
+                parseFloat(getComputedStyle(text).fontSize) *
+                Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b),
+            ),
+        );
+        expect(await page.locator('figure svg[role=img]:visible').count()).toBe(7);
+        expect(Math.min(...sizes), `text at ${width} px`).toBeGreaterThan(11);
+      }
     } finally {
       await browser.close();
     }

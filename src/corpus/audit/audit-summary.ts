@@ -32,9 +32,9 @@ function describeClasses(shares: readonly AuditShare[]): string {
   const spread =
     least.utterances === most.utterances
       ? `${counted(least.utterances, 'utterance')} each`
-      : `from ${counted(least.utterances, 'utterance')} (${least.name}) to ${formatCount(most.utterances)} (${most.name}), median ${formatCount(median.utterances)}`;
+      : `${formatCount(least.utterances)} (${least.name}) to ${formatCount(most.utterances)} (${most.name}) utterances each, median ${formatCount(median.utterances)}`;
   const lacking = shares[0].name === '' ? `; none for ${counted(shares[0].utterances, 'utterance')}` : '';
-  return `${formatCount(named.length)}: ${named.length <= MOST_NAMED ? listShares(named) : spread}${lacking}`;
+  return `${formatCount(named.length)}, with ${named.length <= MOST_NAMED ? `utterances of ${listShares(named)}` : spread}${lacking}`;
 }
 
 /** An audit as headings with a line of text each, for the terminal and the report. */

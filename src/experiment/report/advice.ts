@@ -19,6 +19,7 @@ const ENOUGH_ENROLLMENT_SECONDS = 20;
 const ENOUGH_TEST_SECONDS = 4;
 const ENOUGH_MISSES = 10;
 const MOST_CALIBRATION_LOSS = 0.1;
+const MOST_TURNED_AWAY = 0.2;
 
 const amountOf = (part: CorpusPart, shares: number): string =>
   `${formatDuration(secondsOf(part) / shares)} of ${part.speechSeconds === undefined ? 'audio' : 'speech'}`;
@@ -50,7 +51,7 @@ const trainingSpeakers: Rule = ({ parts: { train }, pretrained }) => {
 const enrollmentLength: Rule = ({ parts: { enroll } }) => {
   if (!enroll || !(secondsOf(enroll) < ENOUGH_ENROLLMENT_SECONDS * enroll.speakers)) return undefined;
   return {
-    action: 'Enroll with more speech.',
+    action: 'Enrol with more speech.',
     reason: `The average speaker gave ${amountOf(enroll, enroll.speakers)}. Aim for ${ENOUGH_ENROLLMENT_SECONDS} s or more, from several sittings.`,
   };
 };
@@ -95,6 +96,14 @@ const calibration: Rule = ({ calibrated, falseAcceptRate: asked, evaluation: { c
   return { action, reason };
 };
 
+const strictThreshold: Rule = ({ evaluation: { atThreshold, eer } }) =>
+  atThreshold && atThreshold.missRate > Math.max(MOST_TURNED_AWAY, 2 * eer)
+    ? {
+        action: 'Allow more false accepts, if you can afford them.',
+        reason: `The threshold turned away ${formatPercent(atThreshold.missRate)} of true speakers. The trade-off curve shows what a laxer one would do.`,
+      }
+    : undefined;
+
 const augmentation: Rule = ({ augmented }) =>
   augmented === false
     ? {
@@ -134,6 +143,7 @@ const RULES = [
   enrollmentLength,
   testLength,
   augmentation,
+  strictThreshold,
   skippedFiles,
   testSpeakers,
   otherConditions,

@@ -5,6 +5,7 @@ import { extentOf } from '../../plots/axis.js';
 import { drawChart, polyline } from '../../plots/chart.js';
 import { BLUE } from '../../plots/colours.js';
 import { markup, shorten, type Content } from '../../plots/markup.js';
+import { plainViewNames } from '../../speakers/training/view-names.js';
 import { bar, block, facts, list, section, table } from './page.js';
 import type { RunReport } from './run-report.js';
 
@@ -39,10 +40,11 @@ export function corpusSection({ parts, audit = [], heldOut }: RunReport): Conten
   );
 }
 
-function drawCurve({ stage, objectives }: { stage: string; objectives: readonly number[] }): Content {
+function drawCurve(curve: { stage: string; objectives: readonly number[] }): Content {
+  const [stage, { objectives }] = [plainViewNames(curve.stage), curve];
   const chart = drawChart(
     {
-      width: 320,
+      width: 300,
       height: 200,
       description: `Objective of ${stage}`,
       x: { label: 'Iteration', low: 0.5, high: objectives.length + 0.5, whole: true },
@@ -67,7 +69,7 @@ export function trainingSection({ curves = [] }: RunReport): Content {
   if (drawn.length === 0) return undefined;
   return section(
     'Training',
-    markup`<div class="multiples">${drawn}</div><p class="quiet">The objective after each EM iteration. A curve
+    markup`<div class="multiples">${drawn}</div><p class="quiet">How well each model fitted the training data, by iteration. A curve
       that has levelled off has little to gain from more iterations.</p>`,
   );
 }
@@ -107,7 +109,10 @@ function flatten(value: unknown, name: string): [string, string][] {
   const isRecord = (item: unknown): item is object => typeof item === 'object' && item !== null;
   if (!isRecord(value) || (Array.isArray(value) && !value.some(isRecord))) {
     return [
-      [name, shorten(typeof value === 'string' ? value : JSON.stringify(value).replaceAll(',', ', '), 300)],
+      [
+        plainViewNames(name),
+        shorten(typeof value === 'string' ? value : JSON.stringify(value).replaceAll(',', ', '), 300),
+      ],
     ];
   }
   return Object.entries(value).flatMap(([key, item]) => flatten(item, name ? `${name}.${key}` : key));

@@ -1,85 +1,76 @@
-// The parts of the report that come from the scores.
+// The parts of the report that show the scores and their errors.
 import { counted, formatCount } from '../../core/text/text.js';
 import { identificationOf } from '../../evaluation/rates/identification.js';
 import { formatPercent } from '../../core/text/percent.js';
 import type { ScoredTrials } from '../../evaluation/trials/trials.js';
-import { adviceOf } from './advice.js';
-import { drawConfusion, MOST_CONFUSED_SPEAKERS } from './confusion.js';
+import { plainViewNames, VIEWS_EXPLAINED } from '../../speakers/training/view-names.js';
+import { drawConfusion } from './confusion.js';
 import { markup, shorten, type Content } from '../../plots/markup.js';
 import { bar, block, columns, figure, section, table } from './page.js';
 import { drawDet } from '../../plots/plot-det.js';
 import type { RunReport } from './run-report.js';
 import { drawScoreHistogram, formatScore } from './score-histogram.js';
-import { drawSpeakerMap } from './speaker-map.js';
-import { verdictOf } from './verdict.js';
+import { canMap, drawSpeakerMap } from './speaker-map.js';
 
-const CHART_SIZE = 440;
 const WORST_TRIALS = 8;
 
-function keyFigures({ evaluation, calibrated }: RunReport): Content {
-  const { eer, eerInterval, identification, dcf, cllr } = evaluation;
-  const tile = (name: string, value: string, detail: string): Content =>
-    markup`<div><dt>${name}</dt><dd><b>${value}</b><small>${detail}</small></dd></div>`;
-  const range = eerInterval ? `${formatPercent(eerInterval.low)} to ${formatPercent(eerInterval.high)}` : '';
-  const actual = (cost: number): string => (calibrated ? `${cost.toFixed(3)} actual` : 'not calibrated');
-  return markup`<dl class="figures">${[
-    tile('Equal error rate', formatPercent(eer), range),
-    identification &&
-      tile(
-        'Identified',
-        formatPercent(identification.accuracy),
-        `of ${counted(identification.utterances, 'recording')}`,
+/** The two figures that papers give, each with a line on what it means. */
+function costs({ evaluation: { dcf, cllr }, calibrated }: RunReport): Content {
+  const entry = (name: string, cost: typeof cllr, meaning: string): Content =>
+    markup`<div><dt><b>${name} ${cost.minimum.toFixed(3)}</b>${
+      calibrated && ` (${cost.actual.toFixed(3)} with the scores as they are)`
+    }</dt><dd>${meaning}</dd></div>`;
+  return block(
+    'For comparing with other systems',
+    markup`<dl class="measures">${[
+      entry(
+        'Minimum DCF',
+        dcf,
+        `The cost of both errors at the best threshold, if ${formatPercent(dcf.targetPrior)} of attempts are by the true speaker. 0 is perfect, and 1 is no better than always giving one answer.`,
       ),
-    tile(`Min. DCF (${dcf.targetPrior})`, dcf.minimum.toFixed(3), actual(dcf.actual)),
-    tile('Min. Cllr, bits', cllr.minimum.toFixed(3), actual(cllr.actual)),
-  ]}</dl>`;
-}
-
-export function verdictSection(report: RunReport): Content {
-  const { headline, findings, cautions } = verdictOf(report);
-  const advice = adviceOf(report).map(({ action, reason }) => markup`<li><b>${action}</b> ${reason}</li>`);
-  const warnings = report.warnings?.length ?? 0;
-  return markup`<section><h1>${headline}</h1><p>${findings.join(' ')}</p>
-    ${cautions.map((text) => markup`<p class="caution">${text}</p>`)}${keyFigures(report)}
-    <h3>What would improve it</h3><ol>${advice}</ol>
-    ${warnings > 0 && markup`<p class="quiet">The run gave <a href="#warnings">${counted(warnings, 'warning')}</a>.</p>`}</section>`;
+      entry(
+        'Minimum Cllr',
+        cllr,
+        'The doubt that a score leaves about who spoke, in bits, once it is ideally calibrated. 0 is none, and 1 is a coin toss.',
+      ),
+    ]}</dl>`,
+  );
 }
 
 function subsystemTable({ subsystems = [], evaluation }: RunReport): Content {
   if (subsystems.length < 2) return undefined;
   const systems = [...subsystems, { name: 'Fused', eer: evaluation.eer }];
   const worst = Math.max(...systems.map(({ eer }) => eer));
-  const rows = systems.map(({ name, eer }) => [name, bar(eer / worst), formatPercent(eer)]);
-  return block('Each system alone', table(['System', '', 'Equal error rate'], rows, 2));
+  const rows = systems.map(({ name, eer }) => [plainViewNames(name), bar(eer / worst), formatPercent(eer)]);
+  return block(
+    'Each system alone',
+    table(['System', '', 'Equal error rate'], rows, 2),
+    systems.some(({ name }, i) => name !== rows[i][0]) && markup`<p class="quiet">${VIEWS_EXPLAINED}</p>`,
+  );
 }
 
 export function errorSection(report: RunReport): Content {
-  const { evaluation, trials, calibrated } = report;
+  const { evaluation, trials, calibrated, thresholdVaries } = report;
   const { atThreshold, eerThreshold, targetTrials, impostorTrials } = evaluation;
-  const histogram = drawScoreHistogram(trials, {
+  const line = {
     threshold: atThreshold?.threshold ?? eerThreshold,
-    thresholdName: atThreshold
-      ? report.thresholdVaries
-        ? 'usual threshold'
-        : 'threshold'
-      : 'equal errors at',
-    scoreName: calibrated ? 'Log-likelihood ratio' : 'Score',
-    size: CHART_SIZE,
-  });
+    thresholdName: atThreshold ? (thresholdVaries ? 'usual threshold' : 'threshold') : 'equal errors at',
+    scoreName: calibrated ? 'Score (log-likelihood ratio)' : 'Score',
+  };
   return section(
     'Errors',
     columns(
-      figure(
-        'Trade-off (DET curve)',
-        drawDet([evaluation], { width: CHART_SIZE, height: CHART_SIZE }),
-        'Each point is one threshold, and the dot is the equal error rate. Lower left is better.',
-      ),
-      figure(
-        'Scores',
-        histogram,
-        `${counted(impostorTrials, 'impostor trial')} and ${counted(targetTrials, 'same-speaker trial')}. ${report.thresholdVaries ? 'Each has its own threshold, and the line is their median.' : 'Those right of the line are accepted.'}`,
-      ),
+      figure('Scores', (size) => ({
+        picture: drawScoreHistogram(trials, { ...line, size }),
+        caption: `${counted(impostorTrials, 'impostor trial')} and ${counted(targetTrials, 'same-speaker trial')}. ${thresholdVaries ? 'Each has its own threshold, and the line is their median.' : 'Those right of the line are accepted.'}`,
+      })),
+      figure('Trade-off (DET curve)', (size) => ({
+        picture: drawDet([evaluation], { width: size, height: size }),
+        caption:
+          'Each point is one threshold. Misses are true speakers turned away, and false accepts are impostors let in. The dot is the equal error rate, and lower left is better.',
+      })),
     ),
+    costs(report),
     subsystemTable(report),
   );
 }
@@ -87,22 +78,24 @@ export function errorSection(report: RunReport): Content {
 function confusionFigure({ trials, evaluation }: RunReport): Content {
   const identification = evaluation.identification && identificationOf(trials);
   if (!identification) return undefined;
-  const { length } = trials.speakers;
-  const part =
-    length > MOST_CONFUSED_SPEAKERS
-      ? ` Of ${formatCount(length)} speakers, the most confused are shown.`
-      : '';
-  const caption = `Each test recording goes to the speaker who scores highest. Blue is right and red is wrong.${part}`;
-  return figure('Who is taken for whom', drawConfusion(trials.speakers, identification), caption);
+  return figure('Who is taken for whom', (width) => {
+    const { picture, speakers } = drawConfusion(trials.speakers, identification, width);
+    const { length } = trials.speakers;
+    const part = speakers < length ? ` Of ${formatCount(length)} speakers, the most confused are shown.` : '';
+    const caption = `Each test recording goes to the speaker who scores highest. Blue is right and red is wrong.${part}`;
+    return { picture, caption };
+  });
 }
 
 function mapFigure({ map }: RunReport): Content {
-  const drawn = map && drawSpeakerMap(map);
-  if (!drawn) return undefined;
-  const sample =
-    drawn.utterances < map.speakers.length ? `, sampled from ${formatCount(map.speakers.length)}` : '';
-  const caption = `${counted(drawn.utterances, 'recording')} of ${counted(drawn.speakers, 'speaker')}${sample}, placed by t-SNE. Close dots sound alike to the model; long distances mean nothing.`;
-  return figure('Map', drawn.picture, caption);
+  if (!canMap(map)) return undefined;
+  return figure('Map', (width) => {
+    const { picture, utterances, speakers } = drawSpeakerMap(map, width);
+    const sample =
+      utterances < map.speakers.length ? `, sampled from ${formatCount(map.speakers.length)}` : '';
+    const caption = `${counted(utterances, 'recording')} of ${counted(speakers, 'speaker')}${sample}, placed by t-SNE. Close dots sound alike to the model; long distances mean nothing.`;
+    return { picture, caption };
+  });
 }
 
 export function speakerSection(report: RunReport): Content {

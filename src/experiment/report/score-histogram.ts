@@ -1,7 +1,7 @@
 import type { LabelledScores } from '../../evaluation/trials/trials.js';
 import { clamp } from '../../numeric/clamp.js';
 import { extentOf } from '../../plots/axis.js';
-import { drawChart, haloText, type Area } from '../../plots/chart.js';
+import { drawChart, haloText, textWidth, type Area } from '../../plots/chart.js';
 import { BLUE, INK, ORANGE } from '../../plots/colours.js';
 import { markup, type Markup } from '../../plots/markup.js';
 
@@ -57,7 +57,7 @@ export function drawScoreHistogram(
       height: size,
       description: 'Histograms of impostor and same-speaker scores',
       x: { label: scoreName, low, high },
-      y: { label: 'Share of trials (%)', low: 0, high: 1.12 * Math.max(...percents[0], ...percents[1]) },
+      y: { label: 'Share of trials (%)', low: 0, high: 1.15 * Math.max(...percents[0], ...percents[1]) },
       legend: [
         { text: 'Impostors', colour: ORANGE },
         { text: 'True speakers', colour: BLUE },
@@ -65,17 +65,13 @@ export function drawScoreHistogram(
     },
     (area) => {
       const at = area.x(threshold);
-      const leftward = at > 0.6 * area.width;
+      const label = `${thresholdName} ${formatScore(threshold)}`;
+      const half = textWidth(label) / 2;
       return [
         outline(0, ORANGE, area),
         outline(1, BLUE, area),
-        markup`<path d="M${at} 0V${area.height}" stroke="${INK}" stroke-width="1.5" stroke-dasharray="5 4"/>`,
-        haloText(
-          `${thresholdName} ${formatScore(threshold)}`,
-          at + (leftward ? -6 : 6),
-          17,
-          leftward ? 'end' : 'start',
-        ),
+        markup`<path d="M${at} 21V${area.height}" stroke="${INK}" stroke-width="1.5" stroke-dasharray="5 4"/>`,
+        haloText(label, clamp(at, half + 2, area.width - half - 2), 15, 'middle'),
       ];
     },
   );

@@ -10,9 +10,9 @@ import { markup, shorten, type Content, type Markup } from '../../plots/markup.j
 import type { RunReport } from './run-report.js';
 import { tsne } from './tsne.js';
 
-const MOST_SPEAKERS = 36;
-const MOST_POINTS = 240;
-const SIDE = 470;
+/** Square pixels of the map for each speaker and each dot, so that a small one is no more crowded. */
+const [AREA_A_SPEAKER, AREA_A_POINT] = [5800, 880];
+const LEAST_POINTS = 4;
 
 type Point = readonly [x: number, y: number];
 
@@ -56,7 +56,7 @@ function medoidOf(points: readonly Point[]): Point {
 }
 
 /** Puts each name beside its cluster, where it covers the fewest other names and points. */
-function drawNames(names: readonly string[], clusters: readonly Point[][]): Content {
+function drawNames(names: readonly string[], clusters: readonly Point[][], side: number): Content {
   const placed: { x: number; y: number; half: number }[] = [];
   const points = clusters.flat();
   return names.map((name, speaker) => {
@@ -69,7 +69,7 @@ function drawNames(names: readonly string[], clusters: readonly Point[][]): Cont
       [4 - half - gap, 0],
     ]);
     const places = offsets.map(([dx, dy]) => ({
-      x: clamp(cx + dx, half + 4, SIDE - half - 4),
+      x: clamp(cx + dx, half + 4, side - half - 4),
       y: cy + dy,
       half,
     }));
@@ -87,20 +87,25 @@ function drawNames(names: readonly string[], clusters: readonly Point[][]): Cont
   });
 }
 
-/** A t-SNE map of an even sample of speakers and of their utterances. Undefined with too few to place. */
-export function drawSpeakerMap({ vectors, speakers }: NonNullable<RunReport['map']>): SpeakerMap | undefined {
+export const canMap = (map: RunReport['map']): map is NonNullable<RunReport['map']> =>
+  map !== undefined && map.speakers.length >= LEAST_POINTS;
+
+/** A t-SNE map of an even sample of speakers and of their utterances. */
+export function drawSpeakerMap(
+  { vectors, speakers }: NonNullable<RunReport['map']>,
+  side: number,
+): SpeakerMap {
   checkShape({ ...vectors, rows: speakers.length }, 'vectors of the map, one for each of its speakers');
   const categories = categoriesOf(textColumn('speaker', speakers));
-  const groups = spread(rowsByCategory(categories), MOST_SPEAKERS).map((rows, _, { length }) =>
-    spread(rows, Math.floor(MOST_POINTS / length)),
+  const groups = spread(rowsByCategory(categories), Math.floor(side ** 2 / AREA_A_SPEAKER)).map(
+    (rows, _, { length }) => spread(rows, Math.floor(side ** 2 / AREA_A_POINT / length)),
   );
   const rows = groups.flat();
-  if (rows.length < 4) return undefined;
   const layout = tsne(cosineDistances(vectors, rows));
   const [xs, ys] = [0, 1].map((axis) => {
     const values = layout.filter((_, i) => i % 2 === axis);
     const { low, high } = extentOf(values, 0.09);
-    return values.map((value) => (SIDE * (value - low)) / (high - low));
+    return values.map((value) => (side * (value - low)) / (high - low));
   });
   let next = 0;
   const clusters = groups.map((group) => group.map((): Point => [xs[next], ys[next++]]));
@@ -111,10 +116,10 @@ export function drawSpeakerMap({ vectors, speakers }: NonNullable<RunReport['map
         ([x, y]) => markup`<circle cx="${x}" cy="${y}" r="3.4"/>`,
       )}</g>`,
   );
-  const content = markup`<rect x=".5" y=".5" width="${SIDE - 1}" height="${SIDE - 1}" fill="none" stroke="${GRID}"/>
-    <g fill-opacity=".8" stroke="#fff" stroke-width=".6">${dots}</g><g font-size="12">${drawNames(names, clusters)}</g>`;
+  const content = markup`<rect x=".5" y=".5" width="${side - 1}" height="${side - 1}" fill="none" stroke="${GRID}"/>
+    <g fill-opacity=".8" stroke="#fff" stroke-width=".6">${dots}</g><g font-size="12">${drawNames(names, clusters, side)}</g>`;
   return {
-    picture: picture(SIDE, SIDE, 'Map of speakers', content),
+    picture: picture(side, side, 'Map of speakers', content),
     speakers: groups.length,
     utterances: rows.length,
   };

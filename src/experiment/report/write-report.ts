@@ -9,16 +9,18 @@ import {
   timeSection,
   trainingSection,
 } from './process-sections.js';
-import { errorSection, speakerSection, verdictSection, worstTrialSection } from './result-sections.js';
+import { errorSection, speakerSection, worstTrialSection } from './result-sections.js';
 import type { RunReport } from './run-report.js';
+import { adviceSection, verdictSection } from './verdict-sections.js';
 
 const SECTIONS = [
   verdictSection,
-  corpusSection,
-  trainingSection,
   errorSection,
+  adviceSection,
   speakerSection,
   worstTrialSection,
+  corpusSection,
+  trainingSection,
   problemSection,
   timeSection,
   settingsSection,

@@ -19,6 +19,7 @@ import { COPIES, type BranchRecipe } from './recipe.js';
 import type { Sizes } from './sizes.js';
 import { trainScorer, SYSTEM_NAMES, type LabelledStatistics } from './train-scorer.js';
 import { itemsWithCopies, type TrainingSet } from './training-set.js';
+import { plainViewNames } from './view-names.js';
 
 export interface BranchJob {
   readonly set: TrainingSet;
@@ -56,10 +57,13 @@ const COHORT_PROBES = 2;
 const allRows = (speakers: readonly Uint32Array[]): Uint32Array =>
   Uint32Array.from(speakers.flatMap((rows) => Array.from(rows))).sort();
 
-/** What events and reports call a part of a branch. */
+/** What the model calls a part of a branch. */
 function nameOf(part: string, { set, recipe }: BranchJob): string {
   return set.stores.length > 1 ? `${part} (${recipe.name})` : part;
 }
+
+/** What events call it. */
+const stageOf = (part: string, job: BranchJob): string => plainViewNames(nameOf(part, job));
 
 async function trainUbm(job: BranchJob, work: WorkOptions): Promise<Gmm> {
   const { set, index, sizes, seed, cache } = job;
@@ -74,7 +78,7 @@ async function trainUbm(job: BranchJob, work: WorkOptions): Promise<Gmm> {
     )
     .sort();
   const options = { components: sizes.components, iterations: UBM_ITERATIONS, seed, checkpoints: cache };
-  return (await trainGmm({ store, items }, { ...options, ...work, stage: nameOf('Background model', job) }))
+  return (await trainGmm({ store, items }, { ...options, ...work, stage: stageOf('Background model', job) }))
     .model;
 }
 
@@ -93,7 +97,7 @@ async function trainSystems(job: BranchJob, ubm: Gmm, folder: string, work: Work
         ...work,
         ubm,
         dtype: 'float32',
-        stage: nameOf('Statistics', job),
+        stage: stageOf('Statistics', job),
       })
     ).store;
     const items = Array.from(source.items.keys()).filter(
@@ -111,7 +115,7 @@ async function trainSystems(job: BranchJob, ubm: Gmm, folder: string, work: Work
     const systems: System[] = [];
     for (const { kind, copies } of recipe.systems) {
       const name = nameOf(SYSTEM_NAMES[kind], job);
-      const options = { ...work, ubm, seed, checkpoints: cache, stage: name };
+      const options = { ...work, ubm, seed, checkpoints: cache, stage: plainViewNames(name) };
       systems.push({ name, scorer: await trainScorer(kind, () => statisticsOf(copies), sizes, options) });
     }
     return systems;
@@ -179,7 +183,7 @@ export async function trainBranch(job: BranchJob, options: WorkOptions): Promise
   const statisticsFolder = files().path.join(job.cache, `statistics-${key}`);
   let trained = record.load();
   if (trained) {
-    note(options, `${nameOf('Training', job)}: reused from an earlier run.`);
+    note(options, `${stageOf('Training', job)}: reused from an earlier run.`);
     for (const message of trained.warnings) warn(options, message);
   } else {
     const curves = new Map<string, number[]>();

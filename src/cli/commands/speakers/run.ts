@@ -68,14 +68,14 @@ function summary({ metrics, stages, files: paths }: Experiment, falseAcceptRate:
       'Tested on',
       `${formatCount(metrics.targetTrials)} same-speaker and ${counted(metrics.impostorTrials, 'impostor trial')}`,
     ],
+    atThreshold && [
+      'At the threshold',
+      `${formatPercent(atThreshold.missRate)} of true speakers turned away, ${formatPercent(atThreshold.falseAcceptRate)} of impostors let in (set for ${formatPercent(falseAcceptRate)})`,
+    ],
     ['Equal error rate', formatPercent(eer) + interval],
     identification && [
       'Identification accuracy',
       `${formatPercent(identification.accuracy)} of ${counted(identification.utterances, 'recording')}`,
-    ],
-    atThreshold && [
-      `Set for ${formatPercent(falseAcceptRate)} false accepts`,
-      `${formatPercent(atThreshold.falseAcceptRate)} of impostors accepted, ${formatPercent(atThreshold.missRate)} of true speakers not accepted`,
     ],
     skipped.length > 0
       ? ['Skipped', `${counted(skipped.length, 'recording')}, listed in the report and the metrics`]
