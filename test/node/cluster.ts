@@ -1,14 +1,10 @@
 // A Redis server and worker processes of the tests' own, on loopback.
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll } from 'vitest';
 import { CLI } from '../support/cli.js';
-import { scratchFolder } from '../support/scratch.js';
-
-const children = new Set<ChildProcess>();
-afterAll(() => children.forEach((child) => child.kill('SIGKILL')));
+import { afterFile, scratchFolder } from '../support/scratch.js';
 
 interface Options {
   cwd?: string;
@@ -23,7 +19,7 @@ export async function until(isSo: () => unknown, explain: () => string = () => S
 
 export function start(program: string, args: string[], { cwd, env }: Options = {}) {
   const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
-  children.add(child);
+  afterFile(() => child.kill('SIGKILL'));
   let output = '';
   let hasEnded = false;
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
