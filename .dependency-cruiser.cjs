@@ -4,7 +4,7 @@ const { readdirSync } = require('node:fs');
 // one. A folder's loose files may sit anywhere among its subfolders, since no cycle of files is allowed.
 const LAYERS = {
   cli: { commands: ['speakers', 'models', 'data', 'files'], voices: [], flags: [] },
-  node: ['checked', 'entries', 'queue', 'threads', 'files'],
+  node: ['checked', 'entries', 'gallery', 'queue', 'threads', 'files'],
   checked: [],
   entries: [],
   experiment: ['report'],

@@ -14,7 +14,7 @@ export interface EncodeWavOptions extends Pick<WorkOptions, 'onEvent'> {
 const SAMPLE_BYTES = { int16: 2, int24: 3, float32: 4 };
 
 /** The bytes of a WAV file, up to the format's 4 GiB. */
-export function encodeWav(audio: Audio, options: EncodeWavOptions = {}): Uint8Array {
+export function encodeWav(audio: Audio, options: EncodeWavOptions = {}): Uint8Array<ArrayBuffer> {
   checkAudio(audio);
   const { sampleRate, channels } = audio;
   const encoding = checkChoice('encoding', options.encoding ?? 'int16', ['int16', 'int24', 'float32']);

@@ -362,13 +362,15 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Enrolled: RecordShape = { name: 'Enrolled', required: { vectors: 'object' } };
 
-/** @internal */ export const Speaker: RecordShape = { name: 'Speaker', from: 'enroll', required: { name: 'string', recogniser: 'string', speechSeconds: 'number', warnings: { each: 'string' }, recordings: { each: EnrolledRecording }, enrolled: { each: { each: Enrolled } } } };
+/** @internal */ export const Speaker: RecordShape = { name: 'Speaker', required: { name: 'string', recogniser: 'string', speechSeconds: 'number', warnings: { each: 'string' }, recordings: { each: EnrolledRecording }, enrolled: { each: { each: Enrolled } } } };
 
 /** @internal */ export const OnnxRuntime: RecordShape = { name: 'OnnxRuntime', required: { InferenceSession: { required: { create: 'function' } }, Tensor: 'object' } };
 
 /** @internal */ export const DiarizeOptions: RecordShape = { name: 'DiarizeOptions', optional: { model: ['ArrayBuffer', 'string', 'typed array', EncoderSource, Recogniser], cache: 'string', skipBad: 'boolean', count: 'number', minCount: 'number', maxCount: 'number', speakers: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', others: { each: Speaker }, salvage: 'boolean', channel: ['number', 'string'], executor: Executor, signal: 'object', onEvent: 'function', endpoint: 'string', token: 'string', runtime: OnnxRuntime, detector: ['ArrayBuffer', 'string', 'typed array'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []], [['model', 'scores', 'metrics', 'report', 'cache'], ['split']]] };
 
 /** @internal */ export const EmbedCorpusOptions: RecordShape = { name: 'EmbedCorpusOptions', optional: { speechOnly: 'boolean', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+
+/** @internal */ export const EncodeSpeakerOptions: RecordShape = { name: 'EncodeSpeakerOptions', optional: { dtype: 'string' } };
 
 /** @internal */ export const EnrollOptions: RecordShape = { name: 'EnrollOptions', optional: { others: { each: Speaker }, channel: ['number', 'string'] } };
 
@@ -411,3 +413,17 @@ import type { RecordShape } from '../core/arguments/shape.js';
 /** @internal */ export const WriteStoreOptions: RecordShape = { name: 'WriteStoreOptions', optional: { dtypes: 'object', provenance: 'object', signal: 'object' } };
 
 /** @internal */ export const QueueOptions: RecordShape = { name: 'QueueOptions', optional: { folder: 'string', wait: 'number', threads: 'number', onEvent: 'function' } };
+
+/** @internal */ export const Recogniser_2: RecordShape = { name: 'Recogniser', from: 'loadRecogniser', required: { id: 'string', description: 'string', sampleRate: 'number', bandwidth: 'number', training: 'object', streams: { each: 'object' }, calibrations: { each: 'object' }, impostors: 'object' } };
+
+/** @internal */ export const OpenRecogniser: RecordShape = { name: 'OpenRecogniser', from: 'openRecogniser', required: { model: Recogniser_2, enroll: 'function', verify: 'function', identify: 'function', compare: 'function', embed: 'function', diarize: 'function', close: 'function' } };
+
+/** @internal */ export const OpenGalleryOptions: RecordShape = { name: 'OpenGalleryOptions', optional: { readOnly: 'boolean', signal: 'object' } };
+
+/** @internal */ export const GalleryEnrollOptions: RecordShape = { name: 'GalleryEnrollOptions', optional: { replace: 'boolean', maxSeconds: 'number', signal: 'object', salvage: 'boolean', channel: ['number', 'string'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
+
+/** @internal */ export const GalleryIdentifyOptions: RecordShape = { name: 'GalleryIdentifyOptions', optional: { top: 'number', others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'], maxSeconds: 'number', signal: 'object', salvage: 'boolean' }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []]] };
+
+/** @internal */ export const GalleryCallOptions: RecordShape = { name: 'GalleryCallOptions', optional: { signal: 'object' } };
+
+/** @internal */ export const GalleryListOptions: RecordShape = { name: 'GalleryListOptions', optional: { start: 'number', end: 'number', signal: 'object' }, results: [[['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };

@@ -12,9 +12,13 @@ export * from '../entries/speakers.js';
 
 /** @internal */ export const clusterSpeakers = /* @__PURE__ */ checked('clusterSpeakers', entry.clusterSpeakers, { parameters: { store: shapes.Store, options: ['undefined', shapes.ClusterSpeakersOptions] }, async: true });
 
+/** @internal */ export const decodeSpeaker = /* @__PURE__ */ checked('decodeSpeaker', entry.decodeSpeaker, { parameters: { bytes: ['ArrayBuffer', 'typed array'] } });
+
 /** @internal */ export const diarize = /* @__PURE__ */ checked('diarize', entry.diarize, { parameters: { input: ['ArrayBuffer', 'object', 'string', 'typed array', shapes.Audio, shapes.ByteSource, shapes.Corpus, shapes.PcmRecording, { required: { sampleRate: 'number', channels: { each: 'typed array' } } }], options: ['undefined', shapes.DiarizeOptions] }, async: true });
 
 /** @internal */ export const embedCorpus = /* @__PURE__ */ checked('embedCorpus', entry.embedCorpus, { parameters: { recogniser: shapes.Recogniser, corpus: shapes.Corpus, out: 'string', options: ['undefined', shapes.EmbedCorpusOptions] }, async: true });
+
+/** @internal */ export const encodeSpeaker = /* @__PURE__ */ checked('encodeSpeaker', entry.encodeSpeaker, { parameters: { speaker: shapes.Speaker, options: ['undefined', shapes.EncodeSpeakerOptions] } });
 
 /** @internal */ export const encodeSpeakers = /* @__PURE__ */ checked('encodeSpeakers', entry.encodeSpeakers, { parameters: { speakers: { each: shapes.Speaker } } });
 

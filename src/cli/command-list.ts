@@ -18,7 +18,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
     heading: 'Speaker recognition:',
     commands: {
       run: 'Train and evaluate a speaker recogniser, from recordings to a report.',
-      enroll: 'Add, update or remove speakers.',
+      enroll: 'Add, update, rename or remove speakers.',
       verify: 'Decide whether a recording is of one enrolled speaker.',
       identify: 'Rank the enrolled speakers for a recording.',
       compare: 'Decide whether two recordings are of one person.',

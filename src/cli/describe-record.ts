@@ -4,22 +4,21 @@ import { withFile } from '../core/platform.js';
 import { isTypedArray } from '../core/arrays/tensor.js';
 import { counted, formatDuration } from '../core/text/text.js';
 import { loadModel, type AnyModel } from '../models/model-file.js';
+import { galleryFile } from '../node/gallery/gallery-file.js';
+import { listPeople } from '../node/gallery/people.js';
 import { checkedRecogniser } from '../speakers/load-recogniser.js';
 import { kilohertz } from '../speakers/recogniser/heard.js';
 import type { Recogniser } from '../speakers/recogniser-model.js';
-import { loadSpeakers, SPEAKERS_FORMAT } from '../speakers/gallery/speaker-file.js';
+import { SPEAKERS_FORMAT } from '../speakers/gallery/log.js';
 import { recordFormatOf } from '../store/records/record-file.js';
 import type { Description } from './descriptions.js';
 
 function describeSpeakers(path: string): Description {
-  const enrolled = loadSpeakers(path);
-  const speakers = enrolled.map(({ name, recordings, speechSeconds }) => ({
-    name,
-    recordings: recordings.length,
-    speechSeconds,
-  }));
+  const file = galleryFile(path);
+  const speakers = listPeople(file);
+  const [recogniser] = file.read(({ roster }) => roster.recognisers.keys());
   return {
-    result: { kind: 'speakers', recogniser: enrolled[0]?.recogniser, speakers },
+    result: { kind: 'speakers', recogniser, speakers },
     rows: [
       ['Enrolled', counted(speakers.length, 'speaker')],
       ...speakers.map(({ name, recordings, speechSeconds }) => [

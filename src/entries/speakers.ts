@@ -24,6 +24,11 @@ export type { Speaker } from '../speakers/gallery/speaker.js';
 export { loadRecogniser } from '../speakers/load-recogniser.js';
 export type { Recogniser } from '../speakers/recogniser-model.js';
 export { encodeSpeakers, loadSpeakers, saveSpeakers } from '../speakers/gallery/speaker-file.js';
+export {
+  decodeSpeaker,
+  encodeSpeaker,
+  type EncodeSpeakerOptions,
+} from '../speakers/gallery/speaker-bytes.js';
 export { enrollBackground } from '../speakers/batch/enroll-corpora.js';
 export { embedCorpus, type EmbedCorpusOptions } from '../speakers/batch/embed-corpus.js';
 export type { DecidedTrials } from '../speakers/batch/score-encoded.js';

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,7 +16,7 @@ import { keyedRandom, shuffleInPlace } from '../../src/core/random.js';
 import { lockFolder } from '../../src/node/files/lock.js';
 import { createOutput } from '../../src/node/files/output-ledger.js';
 import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
-import { sonorant, sonorantJson } from '../support/cli.js';
+import { CLI, sonorant, sonorantJson } from '../support/cli.js';
 import { describeWith, shared } from '../support/needs.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -246,12 +247,14 @@ describe('enroll, verify, identify and score', () => {
     expect(json('info', 'base/model.safetensors')).toMatchObject({ kind: 'recogniser', sampleRate: 16_000 });
   });
 
-  it('lock one speakers file, and not its folder', () => {
+  it('lock one speakers file, and not its folder', async () => {
     const args = ['enroll', recordingsOf('speaker02')[0], '--speaker', 'ben', ...model, '--speakers'];
     const [release, busy] = [lockFolder(cwd), createOutput(join(cwd, 'busy.safetensors'))];
     expect(json(...args, 'free.safetensors').speakers).toBe(1);
-    expect(fails(...args, 'busy.safetensors')).toMatch(/busy\.safetensors: .* is writing here/);
-    busy.abort();
+    const waiting = spawn(process.execPath, [CLI, ...args, 'busy.safetensors'], { cwd });
+    for await (const text of waiting.stderr)
+      if (/busy\.safetensors: .* is writing here\. Waiting/.test(text)) busy.abort();
+    expect(json('info', 'busy.safetensors').speakers).toMatchObject([{ name: 'ben' }]);
     release();
     expect(fails(...args, 'base/model.safetensors')).toMatch(/not a speakers file.*model file/);
   });

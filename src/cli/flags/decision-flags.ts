@@ -11,7 +11,7 @@ import {
   type UnsureReason,
   type Verdict,
 } from '../../speakers/decisions/verdict.js';
-import { SPEAKERS_FORMAT } from '../../speakers/gallery/speaker-file.js';
+import { SPEAKERS_FORMAT } from '../../speakers/gallery/log.js';
 import type { Speaker } from '../../speakers/gallery/speaker.js';
 import type { Recogniser } from '../../speakers/recogniser-model.js';
 import { files, withFile } from '../../core/platform.js';

@@ -23,7 +23,7 @@ export interface AbxOptions extends AbxSubsampling, TokenCostOptions {
   /** Columns that all three share. Without `across`, `speaker` or else the last is averaged as the speaker. */
   readonly within?: string | readonly string[];
   /** Default `angular`. */
-  readonly distance?: TokenCostOptions['distance'];
+  readonly distance?: NonNullable<TokenCostOptions['distance']>;
   /** Default `fastabx`. */
   readonly averaging?: AbxAveraging;
   /** Called with the error of each ordered pair of categories. */

@@ -54,14 +54,25 @@ export function isLocked(folder: string): boolean {
   return findRival(folder) !== undefined;
 }
 
+function leaveClaim(folder: string, claim: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      makeFolder(folder);
+      return writeFileSync(claim, '');
+    } catch (error) {
+      // The last writer of a file removes the empty folder as it leaves.
+      if (systemCodeOf(error) !== 'ENOENT' || attempt === 100) throw error;
+    }
+  }
+}
+
 /** Makes this process the one writer of a folder, which is created if need be. Returns the release. */
 export function lockFolder(folder: string): () => void {
   const own = `.sonorant-lock-${process.pid}-${startOf(process.pid)}-${randomBytes(4).toString('hex')}@${thisHost()}`;
   const claim = join(folder, own);
   for (let attempt = 1; ; attempt++) {
     const rival = onFile(folder, () => {
-      makeFolder(folder);
-      writeFileSync(claim, '');
+      leaveClaim(folder, claim);
       return findRival(folder, own);
     });
     if (!rival) break;
@@ -71,6 +82,7 @@ export function lockFolder(folder: string): () => void {
         where: folder,
         problem: `${rival} is writing here.`,
         remedy: 'Wait for it to finish, or choose another output.',
+        reason: 'locked',
       });
     }
     // If two writers start together, both withdraw, and retry after different delays.

@@ -63,8 +63,8 @@ function lockOutput(named: string, folder: string): () => void {
     release = lockFolder(folder);
   } catch (error) {
     if (!(error instanceof SonorantError)) throw error;
-    const { code, problem, remedy, cause } = error;
-    throw new SonorantError(code, { where: named, problem, remedy, cause });
+    const { code, problem, remedy, reason, cause } = error;
+    throw new SonorantError(code, { where: named, problem, remedy, reason, cause });
   }
   return () => {
     release();
@@ -76,14 +76,35 @@ function lockOutput(named: string, folder: string): () => void {
   };
 }
 
-/** A sink for a path that the user named. It replaces only an empty file or one of ours, and has one writer. */
-export function createOutput(named: string, options: OutputOptions = {}): ByteSink {
+export interface OutputClaim {
+  /** With links followed. */
+  readonly path: string;
+  /** Where to write its replacement. Nothing is there. */
+  readonly partial: string;
+  readonly release: () => void;
+}
+
+/** Makes this process the one writer of a file, or throws `conflict`. */
+export function claimOutput(named: string): OutputClaim {
   const path = onFile(named, () => throughLinks(named));
-  onFile(named, () => refuseForeign(path, options));
   // Named after the output, so that the next writer clears what a killed one left.
   const key = fingerprint(basename(path));
   const partial = join(dirname(path), PARTIAL_PREFIX + key);
-  let release: (() => void) | undefined = lockOutput(named, join(dirname(path), `.sonorant-lock-${key}`));
+  const release = lockOutput(named, join(dirname(path), `.sonorant-lock-${key}`));
+  try {
+    onFile(named, () => rmSync(partial, { force: true }));
+    return { path, partial, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+/** A sink for a path that the user named. It replaces only an empty file or one of ours, and has one writer. */
+export function createOutput(named: string, options: OutputOptions = {}): ByteSink {
+  onFile(named, () => refuseForeign(throughLinks(named), options));
+  const { path, partial, ...claim } = claimOutput(named);
+  let release: (() => void) | undefined = claim.release;
   let sink: ByteSink | undefined;
 
   function abort(): void {
@@ -108,7 +129,6 @@ export function createOutput(named: string, options: OutputOptions = {}): ByteSi
   }
 
   try {
-    onFile(named, () => rmSync(partial, { force: true }));
     sink = createFile(path, { partial, beforeRename, isPrivate: options.private });
     return { ...sink, commit, abort };
   } catch (error) {

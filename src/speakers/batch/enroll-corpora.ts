@@ -9,7 +9,7 @@ import { referencePositions } from '../decisions/judge.js';
 import type { Speaker } from '../gallery/speaker.js';
 import { checkIsRecogniser } from '../load-recogniser.js';
 import { statisticsBranches, type Recogniser } from '../recogniser-model.js';
-import { checkEnrolment, enrollHeard, speakerOf } from '../recogniser/enroll.js';
+import { checkEnrolment, speakerOf } from '../recogniser/enroll.js';
 import { keptOf, type Heard } from '../recogniser/heard.js';
 import { checkTakesAudio } from '../recogniser/listener.js';
 import { hearTask, type EncodeInput } from './encode-tasks.js';
@@ -18,8 +18,6 @@ import { settleSkipped, type Skipped } from './skipped.js';
 interface Options extends WorkOptions {
   /** Who all the recordings are of. By default the corpora say. */
   readonly speaker?: string;
-  /** Forgets the earlier recordings of these speakers. */
-  readonly replace?: boolean;
   readonly skipBad?: boolean;
 }
 
@@ -97,13 +95,21 @@ async function* hearGroups(
   }
 }
 
-/** `speakers` with those of the corpora added or updated. Bad files are listed together. */
-export async function enrollCorpora(
+/** The recordings of one speaker, ready to enroll. */
+export interface HeardSpeaker {
+  readonly name: string;
+  readonly heard: readonly Heard[];
+  /** Whether the import is too large to compare this speaker with all the others. */
+  readonly isUnchecked: boolean;
+}
+
+/** Each speaker of the corpora, to join `enrolledCount` others. Bad files are listed together, at the end. */
+export async function* hearSpeakers(
   recogniser: Recogniser,
-  speakers: readonly Speaker[],
+  enrolledCount: number,
   corpora: readonly Corpus[],
   options: Options,
-): Promise<Speaker[]> {
+): AsyncGenerator<HeardSpeaker> {
   const bySpeaker = utterancesBySpeaker(corpora, options.speaker);
   const names = [...bySpeaker.keys()];
   checkFits(
@@ -111,9 +117,9 @@ export async function enrollCorpora(
     Array.from(bySpeaker.values(), ({ length }) => length),
     options,
   );
-  const enrolled = new Map(speakers.map((speaker) => [speaker.name.normalize(), speaker]));
-  const isChecked = names.length * (names.length + speakers.length) <= MOST_CHECKED_PAIRS;
-  if (!isChecked) note(options, 'With so many speakers, new names were not compared with the others.');
+  for (const name of names) checkEnrolment(recogniser, name, 1, {});
+  const isUnchecked = names.length * (names.length + enrolledCount) > MOST_CHECKED_PAIRS;
+  if (isUnchecked) note(options, 'With so many speakers, new names were not compared with the others.');
   const skipped: Skipped[] = [];
   let [next, used] = [0, 0];
   for await (const heard of hearGroups(recogniser, [...bySpeaker.values()], skipped, {
@@ -121,14 +127,10 @@ export async function enrollCorpora(
     stage: 'Enrolling',
   })) {
     const name = names[next++];
-    const speaker = (options.replace ? undefined : enrolled.get(name)) ?? name;
-    checkEnrolment(recogniser, speaker, 1, {});
-    const others = isChecked ? [...enrolled.values()] : [];
-    if (heard.length > 0) enrolled.set(name, enrollHeard(recogniser, speaker, heard, { others }));
+    if (heard.length > 0) yield { name, heard, isUnchecked };
     used += heard.length;
   }
   settleSkipped([{ skipped }], { ...options, skipBad: options.skipBad && used > 0 });
-  return [...enrolled.values()];
 }
 
 /**

@@ -48,10 +48,11 @@ export interface Judge extends Standard {
   readonly crossVariances: Readonly<Record<Band, number>>;
 }
 
-/** Evenly spread positions among `count`. */
+/** Evenly spread positions among `count`, less up to 3% at its end, so that they seldom move as a gallery grows. */
 export function referencePositions(count: number): number[] {
   const length = Math.min(count, MOST_REFERENCES);
-  return Array.from({ length }, (_, i) => Math.floor((i * count) / length));
+  const span = count - (count % 2 ** Math.max(0, 26 - Math.clz32(count)));
+  return Array.from({ length }, (_, i) => Math.floor((i * span) / length));
 }
 
 export function referenceOf(chain: Chain, speaker: Banded<EnrolmentEvidence>, name?: string): Reference {

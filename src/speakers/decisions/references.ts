@@ -31,10 +31,28 @@ function speakerReference(recogniser: Recogniser, speaker: Speaker): Reference {
   return reference;
 }
 
-/** A judge whose references are a sample of these people. */
-export function judgeAmong(recogniser: Recogniser, people: readonly Speaker[]): Judge {
-  const references = referencePositions(people.length).map((at) => speakerReference(recogniser, people[at]));
-  return prepareJudge(chainOf(recogniser), standardOf(recogniser), references);
+/** A list of speakers, which need not be in memory. */
+export interface People {
+  readonly length: number;
+  at(position: number): Speaker | undefined;
+}
+
+const latestJudges = new WeakMap<Recogniser, Judge>();
+
+/** A judge whose references are a sample of these people. It is kept until the sample changes. */
+export function judgeAmong(recogniser: Recogniser, people: People): Judge {
+  const references = referencePositions(people.length).map((at) =>
+    speakerReference(recogniser, people.at(at) as Speaker),
+  );
+  const latest = latestJudges.get(recogniser);
+  if (
+    latest?.references.length === references.length &&
+    references.every((one, i) => one === latest.references[i])
+  )
+    return latest;
+  const judge = prepareJudge(chainOf(recogniser), standardOf(recogniser), references);
+  latestJudges.set(recogniser, judge);
+  return judge;
 }
 
 /** One speaker, with all that a decision needs. */

@@ -1,19 +1,20 @@
 import { concatBytes } from '../../core/arrays/bytes.js';
 import { checkLoaded, expectList } from '../../core/arrays/structure.js';
 import { SonorantError } from '../../core/errors.js';
-import { writeAll, type ByteSink } from '../../core/io/files.js';
+import type { ByteSink, ByteSource } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
 import { createRecordOutput, openInput, type FileInput } from '../../models/model-file.js';
-import { decodeRecord, encodeRecord, type RecordFormat } from '../../store/records/record-file.js';
+import { decodeRecord, encodeRecord } from '../../store/records/record-file.js';
+import { encodeEntry, type Payload } from './entry.js';
+import { logParts, settledEndOf, SPEAKERS_FORMAT, writeLog } from './log.js';
+import { catchUp, despiteWriters, readSpeaker } from './read-log.js';
+import type { Entry, Roster } from './roster.js';
 import { checkWholeSpeaker, type Speaker } from './speaker.js';
 
-export const SPEAKERS_FORMAT: RecordFormat = {
-  name: 'sonorant-speakers',
-  version: 2,
-  noun: 'a speakers file',
-};
+/** A larger list is saved as a log, which need not be read whole. */
+const MOST_RECORDINGS_IN_A_RECORD = 500;
 
-function recordOf(speakers: readonly Speaker[]): object {
+export function checkSpeakerList(speakers: readonly Speaker[]): void {
   const names = new Set<string>();
   for (const speaker of speakers) {
     checkWholeSpeaker(speaker);
@@ -26,7 +27,20 @@ function recordOf(speakers: readonly Speaker[]): object {
     }
     names.add(name);
   }
-  return { speakers };
+}
+
+export function* payloadsOf(speakers: readonly Speaker[]): Generator<Payload> {
+  for (const speaker of speakers) yield encodeEntry(speaker);
+}
+
+/** The parts of a file of the lowest version that suits these speakers, or undefined if that is a log. */
+function recordParts(speakers: readonly Speaker[]): Uint8Array[] | undefined {
+  checkSpeakerList(speakers);
+  if (speakers.reduce((total, { recordings }) => total + recordings.length, 0) > MOST_RECORDINGS_IN_A_RECORD)
+    return undefined;
+  // Version 2 added embeddings. Speakers of a classical model still open in the first release.
+  const version = speakers.some(({ recordings }) => recordings[0].embeddings) ? 2 : 1;
+  return encodeRecord({ ...SPEAKERS_FORMAT, version }, { speakers });
 }
 
 /**
@@ -41,16 +55,15 @@ function recordOf(speakers: readonly Speaker[]): object {
  * ```
  */
 export function saveSpeakers(path: string, speakers: readonly Speaker[]): void {
-  const parts = speakerParts(speakers);
-  writeAll(createSpeakersOutput(path), parts);
-}
-
-/** The file's contents, in parts that share the speakers' memory. */
-export function speakerParts(speakers: readonly Speaker[]): Uint8Array[] {
-  const record = recordOf(speakers);
-  // Version 2 added embeddings. Speakers of a classical model still open in the first release.
-  const version = speakers.some(({ recordings }) => recordings[0].embeddings) ? 2 : 1;
-  return encodeRecord({ ...SPEAKERS_FORMAT, version }, record);
+  const parts = recordParts(speakers);
+  const output = createSpeakersOutput(path);
+  try {
+    if (parts) for (const part of parts) output.write(part);
+    else writeLog(output, payloadsOf(speakers));
+    output.commit();
+  } finally {
+    output.abort();
+  }
 }
 
 /**
@@ -64,12 +77,11 @@ export function speakerParts(speakers: readonly Speaker[]): Uint8Array[] {
  * console.log(loadSpeakers(bytes).length);
  * ```
  */
-export function encodeSpeakers(speakers: readonly Speaker[]): Uint8Array {
-  return concatBytes(speakerParts(speakers));
+export function encodeSpeakers(speakers: readonly Speaker[]): Uint8Array<ArrayBuffer> {
+  return concatBytes(recordParts(speakers) ?? logParts(payloadsOf(speakers)));
 }
 
-/** The file's one writer. Whoever reads, changes and writes it back opens this first, so as to lose no speaker. */
-export function createSpeakersOutput(path: string): ByteSink {
+function createSpeakersOutput(path: string): ByteSink {
   try {
     return createRecordOutput(path, SPEAKERS_FORMAT, { private: true });
   } catch (error) {
@@ -77,6 +89,16 @@ export function createSpeakersOutput(path: string): ByteSink {
     if (files().stat(path)?.size) loadSpeakers(path);
     throw error;
   }
+}
+
+/** The speakers of a file of version 1 or 2. Refuses any other kind of file, and closes the source. */
+export function decodeSpeakersRecord(source: ByteSource): Speaker[] {
+  const { speakers } = decodeRecord<{ speakers: Speaker[] }>(SPEAKERS_FORMAT, source);
+  checkLoaded(source.name, () => {
+    expectList(speakers, 'speakers');
+    speakers.forEach(checkWholeSpeaker);
+  });
+  return speakers;
 }
 
 /**
@@ -90,11 +112,24 @@ export function createSpeakersOutput(path: string): ByteSink {
  * ```
  */
 export function loadSpeakers(input: FileInput): Speaker[] {
-  const source = openInput(input, 'the speakers');
-  const { speakers } = decodeRecord<{ speakers: Speaker[] }>(SPEAKERS_FORMAT, source);
-  checkLoaded(source.name, () => {
-    expectList(speakers, 'speakers');
-    speakers.forEach(checkWholeSpeaker);
-  });
-  return speakers;
+  // Kept from one attempt to the next, so that a busy writer cannot hold the reader back for ever.
+  let roster: Roster | undefined;
+  const loaded = new Map<Entry, Speaker>();
+
+  function load(): Speaker[] {
+    const source = openInput(input, 'the speakers');
+    try {
+      const settledEnd = settledEndOf(source);
+      if (settledEnd === undefined) return decodeSpeakersRecord(source);
+      roster = catchUp(source, settledEnd, roster);
+      return roster.entries().map((entry) => {
+        const speaker = loaded.get(entry) ?? readSpeaker(source, entry);
+        loaded.set(entry, speaker);
+        return speaker;
+      });
+    } finally {
+      source.close();
+    }
+  }
+  return typeof input === 'string' ? despiteWriters(input, load) : load();
 }

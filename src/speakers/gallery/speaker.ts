@@ -31,6 +31,8 @@ export interface Speaker {
   readonly recordings: readonly EnrolledRecording[];
   /** For each branch, then each system. */
   readonly enrolled: readonly (readonly Enrolled[])[];
+  /** For each system, in the telephone band, if a network heard the speaker in both bands. */
+  readonly narrowEnrolled?: readonly Enrolled[];
 }
 
 /** Whether a network heard this speaker by telephone alone, so that tests must be heard in that band too. */

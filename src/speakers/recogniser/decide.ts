@@ -1,10 +1,10 @@
 // Verification and identification of a recording that is already encoded.
 import { SonorantError } from '../../core/errors.js';
-import { indexRange } from '../../core/random.js';
 import { warningsOf, type Caution, type Warnings } from '../cautions.js';
-import { scoreTrials, testsOf, verdictFinder } from '../decisions/judge-trials.js';
+import { crowdOf, leaveOut, searchCrowd, type Crowd } from '../decisions/crowd.js';
+import { testsOf, verdictFinder } from '../decisions/judge-trials.js';
 import { claimantsOf } from '../decisions/judge.js';
-import { judgeAmong, packClaimant, packForScores } from '../decisions/references.js';
+import { judgeAmong, packClaimant, type People } from '../decisions/references.js';
 import { demandOf, type ThresholdOptions, type Verdict } from '../decisions/verdict.js';
 import type { ChannelOption } from '../encoders/sound.js';
 import { checkSpeaker, type Speaker } from '../gallery/speaker.js';
@@ -40,7 +40,7 @@ export interface Verification extends Outcome {
 export interface Identification extends Outcome {
   /** The best match if the decision is `accept`, and otherwise null. */
   readonly speaker: string | null;
-  /** Every speaker with its score, best first. */
+  /** Speakers with their scores, best first: all of a list, or the `top` of a gallery. */
   readonly ranking: readonly { readonly speaker: string; readonly score: number }[];
 }
 
@@ -72,39 +72,82 @@ function cautionsOf(heard: Heard, best: Speaker): Caution[] {
   return cautions;
 }
 
-export function identifyHeard(
+/** The decision on the best of `candidates`. `people` stand for strangers. */
+function decide(
   recogniser: Recogniser,
-  speakers: readonly Speaker[],
+  { candidates, people }: { readonly candidates: Crowd; readonly people: People },
   heard: Heard,
-  options: DecisionOptions,
+  { top = Infinity, ...options }: DecisionOptions & { readonly top?: number },
 ): Identification {
-  checkFits(heard, speakers[0].recordings[0]);
+  checkFits(heard, candidates.at(0).recordings[0]);
   const chain = chainOf(recogniser);
   const tests = testsOf(chain, gatherEvidence([[heard]]));
-  const pairs = { speakers: indexRange(speakers.length), tests: new Uint32Array(speakers.length) };
-  const { scores } = scoreTrials(chain, packForScores(recogniser, speakers), tests, pairs);
-  const order = [...pairs.speakers].sort((a, b) => scores[b] - scores[a]);
-  const best = speakers[order[0]];
+  const matches = searchCrowd(chain, candidates, { tests, count: 1, top });
+  const best = candidates.at(matches[0].position);
 
-  const { others = [] } = options;
-  const listed = new Set(others.map(({ name }) => name));
-  const judge = judgeAmong(recogniser, [...speakers.filter(({ name }) => !listed.has(name)), ...others]);
+  const judge = judgeAmong(recogniser, people);
   const claimants = claimantsOf(chain, judge, packClaimant(recogniser, best), [best.name]);
-  const demand = demandOf(recogniser, options, speakers.length);
+  const demand = demandOf(recogniser, options, candidates.length);
   const { speechSeconds } = heard;
   const trial = {
-    score: scores[order[0]],
+    score: matches[0].total,
     speechSeconds: speechSeconds || Infinity,
     hasSeveralVoices: hasSeveralVoices(heard),
   };
   const verdict = verdictFinder(chain, { judge, demand, claimants }, tests)(0, 0, trial);
   return {
     speaker: verdict.decision === 'accept' ? best.name : null,
-    ranking: order.map((s) => ({ speaker: speakers[s].name, score: scores[s] })),
+    ranking: matches.map(({ position, total }) => ({ speaker: candidates.nameAt(position), score: total })),
     ...verdict,
     speechSeconds,
     ...warningsOf([...cautionsOf(heard, best), ...demand.cautions]),
   };
+}
+
+/** The crowd and then `others`, who take the place of any in it with their names. */
+function withOthers(crowd: Crowd, { others = [] }: DecisionOptions): People {
+  const own = leaveOut(
+    crowd,
+    others.map(({ name }) => name),
+  );
+  return {
+    length: own.length + others.length,
+    at: (position) => (position < own.length ? own.at(position) : others[position - own.length]),
+  };
+}
+
+/** The ranking has the `top` best, and by default everyone. */
+export function identifyAmong(
+  recogniser: Recogniser,
+  crowd: Crowd,
+  heard: Heard,
+  options: DecisionOptions & { readonly top?: number },
+): Identification {
+  return decide(recogniser, { candidates: crowd, people: withOthers(crowd, options) }, heard, options);
+}
+
+/** The same with one candidate, who is judged among the crowd. */
+export function identifyClaimed(
+  recogniser: Recogniser,
+  { speaker, crowd }: { readonly speaker: Speaker; readonly crowd: Crowd },
+  heard: Heard,
+  options: DecisionOptions,
+): Identification {
+  const candidates = crowdOf(recogniser, [speaker]);
+  return decide(recogniser, { candidates, people: withOthers(crowd, options) }, heard, options);
+}
+
+export function verificationOf({ speaker, ranking, ...outcome }: Identification): Verification {
+  return { accepted: speaker !== null, score: ranking[0].score, ...outcome };
+}
+
+export function identifyHeard(
+  recogniser: Recogniser,
+  speakers: readonly Speaker[],
+  heard: Heard,
+  options: DecisionOptions,
+): Identification {
+  return identifyAmong(recogniser, crowdOf(recogniser, speakers), heard, { ...options, top: Infinity });
 }
 
 export function verifyHeard(
@@ -113,6 +156,5 @@ export function verifyHeard(
   heard: Heard,
   options: DecisionOptions,
 ): Verification {
-  const { speaker: named, ranking, ...outcome } = identifyHeard(recogniser, [speaker], heard, options);
-  return { accepted: named !== null, score: ranking[0].score, ...outcome };
+  return verificationOf(identifyHeard(recogniser, [speaker], heard, options));
 }

@@ -2,10 +2,12 @@
 import { SonorantError } from '../../core/errors.js';
 import { counted } from '../../core/text/text.js';
 import { warningsOf, type Caution } from '../cautions.js';
+import { crowdOf, type Crowd } from '../decisions/crowd.js';
 import type { ChannelOption } from '../encoders/sound.js';
 import { checkSpeaker, type EnrolledRecording, type Speaker } from '../gallery/speaker.js';
 import { checkIsRecogniser } from '../load-recogniser.js';
 import type { Recogniser } from '../recogniser-model.js';
+import { mapBands } from '../scoring/bands.js';
 import { chainOf, enrollAll } from '../scoring/chain.js';
 import { gatherEvidence } from '../scoring/gather-evidence.js';
 import { likeAnotherSpeaker, unlikeOwnRecordings } from './enrolment-checks.js';
@@ -65,8 +67,9 @@ export function speakerOf(
   name: string,
   recordings: readonly EnrolledRecording[],
 ): Speaker {
-  const { evidence, starts } = gatherEvidence([recordings]).own;
-  const systems = enrollAll(chainOf(recogniser), evidence, starts);
+  const { own: systems, narrow } = mapBands(gatherEvidence([recordings]), ({ evidence, starts }) =>
+    enrollAll(chainOf(recogniser), evidence, starts),
+  );
   return {
     name,
     recogniser: recogniser.id,
@@ -74,6 +77,7 @@ export function speakerOf(
     ...warningsOf([]),
     recordings,
     enrolled: recogniser.streams.map((branch) => systems.splice(0, branch.systems.length)),
+    ...(narrow && { narrowEnrolled: narrow }),
   };
 }
 
@@ -94,11 +98,20 @@ export function enrollHeard(
   heard: readonly Heard[],
   { others = [] }: EnrollOptions,
 ): Speaker {
+  return enrollAmong(recogniser, speaker, heard, crowdOf(recogniser, others));
+}
+
+export function enrollAmong(
+  recogniser: Recogniser,
+  speaker: string | Speaker,
+  heard: readonly Heard[],
+  others: Crowd,
+): Speaker {
   const name = nameOf(speaker);
   const recordings = typeof speaker === 'string' ? [] : [...speaker.recordings];
   const added: Heard[] = [];
   for (const one of heard.map(checkOneVoice)) {
-    checkFits(one, recordings[0] ?? others[0]?.recordings[0]);
+    checkFits(one, recordings[0] ?? (others.length > 0 ? others.at(0).recordings[0] : undefined));
     if (recordings.some((recording) => isSameRecording(recording, one))) continue;
     recordings.push(keptOf(one));
     added.push(one);

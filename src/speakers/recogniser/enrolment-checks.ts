@@ -1,9 +1,9 @@
 // Two slips that spoil a gallery: someone else's recording under a name, and one person under two names.
-import { indexOfLargest } from '../../numeric/vectors.js';
 import type { Caution } from '../cautions.js';
+import { leaveOut, searchCrowd, type Crowd } from '../decisions/crowd.js';
 import { scoreTrials, testsOf, verdictFinder } from '../decisions/judge-trials.js';
 import { claimantsOf, MOST_REFERENCE_RECORDINGS, standardOf } from '../decisions/judge.js';
-import { judgeAmong, packClaimant, packForScores } from '../decisions/references.js';
+import { judgeAmong, packClaimant } from '../decisions/references.js';
 import { toDeviate } from '../decisions/stranger-scale.js';
 import { tailDeviate } from '../decisions/threshold-rule.js';
 import { demandOf } from '../decisions/verdict.js';
@@ -41,42 +41,32 @@ export function unlikeOwnRecordings(
   }));
 }
 
-/** Whether most of a new speaker's recordings would be identified as one of `others`. */
-export function likeAnotherSpeaker(
-  recogniser: Recogniser,
-  speaker: Speaker,
-  others: readonly Speaker[],
-): Caution[] {
-  const people = others.filter(({ name }) => name !== speaker.name);
+/** Whether most of a new speaker's recordings would be identified as someone else in the crowd. */
+export function likeAnotherSpeaker(recogniser: Recogniser, speaker: Speaker, crowd: Crowd): Caution[] {
+  const people = leaveOut(crowd, [speaker.name]);
   if (people.length === 0) return [];
   const chain = chainOf(recogniser);
   const recordings = speaker.recordings.slice(0, MOST_REFERENCE_RECORDINGS);
   const { length } = recordings;
   const tests = testsOf(chain, gatherEvidence(recordings.map((recording) => [recording])));
-  const trials = { length: people.length * length };
-  const pairs = {
-    speakers: Uint32Array.from(trials, (_, i) => i / length),
-    tests: Uint32Array.from(trials, (_, i) => i % length),
-  };
-  const { scores } = scoreTrials(chain, packForScores(recogniser, people), tests, pairs);
-  const totals = new Float64Array(people.length);
-  scores.forEach((score, i) => (totals[pairs.speakers[i]] += score));
-  const nearest = indexOfLargest(totals);
+  const own = crowd.positionOf(speaker.name);
+  const [{ position, scores }] = searchCrowd(chain, crowd, { tests, count: length, top: 2 }).filter(
+    (match) => match.position !== own,
+  );
+  const nearest = crowd.at(position);
 
   const judge = judgeAmong(recogniser, people);
-  const claimants = claimantsOf(chain, judge, packClaimant(recogniser, people[nearest]), [
-    people[nearest].name,
-  ]);
+  const claimants = claimantsOf(chain, judge, packClaimant(recogniser, nearest), [nearest.name]);
   const verdictOf = verdictFinder(
     chain,
     { judge, claimants, demand: demandOf(recogniser, {}, people.length) },
     tests,
   );
   const matches = recordings.filter(({ speechSeconds }, test) => {
-    const score = scores[nearest * length + test];
+    const score = scores[test];
     return score >= verdictOf(0, test, { score, speechSeconds }).threshold;
   });
   if (2 * matches.length <= length) return [];
-  const message = `"${speaker.name}" sounds like "${people[nearest].name}", who is enrolled already. If they are one person, keep one name.`;
+  const message = `"${speaker.name}" sounds like "${nearest.name}", who is enrolled already. If they are one person, keep one name.`;
   return [{ code: 'like-another-speaker', message }];
 }

@@ -4,9 +4,9 @@ import { importStore, type ImportStoreOptions } from '../../../store/exchange/im
 import { STORE_DTYPES } from '../../../store/store.js';
 import { addExamples, encodingFlag, jsonFlag } from '../../flags/flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
-import { withWork } from '../../flags/work-flags.js';
+import { threadsFlag, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
-interface Flags extends JsonFlag, ImportStoreOptions {
+interface Flags extends JsonFlag, ImportStoreOptions, Pick<WorkFlags, 'threads'> {
   readonly out: string;
 }
 
@@ -28,9 +28,10 @@ export function define(command: Command): void {
       ).choices(['row', 'column']),
     )
     .addOption(encodingFlag())
+    .addOption(threadsFlag())
     .addOption(jsonFlag())
-    .action(async (inputs: string[], { out, json, ...options }: Flags) => {
-      const { store, ...counts } = await withWork({ threads: 1 }, (work) =>
+    .action(async (inputs: string[], { out, json, threads, ...options }: Flags) => {
+      const { store, ...counts } = await withWork({ threads }, (work) =>
         importStore(inputs, out, { ...options, ...work }),
       );
       const { length: items, arrays, fingerprint } = store;

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { SonorantError } from '../../../core/errors.js';
 import { throwIfCancelled } from '../../../core/work/executor.js';
+import { withRecordings } from '../../../node/gallery/open-gallery.js';
 import type { Identification } from '../../../speakers/recogniser/decide.js';
 import { reportFailure } from '../../failure.js';
 import {
@@ -23,7 +24,7 @@ import {
   withOpen,
   type RecordingFlags,
 } from '../../flags/recording-flags.js';
-import { speakersFlag, speakersOf, type SpeakerFlags } from '../../flags/speaker-flags.js';
+import { galleryOf, speakersFlag, type SpeakerFlags } from '../../flags/speaker-flags.js';
 import { withWork } from '../../flags/work-flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
 
@@ -64,21 +65,24 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
   checkOneInput(paths);
   const model = await withWork({}, async (work) => {
     const model = await recogniserOf(flags, work);
-    const speakers = speakersOf(flags, model);
+    const opened = await galleryOf(flags, model);
+    await opened.testForms();
     const options = {
       falseAcceptRate,
       threshold,
       channel,
       salvage,
+      top: flags.top,
       others: await backgroundOf(flags, model, work),
     };
     await withOpen(model, async (recogniser) => {
+      const gallery = withRecordings(opened, recogniser);
       for (const file of paths) {
         throwIfCancelled(work.signal);
         try {
-          const result = await recogniser.identify(speakers, await recordingAt(file, flags), options);
+          const result = await gallery.identify(await recordingAt(file, flags), options);
           reportWarnings(result, work);
-          outcomes.push({ file, ...result, ranking: result.ranking.slice(0, flags.top) });
+          outcomes.push({ file, ...result });
         } catch (error) {
           if (paths.length === 1 || !(error instanceof SonorantError)) throw error;
           // One bad file costs the others nothing, even if it only lacks the channel that was asked for.

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { withRecordings } from '../../../node/gallery/open-gallery.js';
 import {
   addDecisionFlags,
   backgroundOf,
@@ -17,7 +18,7 @@ import {
   withOpen,
   type RecordingFlags,
 } from '../../flags/recording-flags.js';
-import { findSpeaker, speakersFlag, speakersOf, type SpeakerFlags } from '../../flags/speaker-flags.js';
+import { galleryOf, speakersFlag, withGalleryErrors, type SpeakerFlags } from '../../flags/speaker-flags.js';
 import { withWork } from '../../flags/work-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 
@@ -30,22 +31,23 @@ const EXIT_NOT_ACCEPTED = 2;
 
 async function run(path: string, flags: Flags): Promise<void> {
   const { falseAcceptRate, threshold, channel, salvage } = flags;
-  const { model, speaker, result } = await withWork({}, async (work) => {
+  const speaker = flags.speaker.normalize();
+  const { model, result } = await withWork({}, async (work) => {
     const model = await recogniserOf(flags, work);
-    const speakers = speakersOf(flags, model);
-    const speaker = findSpeaker(speakers, flags.speaker, flags);
+    const gallery = await galleryOf(flags, model);
+    await withGalleryErrors(flags, () => gallery.testForms(speaker));
     const options = {
       falseAcceptRate,
       threshold,
       channel,
       salvage,
-      others: [...speakers, ...(await backgroundOf(flags, model, work))],
+      others: await backgroundOf(flags, model, work),
     };
     const result = await withOpen(model, async (recogniser) =>
-      recogniser.verify(speaker, await recordingAt(path, flags), options),
+      withRecordings(gallery, recogniser).verify(speaker, await recordingAt(path, flags), options),
     );
     reportWarnings(result, work);
-    return { model, speaker: speaker.name, result };
+    return { model, result };
   });
   printResult(flags, { speaker, ...result, falseAcceptRate: rateOf(flags) }, () => [
     result.reason

@@ -1,0 +1,99 @@
+// A gallery and a recogniser together: enrolment and decisions from recordings.
+import type { Identification, DecisionOptions, Verification } from '../../speakers/recogniser/decide.js';
+import { checkEnrolment } from '../../speakers/recogniser/enroll.js';
+import { ENROLMENT_FORMS, hear } from '../../speakers/recogniser/hear.js';
+import type { Heard } from '../../speakers/recogniser/heard.js';
+import type { RecordingInput } from '../../speakers/recogniser/listener.js';
+import type { ListeningOptions } from '../../speakers/recogniser/options.js';
+import type { OpenRecogniser } from '../../speakers/workers/open-recogniser.js';
+import { checkSearch } from './gallery-store.js';
+import type { Enrolment, GalleryRecords, OpenGalleryOptions } from './gallery.js';
+import { openHeardGallery, type HeardGallery } from './heard-gallery.js';
+
+export interface GalleryEnrollOptions extends ListeningOptions {
+  /** Forgets the speaker's earlier recordings. */
+  readonly replace?: boolean;
+}
+
+export interface GalleryIdentifyOptions extends DecisionOptions, ListeningOptions {
+  /** The length of the ranking. 5 by default. */
+  readonly top?: number;
+}
+
+/** A speakers file, held open. Everyone in it stands for strangers, so `others` is only for background speech. */
+export interface Gallery extends GalleryRecords {
+  /** Enrolls a new speaker, or adds recordings to the one of this name. */
+  enroll(
+    name: string,
+    recordings: readonly RecordingInput[],
+    options?: GalleryEnrollOptions,
+  ): Promise<Enrolment>;
+  /** Whether a recording is of this speaker. It cannot tell a live voice from a replayed or cloned one. */
+  verify(
+    name: string,
+    recording: RecordingInput,
+    options?: DecisionOptions & ListeningOptions,
+  ): Promise<Verification>;
+  /** Who is in a recording, if anyone enrolled. The false-accept rate is that of naming anyone for a stranger. */
+  identify(recording: RecordingInput, options?: GalleryIdentifyOptions): Promise<Identification>;
+}
+
+/** Bad arguments are refused before any audio is encoded. */
+export function withRecordings(opened: HeardGallery, recogniser: OpenRecogniser): Gallery & HeardGallery {
+  const { model } = recogniser;
+
+  async function hearTest(
+    gallery: HeardGallery,
+    input: RecordingInput,
+    given: GalleryIdentifyOptions,
+    name?: string,
+  ): Promise<Heard> {
+    checkSearch(model, given);
+    return hear(recogniser, input, given, await gallery.testForms(name, given));
+  }
+
+  return {
+    ...opened,
+    enroll: (name, inputs, given = {}) =>
+      opened.during(async (gallery) => {
+        gallery.checkWritable();
+        checkEnrolment(model, name, Array.isArray(inputs) ? inputs.length : 0, {});
+        const heard: Heard[] = [];
+        for (const input of inputs)
+          heard.push(await hear(recogniser, input, given, ENROLMENT_FORMS, `Recording ${heard.length + 1}`));
+        return gallery.enrollHeard(name, heard, given);
+      }),
+    verify: (name, input, given = {}) =>
+      opened.during(async (gallery) =>
+        gallery.verifyHeard(name, await hearTest(gallery, input, given, name), given),
+      ),
+    identify: (input, given = {}) =>
+      opened.during(async (gallery) =>
+        gallery.identifyHeard(await hearTest(gallery, input, given), { ...given, speaker: undefined }),
+      ),
+  };
+}
+
+/**
+ * Opens a speakers file for changes and searches, in a thread of its own. Other processes may use it meanwhile. A file
+ * that does not exist is made at the first enrolment.
+ *
+ * @example
+ * ```ts
+ * import { openGallery, openRecogniser } from 'sonorant/speakers';
+ *
+ * const recogniser = await openRecogniser('starter');
+ * const gallery = await openGallery('team.safetensors', recogniser);
+ * await gallery.enroll('anna', ['anna.wav']);
+ * console.log((await gallery.identify('call.wav')).speaker);
+ * await gallery.close();
+ * await recogniser.close();
+ * ```
+ */
+export async function openGallery(
+  path: string,
+  recogniser: OpenRecogniser,
+  options: OpenGalleryOptions = {},
+): Promise<Gallery> {
+  return withRecordings(await openHeardGallery(path, recogniser.model, options), recogniser);
+}

@@ -1,0 +1,131 @@
+// A gallery answers as the functions on lists do.
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { galleryStore } from '../../../src/node/gallery/gallery-store.js';
+import { openHeardGallery } from '../../../src/node/gallery/heard-gallery.js';
+import * as s from '../../../src/node/index.js';
+import { referencePositions } from '../../../src/speakers/decisions/judge.js';
+import { judgeAmong } from '../../../src/speakers/decisions/references.js';
+import { identifyHeard, verifyHeard } from '../../../src/speakers/recogniser/decide.js';
+import { enrollHeard } from '../../../src/speakers/recogniser/enroll.js';
+import { networkRecogniser } from '../../../src/speakers/recogniser/network-recogniser.js';
+import { tinyNetwork } from '../../speakers/tiny-network.js';
+import { cosine } from '../../speakers/voices.js';
+import { scratchFolder } from '../../support/scratch.js';
+import { heard } from './planted.js';
+
+const model = networkRecogniser(tinyNetwork(), 'tiny');
+const newPath = () => join(scratchFolder(), 'speakers.safetensors');
+/** Every seventh is known by telephone alone. */
+const person = (voice) => enrollHeard(model, `v${voice}`, [heard(voice, 0, voice % 7 === 0)], {});
+const people = Array.from({ length: 600 }, (_, voice) => person(voice));
+
+describe.each([
+  ['in a thread', false],
+  ['inline', true],
+])('600 speakers, %s', (_, inline) => {
+  let gallery, list;
+  beforeAll(async () => {
+    const path = newPath();
+    // Some have no stored telephone-band rows.
+    s.saveSpeakers(
+      path,
+      people.map((one, i) => (i % 5 ? one : { ...one, narrowEnrolled: undefined })),
+    );
+    gallery = await openHeardGallery(path, model, { inline });
+    await gallery.remove('v3');
+    await gallery.enrollHeard('v300', [heard(300, 5)]);
+    list = people.with(300, enrollHeard(model, people[300], [heard(300, 5)], {})).toSpliced(3, 1);
+    return () => gallery.close();
+  });
+
+  it('ranks by the cosine in the right band', async () => {
+    for (const [voice, isTelephone, band] of [
+      [401, false, 'full'],
+      [401, true, 'narrow'],
+      [400, true, 'narrow'],
+      [406, false, 'narrow'],
+    ]) {
+      const test = heard(voice, 1, isTelephone);
+      const [own, tested] = [heard(voice, 0), test].map(({ embeddings }) =>
+        embeddings[band].data.subarray(0, 32),
+      );
+      const { ranking } = await gallery.identifyHeard(test);
+      expect(ranking).toHaveLength(5);
+      expect(ranking[0]).toEqual({ speaker: `v${voice}`, score: expect.closeTo(cosine(own, tested), 6) });
+    }
+  });
+
+  it('gives the scores, thresholds and warnings of a list', async () => {
+    const background = [person(900), person(901), list[10]];
+    for (const others of [undefined, background, background, []]) {
+      for (const test of [heard(300, 1), heard(14, 1), heard(555, 1, true), heard(999, 1), heard(599, 0)]) {
+        const expected = identifyHeard(model, list, test, { others });
+        const top = 9;
+        expect(await gallery.identifyHeard(test, { others, top })).toEqual({
+          ...expected,
+          ranking: expected.ranking.slice(0, top),
+        });
+        const everyone = [...list.filter((one) => !others?.includes(one)), ...(others ?? [])];
+        expect(await gallery.verifyHeard('v300', test, { others })).toEqual(
+          verifyHeard(model, list[299], test, { others: everyone }),
+        );
+      }
+    }
+  });
+
+  it('warns of a new name with a known voice, and not of one that is enrolled again', async () => {
+    expect((await gallery.enrollHeard('v41', [heard(41, 2)], { replace: true })).warningCodes).toEqual([]);
+    const takes = [heard(590, 2), heard(590, 3, true)];
+    const { warnings } = await gallery.enrollHeard('twin', takes);
+    expect(warnings).toEqual([expect.stringContaining('"twin" sounds like "v590"')]);
+  });
+});
+
+it('keeps its judge while the gallery grows', () => {
+  const moves = Array.from({ length: 10_000 }, (_, i) => 100_000 + i).filter(
+    (count) => referencePositions(count)[47] !== referencePositions(count + 1)[47],
+  );
+  expect(moves.length).toBeLessThan(6);
+  expect(referencePositions(63).at(-1)).toBe(61);
+  expect(judgeAmong(model, people.slice(0, 598))).toBe(judgeAmong(model, people.slice(0, 599)));
+  expect(judgeAmong(model, people.slice(0, 598))).not.toBe(judgeAmong(model, people.slice(1, 599)));
+});
+
+it('joins an enrolment to whatever another writer has made of the speaker since', () => {
+  const path = newPath();
+  const [ours, theirs] = [0, 1].map(() => galleryStore(path, model));
+  const recordingsOf = (...takes) =>
+    enrollHeard(
+      model,
+      'v1',
+      takes.map((take) => heard(1, take)),
+      {},
+    );
+  ours.put([people[1]]);
+  const draft = ours.draft('v1', [heard(1, 1)], {});
+  theirs.commit([theirs.draft('v1', [heard(1, 2)], {})]);
+  expect(ours.commit([draft])).toEqual([recordingsOf(0, 2, 1)]);
+  theirs.removeRecording('v1', people[1].recordings[0].fingerprint);
+  expect(ours.get('v1')).toEqual(recordingsOf(2, 1));
+  theirs.remove('v1');
+  expect(ours.commit([draft])).toEqual([recordingsOf(1)]);
+});
+
+it('keeps a speaker as bytes, exactly or in half the room', () => {
+  const speaker = enrollHeard(
+    model,
+    'ann',
+    [0, 1, 2, 3].map((take) => heard(1, take)),
+    {},
+  );
+  const [exact, halved] = [s.encodeSpeaker(speaker), s.encodeSpeaker(speaker, { dtype: 'float16' })];
+  expect(s.decodeSpeaker(exact.buffer)).toEqual(speaker);
+  expect(exact.length).toBeLessThan(s.encodeSpeakers([speaker]).length);
+  expect(exact.length - halved.length).toBeCloseTo(4 * 2 * 3 * 32 * 2, -1);
+  const [before, after] = [speaker, s.decodeSpeaker(halved)].map((one) =>
+    verifyHeard(model, one, heard(1, 9), {}),
+  );
+  expect(after.score).toBeCloseTo(before.score, 3);
+  expect(() => s.decodeSpeaker(s.encodeSpeakers(people.slice(0, 2)))).toThrow(/hold 2 speakers/);
+});
