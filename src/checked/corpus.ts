@@ -26,15 +26,15 @@ export * from '../entries/corpus.js';
 
 /** @internal */ export const openUtterance = /* @__PURE__ */ checked('openUtterance', entry.openUtterance, { parameters: { utterance: shapes.Utterance, options: ['undefined', { optional: { onEvent: 'function' } }] }, async: true, methods: { chunks: { parameters: { options: ['undefined', shapes.ReadAudioOptions] } } } });
 
-/** @internal */ export const readAlignments = /* @__PURE__ */ checked('readAlignments', entry.readAlignments, { parameters: { path: 'string', options: ['undefined', { optional: { executor: shapes.Executor, signal: 'object', onEvent: 'function', encoding: 'string' } }] }, async: true });
+/** @internal */ export const readAlignments = /* @__PURE__ */ checked('readAlignments', entry.readAlignments, { parameters: { path: 'string', options: ['undefined', { optional: { executor: shapes.Executor, signal: 'object', onEvent: 'function', device: 'string', encoding: 'string' } }] }, async: true });
 
 /** @internal */ export const readCorpus = /* @__PURE__ */ checked('readCorpus', entry.readCorpus, { parameters: { path: 'string', options: ['undefined', shapes.CorpusOptions] }, async: true });
 
 /** @internal */ export const readItemList = /* @__PURE__ */ checked('readItemList', entry.readItemList, { parameters: { path: 'string', options: ['undefined', shapes.CorpusOptions] }, async: true });
 
-/** @internal */ export const readTranscript = /* @__PURE__ */ checked('readTranscript', entry.readTranscript, { parameters: { path: 'string', options: ['undefined', { optional: { executor: shapes.Executor, signal: 'object', onEvent: 'function', encoding: 'string' } }] }, async: true });
+/** @internal */ export const readTranscript = /* @__PURE__ */ checked('readTranscript', entry.readTranscript, { parameters: { path: 'string', options: ['undefined', { optional: { executor: shapes.Executor, signal: 'object', onEvent: 'function', device: 'string', encoding: 'string' } }] }, async: true });
 
-/** @internal */ export const readTurns = /* @__PURE__ */ checked('readTurns', entry.readTurns, { parameters: { path: 'string', options: ['undefined', { optional: { executor: shapes.Executor, signal: 'object', onEvent: 'function', encoding: 'string' } }] }, async: true });
+/** @internal */ export const readTurns = /* @__PURE__ */ checked('readTurns', entry.readTurns, { parameters: { path: 'string', options: ['undefined', { optional: { executor: shapes.Executor, signal: 'object', onEvent: 'function', device: 'string', encoding: 'string' } }] }, async: true });
 
 /** @internal */ export const readUem = /* @__PURE__ */ checked('readUem', entry.readUem, { parameters: { path: 'string', options: ['undefined', shapes.TextOptions] } });
 

@@ -44,7 +44,7 @@ export * from '../entries/data.js';
 
 /** @internal */ export const featureItems = /* @__PURE__ */ checked('featureItems', entry.featureItems, { parameters: { items: shapes.Items, settings: shapes.FeatureSettings } });
 
-/** @internal */ export const findLeaks = /* @__PURE__ */ checked('findLeaks', entry.findLeaks, { parameters: { given: { each: [shapes.Corpus, shapes.Store] }, options: ['undefined', shapes.LeakOptions] }, async: true, strict: ['balance', 'folds', 'largest', 'overfit', 'ratios', 'seed', 'shuffle', 'stratify'] });
+/** @internal */ export const findLeaks = /* @__PURE__ */ checked('findLeaks', entry.findLeaks, { parameters: { given: { each: [shapes.Corpus, shapes.Store] }, options: ['undefined', shapes.LeakOptions] }, async: true, strict: ['balance', 'count', 'folds', 'largest', 'overfit', 'ratios', 'seed', 'shuffle', 'stratify'] });
 
 /** @internal */ export const fitCharacterVocabulary = /* @__PURE__ */ checked('fitCharacterVocabulary', entry.fitCharacterVocabulary, { parameters: { texts: ['string', { each: 'string' }], options: ['undefined', shapes.TextNormalisation] } });
 
@@ -54,7 +54,7 @@ export * from '../entries/data.js';
 
 /** @internal */ export const fitTtsSetup = /* @__PURE__ */ checked('fitTtsSetup', entry.fitTtsSetup, { parameters: { items: shapes.Items, options: ['undefined', shapes.FitTtsSetupOptions] }, async: true });
 
-/** @internal */ export const foldRows = /* @__PURE__ */ checked('foldRows', entry.foldRows, { parameters: { table: shapes.Table, options: ['undefined', shapes.FoldOptions] }, strict: ['audio', 'balance', 'largest', 'overfit', 'ratios'] });
+/** @internal */ export const foldRows = /* @__PURE__ */ checked('foldRows', entry.foldRows, { parameters: { table: shapes.Table, options: ['undefined', shapes.FoldOptions] }, strict: ['audio', 'balance', 'device', 'largest', 'overfit', 'ratios'] });
 
 /** @internal */ export const frameDistances = /* @__PURE__ */ checked('frameDistances', entry.frameDistances, { parameters: { first: shapes.AnyMatrix, second: shapes.AnyMatrix, options: ['undefined', { optional: { distance: 'string' } }] } });
 
@@ -116,7 +116,7 @@ export * from '../entries/data.js';
 
 /** @internal */ export const segmentItems = /* @__PURE__ */ checked('segmentItems', entry.segmentItems, { parameters: { items: shapes.Items, segments: shapes.Segments } });
 
-/** @internal */ export const selectClasses = /* @__PURE__ */ checked('selectClasses', entry.selectClasses, { parameters: { table: shapes.Table, options: ['undefined', shapes.SelectClassesOptions] }, strict: ['audio', 'folds', 'group', 'keepRecordings', 'overfit', 'ratios', 'shuffle', 'stratify'] });
+/** @internal */ export const selectClasses = /* @__PURE__ */ checked('selectClasses', entry.selectClasses, { parameters: { table: shapes.Table, options: ['undefined', shapes.SelectClassesOptions] }, strict: ['audio', 'device', 'folds', 'group', 'keepRecordings', 'overfit', 'ratios', 'shuffle', 'stratify'] });
 
 /** @internal */ export const selectItems = /* @__PURE__ */ checked('selectItems', entry.selectItems, { parameters: { items: shapes.Items, which: ['function', { each: 'number' }] } });
 
@@ -128,7 +128,7 @@ export * from '../entries/data.js';
 
 /** @internal */ export const splitCorpus = /* @__PURE__ */ checked('splitCorpus', entry.splitCorpus, { parameters: { data: [shapes.Corpus, shapes.Store, shapes.StoreSubset], folder: 'string', options: ['undefined', shapes.SplitCorpusOptions] }, async: true, strict: [] });
 
-/** @internal */ export const splitRows = /* @__PURE__ */ checked('splitRows', entry.splitRows, { parameters: { table: shapes.Table, options: ['undefined', shapes.SplitOptions] }, strict: ['audio', 'balance', 'folds', 'largest', 'overfit'] });
+/** @internal */ export const splitRows = /* @__PURE__ */ checked('splitRows', entry.splitRows, { parameters: { table: shapes.Table, options: ['undefined', shapes.SplitOptions] }, strict: ['audio', 'balance', 'device', 'folds', 'largest', 'overfit'] });
 
 /** @internal */ export const stackContext = /* @__PURE__ */ checked('stackContext', entry.stackContext, { parameters: { frames: shapes.Matrix, options: shapes.ContextOptions } });
 

@@ -40,9 +40,9 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Executor: RecordShape = { name: 'Executor', from: 'threadExecutor', required: { concurrency: 'number', run: 'function', share: 'function', close: 'function' } };
 
-/** @internal */ export const WorkOptions: RecordShape = { name: 'WorkOptions', optional: { executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const WorkOptions: RecordShape = { name: 'WorkOptions', optional: { executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const WriteKaldiOptions: RecordShape = { name: 'WriteKaldiOptions', optional: { plainPaths: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const WriteKaldiOptions: RecordShape = { name: 'WriteKaldiOptions', optional: { plainPaths: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const Interval: RecordShape = { name: 'Interval', required: { start: 'number', end: 'number', label: 'string' } };
 
@@ -52,13 +52,13 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Utterance: RecordShape = { name: 'Utterance', from: 'utteranceAt', required: { id: 'string', where: 'string', path: 'string' } };
 
-/** @internal */ export const CorpusOptions: RecordShape = { name: 'CorpusOptions', optional: { root: 'string', replacePrefix: { required: { from: 'string', to: 'string' }, optional: {} }, pattern: 'string', allowCommands: 'boolean', timeAxis: 'string', npyRate: 'number', maxOverrun: 'number', channel: ['number', 'string'], salvage: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', encoding: 'string' }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
+/** @internal */ export const CorpusOptions: RecordShape = { name: 'CorpusOptions', optional: { root: 'string', replacePrefix: { required: { from: 'string', to: 'string' }, optional: {} }, pattern: 'string', allowCommands: 'boolean', timeAxis: 'string', npyRate: 'number', maxOverrun: 'number', channel: ['number', 'string'], salvage: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', encoding: 'string' }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
 
 /** @internal */ export const TextOptions: RecordShape = { name: 'TextOptions', optional: { encoding: 'string', onEvent: 'function' } };
 
 /** @internal */ export const SegmentCorpusOptions: RecordShape = { name: 'SegmentCorpusOptions', optional: { skipLabels: { each: 'string' }, tier: ['number', 'string'], skipUnaligned: 'boolean', onEvent: 'function' } };
 
-/** @internal */ export const SegmentTurnsOptions: RecordShape = { name: 'SegmentTurnsOptions', optional: { sharedNames: ['boolean', { each: 'string' }], minSeconds: 'number', maxSeconds: 'number', maxPause: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const SegmentTurnsOptions: RecordShape = { name: 'SegmentTurnsOptions', optional: { sharedNames: ['boolean', { each: 'string' }], minSeconds: 'number', maxSeconds: 'number', maxPause: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const SyntheticCorpusOptions: RecordShape = { name: 'SyntheticCorpusOptions', required: { speakers: 'number', utterances: 'number' }, optional: { wordsPerUtterance: 'number', sampleRate: 'number', seed: 'number' }, results: [[['kind', 'utterances', 'speakers', 'labels', 'seconds', 'shortestSeconds', 'longestSeconds', 'frames', 'columns', 'bySampleRate', 'byChannels', 'byFormat', 'bySpeaker', 'byLabel', 'unreadable', 'silent', 'clipped', 'duplicates', 'cut', 'incomplete', 'salvaged', 'cancel', 'independent'], []], [['speakers', 'utterances', 'speechSeconds'], ['credit']]] };
 
@@ -68,7 +68,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const SuppliedPair: RecordShape = { name: 'SuppliedPair', required: { first: 'string', second: 'string' } };
 
-/** @internal */ export const AlignWordPairsOptions: RecordShape = { name: 'AlignWordPairsOptions', optional: { margin: 'number', restart: 'boolean', word: 'string', speaker: 'string', pairs: { each: SuppliedPair }, count: 'number', maxPerWord: 'number', weighting: 'string', seed: 'number', distance: 'string', band: 'number', array: 'string', executor: Executor, signal: 'object', onEvent: 'function' }, results: [[['leftOut', 'length', 'tokens', 'store', 'words', 'speakers', 'first', 'second', 'array', 'margin', 'dtw', 'realignments'], []], [['length', 'tokens', 'store', 'words', 'speakers', 'first', 'second', 'array', 'margin', 'dtw', 'realignments'], []]] };
+/** @internal */ export const AlignWordPairsOptions: RecordShape = { name: 'AlignWordPairsOptions', optional: { margin: 'number', restart: 'boolean', word: 'string', speaker: 'string', pairs: { each: SuppliedPair }, count: 'number', maxPerWord: 'number', weighting: 'string', seed: 'number', distance: 'string', band: 'number', array: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' }, results: [[['leftOut', 'length', 'tokens', 'store', 'words', 'speakers', 'first', 'second', 'array', 'margin', 'dtw', 'realignments'], []], [['length', 'tokens', 'store', 'words', 'speakers', 'first', 'second', 'array', 'margin', 'dtw', 'realignments'], []]] };
 
 /** @internal */ export const ArrayItemsOptions: RecordShape = { name: 'ArrayItemsOptions', optional: { table: Table, untimed: { each: 'string' } } };
 
@@ -92,9 +92,9 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Batched: RecordShape = { name: 'Batched', required: { length: 'number', get: 'function' } };
 
-/** @internal */ export const CacheOptions: RecordShape = { name: 'CacheOptions', optional: { folder: 'string', maxBytes: 'number', epochs: 'number', key: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const CacheOptions: RecordShape = { name: 'CacheOptions', optional: { folder: 'string', maxBytes: 'number', epochs: 'number', key: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const CorpusItemsOptions: RecordShape = { name: 'CorpusItemsOptions', optional: { channel: ['number', 'string'], sampleRate: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const CorpusItemsOptions: RecordShape = { name: 'CorpusItemsOptions', optional: { channel: ['number', 'string'], sampleRate: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const CropOptions: RecordShape = { name: 'CropOptions', required: { length: 'number' }, optional: { at: 'string', pad: 'string', seed: 'number' } };
 
@@ -114,13 +114,13 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Store: RecordShape = { name: 'Store', from: 'openStore', required: { path: 'string', length: 'number', table: Table_2, provenance: 'object', fingerprint: 'string', arrays: { each: StoreArray }, array: 'function', idAt: 'function', indexOf: 'function', rowCount: 'function', rowCounts: 'function', read: 'function', readFrames: 'function', readInto: 'function', close: 'function' } };
 
-/** @internal */ export const LeakOptions: RecordShape = { name: 'LeakOptions', optional: { group: ['string', { each: 'string' }], keepRecordings: 'boolean', audio: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const LeakOptions: RecordShape = { name: 'LeakOptions', optional: { group: ['string', { each: 'string' }], keepRecordings: 'boolean', audio: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const TextNormalisation: RecordShape = { name: 'TextNormalisation', optional: { form: 'string', lowercase: 'boolean' }, results: [[['paddingId', 'labels', 'form', 'lowercase'], []]] };
 
-/** @internal */ export const FitScalerOptions: RecordShape = { name: 'FitScalerOptions', optional: { kind: 'string', array: 'string', sample: 'number', seed: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const FitScalerOptions: RecordShape = { name: 'FitScalerOptions', optional: { kind: 'string', array: 'string', sample: 'number', seed: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const FitTtsSetupOptions: RecordShape = { name: 'FitTtsSetupOptions', optional: { settings: FeatureSettings, sample: 'number', seed: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const FitTtsSetupOptions: RecordShape = { name: 'FitTtsSetupOptions', optional: { settings: FeatureSettings, sample: 'number', seed: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const FoldOptions: RecordShape = { name: 'FoldOptions', optional: { folds: 'number', stratify: ['boolean', 'string'], shuffle: 'boolean', seed: 'number', group: ['string', { each: 'string' }], keepRecordings: 'boolean' } };
 
@@ -128,7 +128,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const BatchState: RecordShape = { name: 'BatchState', required: { version: 'number', fingerprint: 'string', shards: 'number', firstEpoch: 'number', step: 'number' } };
 
-/** @internal */ export const IterateOptions: RecordShape = { name: 'IterateOptions', optional: { epochs: 'number', firstEpoch: 'number', steps: 'number', shard: { required: { index: 'number', count: 'number' }, optional: {} }, state: BatchState, reuseBuffers: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const IterateOptions: RecordShape = { name: 'IterateOptions', optional: { epochs: 'number', firstEpoch: 'number', steps: 'number', shard: { required: { index: 'number', count: 'number' }, optional: {} }, state: BatchState, reuseBuffers: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const LabelItemsOptions: RecordShape = { name: 'LabelItemsOptions', optional: { vocabulary: LabelVocabulary, encoding: 'string', name: 'string' } };
 
@@ -146,13 +146,13 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const ClassOptions: RecordShape = { name: 'ClassOptions', optional: { column: 'string', seed: 'number' } };
 
-/** @internal */ export const PreloadOptions: RecordShape = { name: 'PreloadOptions', optional: { maxBytes: 'number', epoch: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const PreloadOptions: RecordShape = { name: 'PreloadOptions', optional: { maxBytes: 'number', epoch: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const PromptOptions: RecordShape = { name: 'PromptOptions', optional: { size: 'number', length: 'number', onEvent: 'function' } };
 
-/** @internal */ export const ReadTokensOptions: RecordShape = { name: 'ReadTokensOptions', optional: { skipMissing: 'boolean', trimLastFrame: 'boolean', tier: ['number', 'string'], skipLabels: { each: 'string' }, frameRate: 'number', firstCentre: 'number', encoding: 'string', onEvent: 'function', executor: Executor, signal: 'object' } };
+/** @internal */ export const ReadTokensOptions: RecordShape = { name: 'ReadTokensOptions', optional: { skipMissing: 'boolean', trimLastFrame: 'boolean', tier: ['number', 'string'], skipLabels: { each: 'string' }, frameRate: 'number', firstCentre: 'number', encoding: 'string', onEvent: 'function', executor: Executor, signal: 'object', device: 'string' } };
 
-/** @internal */ export const RealignOptions: RecordShape = { name: 'RealignOptions', optional: { out: 'string', scaler: Scaler, context: { optional: { left: 'number', right: 'number', pad: 'string' } }, distance: 'string', band: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const RealignOptions: RecordShape = { name: 'RealignOptions', optional: { out: 'string', scaler: Scaler, context: { optional: { left: 'number', right: 'number', pad: 'string' } }, distance: 'string', band: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const TtsSetup: RecordShape = { name: 'TtsSetup', from: 'loadTtsSetup', required: { linear: Scaler, mel: Scaler } };
 
@@ -170,7 +170,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const StoreSubset: RecordShape = { name: 'StoreSubset', from: 'subsetStore', required: { store: Store_2, items: { each: 'number' } } };
 
-/** @internal */ export const SplitCorpusOptions: RecordShape = { name: 'SplitCorpusOptions', optional: { audio: 'boolean', overfit: 'number', ratios: { each: 'number' }, stratify: ['boolean', 'string'], shuffle: 'boolean', seed: 'number', group: ['string', { each: 'string' }], keepRecordings: 'boolean', folds: 'number', largest: 'number', balance: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const SplitCorpusOptions: RecordShape = { name: 'SplitCorpusOptions', optional: { audio: 'boolean', overfit: 'number', ratios: { each: 'number' }, stratify: ['boolean', 'string'], shuffle: 'boolean', seed: 'number', group: ['string', { each: 'string' }], keepRecordings: 'boolean', folds: 'number', largest: 'number', balance: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const SplitOptions: RecordShape = { name: 'SplitOptions', optional: { ratios: { each: 'number' }, stratify: ['boolean', 'string'], shuffle: 'boolean', seed: 'number', group: ['string', { each: 'string' }], keepRecordings: 'boolean' } };
 
@@ -190,7 +190,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const TtsItemsOptions: RecordShape = { name: 'TtsItemsOptions', optional: { column: 'string', characters: CharacterVocabulary, speakers: LabelVocabulary, form: 'string', lowercase: 'boolean' }, results: [[['paddingId', 'labels', 'form', 'lowercase'], []], [['linear', 'mel'], ['characters', 'speakers', 'settings']]] };
 
-/** @internal */ export const AbxOptions: RecordShape = { name: 'AbxOptions', optional: { on: 'string', across: 'string', within: ['string', { each: 'string' }], distance: 'string', averaging: 'string', onContrast: 'function', maxTokens: 'number', maxAcross: 'number', seed: 'number', band: 'number', array: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const AbxOptions: RecordShape = { name: 'AbxOptions', optional: { on: 'string', across: 'string', within: ['string', { each: 'string' }], distance: 'string', averaging: 'string', onContrast: 'function', maxTokens: 'number', maxAcross: 'number', seed: 'number', band: 'number', array: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const Calibration: RecordShape = { name: 'Calibration', from: 'fitCalibration', required: { weights: { each: 'number' }, bias: 'number' } };
 
@@ -222,7 +222,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const NormalisationStats: RecordShape = { name: 'NormalisationStats', optional: { speakers: CohortStats, utterances: CohortStats } };
 
-/** @internal */ export const SameDifferentOptions: RecordShape = { name: 'SameDifferentOptions', optional: { on: 'string', across: 'string', maxTokens: 'number', seed: 'number', distance: 'string', band: 'number', array: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const SameDifferentOptions: RecordShape = { name: 'SameDifferentOptions', optional: { on: 'string', across: 'string', maxTokens: 'number', seed: 'number', distance: 'string', band: 'number', array: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const Scored: RecordShape = { name: 'Scored', required: { speakers: { each: 'string' }, utterances: { each: 'string' }, speakerIndex: 'typed array', utteranceIndex: 'typed array', scores: 'typed array' } };
 
@@ -230,7 +230,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const AugmentedCopies: RecordShape = { name: 'AugmentedCopies', required: { copies: 'number', settings: [{ each: AugmentSettings }, AugmentSettings] }, optional: { seed: 'number' } };
 
-/** @internal */ export const ExtractFeaturesOptions: RecordShape = { name: 'ExtractFeaturesOptions', optional: { settings: ['string', FeatureSettings], dtype: 'string', skipBad: 'boolean', speechMasks: Store, augment: AugmentedCopies, executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const ExtractFeaturesOptions: RecordShape = { name: 'ExtractFeaturesOptions', optional: { settings: ['string', FeatureSettings], dtype: 'string', skipBad: 'boolean', speechMasks: Store, augment: AugmentedCopies, executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const InverseStftOptions: RecordShape = { name: 'InverseStftOptions', optional: { sampleRate: 'number', length: 'number' } };
 
@@ -238,7 +238,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Gmm: RecordShape = { name: 'Gmm', required: { weights: 'typed array', means: Matrix, variances: Matrix } };
 
-/** @internal */ export const AdaptOptions: RecordShape = { name: 'AdaptOptions', optional: { relevance: 'number', alpha: 'number', update: { each: 'string' }, varianceFloor: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const AdaptOptions: RecordShape = { name: 'AdaptOptions', optional: { relevance: 'number', alpha: 'number', update: { each: 'string' }, varianceFloor: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const VectorTransform: RecordShape = { name: 'VectorTransform', required: { steps: { each: [{ required: { type: 'string', mean: 'typed array' } }, { required: { type: 'string' } }] } } };
 
@@ -254,17 +254,17 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Ppca: RecordShape = { name: 'Ppca', required: { mean: 'typed array', loadings: Matrix, noiseVariance: 'number' } };
 
-/** @internal */ export const BuildEmbeddingsOptions: RecordShape = { name: 'BuildEmbeddingsOptions', required: { model: [Gmm, Isv, IvectorExtractor, Jfa, Ppca, VectorTransform] }, optional: { transform: VectorTransform, relevance: 'number', prune: 'number', dtype: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const BuildEmbeddingsOptions: RecordShape = { name: 'BuildEmbeddingsOptions', required: { model: [Gmm, Isv, IvectorExtractor, Jfa, Ppca, VectorTransform] }, optional: { transform: VectorTransform, relevance: 'number', prune: 'number', dtype: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const FullGmm_2: RecordShape = { name: 'FullGmm', required: { weights: 'typed array', means: Matrix, covariances: Matrix } };
 
 /** @internal */ export const StatisticsRange: RecordShape = { name: 'StatisticsRange', required: { start: 'number', end: 'number' } };
 
-/** @internal */ export const BuildStatisticsOptions: RecordShape = { name: 'BuildStatisticsOptions', required: { ubm: [FullGmm_2, Gmm] }, optional: { per: ['string', { each: StatisticsRange }], mask: { each: ['boolean', 'number'] }, dtype: 'string', skipBad: 'boolean', stage: 'string', second: 'boolean', centred: 'boolean', prune: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const BuildStatisticsOptions: RecordShape = { name: 'BuildStatisticsOptions', required: { ubm: [FullGmm_2, Gmm] }, optional: { per: ['string', { each: StatisticsRange }], mask: { each: ['boolean', 'number'] }, dtype: 'string', skipBad: 'boolean', stage: 'string', second: 'boolean', centred: 'boolean', prune: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const KMeans: RecordShape = { name: 'KMeans', required: { centres: Matrix } };
 
-/** @internal */ export const BuildUnitsOptions: RecordShape = { name: 'BuildUnitsOptions', required: { model: KMeans }, optional: { features: 'string', mergeRepeats: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const BuildUnitsOptions: RecordShape = { name: 'BuildUnitsOptions', required: { model: KMeans }, optional: { features: 'string', mergeRepeats: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const PreparedFullGmm: RecordShape = { name: 'PreparedFullGmm', required: { origin: 'typed array', coefficients: 'object', cut: 'number' } };
 
@@ -288,7 +288,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const PreparedIvectors: RecordShape = { name: 'PreparedIvectors', required: { ubm: UbmIdentity, subspace: Subspace } };
 
-/** @internal */ export const TransformOptions: RecordShape = { name: 'TransformOptions', required: { steps: { each: 'string' } }, optional: { speakers: ['string', { each: ['number', 'string'] }], dimensions: 'number', centre: 'boolean', shrinkage: ['number', 'string'], executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const TransformOptions: RecordShape = { name: 'TransformOptions', required: { steps: { each: 'string' } }, optional: { speakers: ['string', { each: ['number', 'string'] }], dimensions: 'number', centre: 'boolean', shrinkage: ['number', 'string'], executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const AnyModel: RecordShape = { name: 'AnyModel', required: { kind: 'string' } };
 
@@ -304,25 +304,25 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const EmData: RecordShape = { name: 'EmData', from: 'frameData', required: { reader: ShardReader, source: 'any', shards: 'list', fingerprint: 'function' } };
 
-/** @internal */ export const EmOptions: RecordShape = { name: 'EmOptions', optional: { iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const EmOptions: RecordShape = { name: 'EmOptions', optional: { iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const FullGmmOptions: RecordShape = { name: 'FullGmmOptions', optional: { components: 'number', start: [{ required: { means: Matrix, weights: 'typed array', covariances: Matrix } }, { required: { means: Matrix, weights: 'typed array', variances: Matrix } }], seed: 'number', varianceFloor: 'number', minFrames: 'number', prune: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const FullGmmOptions: RecordShape = { name: 'FullGmmOptions', optional: { components: 'number', start: [{ required: { means: Matrix, weights: 'typed array', covariances: Matrix } }, { required: { means: Matrix, weights: 'typed array', variances: Matrix } }], seed: 'number', varianceFloor: 'number', minFrames: 'number', prune: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const GmmOptions: RecordShape = { name: 'GmmOptions', optional: { components: 'number', start: { required: { means: Matrix, weights: 'typed array', variances: Matrix } }, initialise: 'string', seed: 'number', update: { each: 'string' }, varianceFloor: 'number', minFrames: 'number', prune: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const GmmOptions: RecordShape = { name: 'GmmOptions', optional: { components: 'number', start: { required: { means: Matrix, weights: 'typed array', variances: Matrix } }, initialise: 'string', seed: 'number', update: { each: 'string' }, varianceFloor: 'number', minFrames: 'number', prune: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const IsvOptions: RecordShape = { name: 'IsvOptions', required: { ubm: Gmm }, optional: { rank: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const IsvOptions: RecordShape = { name: 'IsvOptions', required: { ubm: Gmm }, optional: { rank: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const IvectorOptions: RecordShape = { name: 'IvectorOptions', required: { ubm: [FullGmm_2, Gmm] }, optional: { rank: 'number', start: { required: { loadings: Matrix } }, minimumDivergence: 'boolean', updateVariances: 'boolean', varianceFloor: 'number', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const IvectorOptions: RecordShape = { name: 'IvectorOptions', required: { ubm: [FullGmm_2, Gmm] }, optional: { rank: 'number', start: { required: { loadings: Matrix } }, minimumDivergence: 'boolean', updateVariances: 'boolean', varianceFloor: 'number', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const JfaOptions: RecordShape = { name: 'JfaOptions', required: { ubm: Gmm }, optional: { speakerRank: 'number', channelRank: 'number', minimumDivergence: 'boolean', diagonalFloor: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const JfaOptions: RecordShape = { name: 'JfaOptions', required: { ubm: Gmm }, optional: { speakerRank: 'number', channelRank: 'number', minimumDivergence: 'boolean', diagonalFloor: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const KMeansOptions: RecordShape = { name: 'KMeansOptions', optional: { components: 'number', start: { required: { centres: Matrix } }, seed: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const KMeansOptions: RecordShape = { name: 'KMeansOptions', optional: { components: 'number', start: { required: { centres: Matrix } }, seed: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const PldaOptions: RecordShape = { name: 'PldaOptions', optional: { start: { required: { between: Matrix, within: Matrix } }, iterations: 'number', speakers: ['string', { each: ['number', 'string'] }], transform: VectorTransform, tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', shrinkage: ['number', 'string'] } };
+/** @internal */ export const PldaOptions: RecordShape = { name: 'PldaOptions', optional: { start: { required: { between: Matrix, within: Matrix } }, iterations: 'number', speakers: ['string', { each: ['number', 'string'] }], transform: VectorTransform, tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', shrinkage: ['number', 'string'] } };
 
-/** @internal */ export const PpcaOptions: RecordShape = { name: 'PpcaOptions', optional: { rank: 'number', start: { required: { mean: 'typed array', loadings: Matrix, noiseVariance: 'number' } }, seed: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const PpcaOptions: RecordShape = { name: 'PpcaOptions', optional: { rank: 'number', start: { required: { mean: 'typed array', loadings: Matrix, noiseVariance: 'number' } }, seed: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const SubspacePldaOptions: RecordShape = { name: 'SubspacePldaOptions', optional: { speakerRank: 'number', channelRank: 'number', start: { required: { channelLoadings: Matrix, variances: 'typed array', speakerLoadings: Matrix } }, minimumDivergence: 'boolean', speakers: ['string', { each: ['number', 'string'] }], transform: VectorTransform, iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', shrinkage: ['number', 'string'] } };
+/** @internal */ export const SubspacePldaOptions: RecordShape = { name: 'SubspacePldaOptions', optional: { speakerRank: 'number', channelRank: 'number', start: { required: { channelLoadings: Matrix, variances: 'typed array', speakerLoadings: Matrix } }, minimumDivergence: 'boolean', speakers: ['string', { each: ['number', 'string'] }], transform: VectorTransform, iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', shrinkage: ['number', 'string'] } };
 
 /** @internal */ export const AlignmentPlotOptions: RecordShape = { name: 'AlignmentPlotOptions', optional: { names: 'list', title: 'string', width: 'number', height: 'number' } };
 
@@ -350,9 +350,9 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Recogniser: RecordShape = { name: 'Recogniser', from: 'loadRecogniser', required: { id: 'string', description: 'string', sampleRate: 'number', bandwidth: 'number', training: { required: { speakers: 'number', utterances: 'number', speechSeconds: 'number' } }, streams: { each: [NetworkBranch, StatisticsBranch, SuppliedBranch] }, calibrations: { each: Calibration }, impostors: ImpostorSummary } };
 
-/** @internal */ export const CalibrateOptions: RecordShape = { name: 'CalibrateOptions', optional: { cache: 'string', falseAcceptRate: 'number', seed: 'number', skipBad: 'boolean', cohort: Store, cohortTop: 'number', relevance: 'number', normaliseLength: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const CalibrateOptions: RecordShape = { name: 'CalibrateOptions', optional: { cache: 'string', falseAcceptRate: 'number', seed: 'number', skipBad: 'boolean', cohort: Store, cohortTop: 'number', relevance: 'number', normaliseLength: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const ClusterSpeakersOptions: RecordShape = { name: 'ClusterSpeakersOptions', optional: { count: 'number', group: { each: 'string' }, onEvent: 'function', signal: 'object' } };
+/** @internal */ export const ClusterSpeakersOptions: RecordShape = { name: 'ClusterSpeakersOptions', optional: { count: 'number', group: { each: 'string' }, onEvent: 'function', signal: 'object', device: 'string' } };
 
 /** @internal */ export const PcmRecording: RecordShape = { name: 'PcmRecording', required: { sampleRate: 'number', samples: 'typed array' } };
 
@@ -366,19 +366,19 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const OnnxRuntime: RecordShape = { name: 'OnnxRuntime', required: { InferenceSession: { required: { create: 'function' } }, Tensor: 'object' } };
 
-/** @internal */ export const DiarizeOptions: RecordShape = { name: 'DiarizeOptions', optional: { model: ['ArrayBuffer', 'string', 'typed array', EncoderSource, Recogniser], cache: 'string', skipBad: 'boolean', count: 'number', minCount: 'number', maxCount: 'number', speakers: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', others: { each: Speaker }, salvage: 'boolean', channel: ['number', 'string'], executor: Executor, signal: 'object', onEvent: 'function', endpoint: 'string', token: 'string', runtime: OnnxRuntime, detector: ['ArrayBuffer', 'string', 'typed array'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []], [['model', 'scores', 'metrics', 'report', 'cache'], ['split']]] };
+/** @internal */ export const DiarizeOptions: RecordShape = { name: 'DiarizeOptions', optional: { model: ['ArrayBuffer', 'string', 'typed array', EncoderSource, Recogniser], cache: 'string', skipBad: 'boolean', count: 'number', minCount: 'number', maxCount: 'number', speakers: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', others: { each: Speaker }, salvage: 'boolean', channel: ['number', 'string'], executor: Executor, signal: 'object', onEvent: 'function', device: 'string', endpoint: 'string', token: 'string', runtime: OnnxRuntime, detector: ['ArrayBuffer', 'string', 'typed array'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []], [['model', 'scores', 'metrics', 'report', 'cache'], ['split']]] };
 
-/** @internal */ export const EmbedCorpusOptions: RecordShape = { name: 'EmbedCorpusOptions', optional: { speechOnly: 'boolean', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const EmbedCorpusOptions: RecordShape = { name: 'EmbedCorpusOptions', optional: { speechOnly: 'boolean', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const EncodeSpeakerOptions: RecordShape = { name: 'EncodeSpeakerOptions', optional: { dtype: 'string' } };
 
 /** @internal */ export const EnrollOptions: RecordShape = { name: 'EnrollOptions', optional: { others: { each: Speaker }, channel: ['number', 'string'] } };
 
-/** @internal */ export const VoiceLeakOptions: RecordShape = { name: 'VoiceLeakOptions', optional: { whereIs: 'function', onEvent: 'function', signal: 'object' } };
+/** @internal */ export const VoiceLeakOptions: RecordShape = { name: 'VoiceLeakOptions', optional: { whereIs: 'function', onEvent: 'function', signal: 'object', device: 'string' } };
 
 /** @internal */ export const DecisionOptions: RecordShape = { name: 'DecisionOptions', optional: { others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'] }, results: [[['threshold', 'missRate', 'falseAcceptRate'], []]] };
 
-/** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, threads: 'number', maxWaiting: 'number', worker: 'function', endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object', detector: ['ArrayBuffer', 'string', 'typed array'] } };
+/** @internal */ export const OpenRecogniserOptions: RecordShape = { name: 'OpenRecogniserOptions', optional: { runtime: OnnxRuntime, threads: 'number', maxWaiting: 'number', worker: 'function', endpoint: 'string', token: 'string', onEvent: 'function', signal: 'object', detector: ['ArrayBuffer', 'string', 'typed array'], device: 'string' } };
 
 /** @internal */ export const SuppliedEmbedding: RecordShape = { name: 'SuppliedEmbedding', required: { embedding: { each: 'number' } } };
 
@@ -390,9 +390,9 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const RunReport: RecordShape = { name: 'RunReport', required: { title: 'string', system: 'string', trials: ScoredTrials, evaluation: Evaluation, calibrated: 'boolean', heldOut: 'string', parts: 'object' } };
 
-/** @internal */ export const ExperimentOptions: RecordShape = { name: 'ExperimentOptions', required: { out: 'string' }, optional: { synthetic: 'boolean', enroll: Corpus, test: Corpus, trials: TrialList, encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', falseAcceptRate: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const ExperimentOptions: RecordShape = { name: 'ExperimentOptions', required: { out: 'string' }, optional: { synthetic: 'boolean', enroll: Corpus, test: Corpus, trials: TrialList, encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', falseAcceptRate: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const ScoreCorpusOptions: RecordShape = { name: 'ScoreCorpusOptions', required: { enroll: [{ each: Speaker }, Corpus], test: Corpus, cache: 'string' }, optional: { trials: TrialList, skipBad: 'boolean', decide: 'boolean', others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const ScoreCorpusOptions: RecordShape = { name: 'ScoreCorpusOptions', required: { enroll: [{ each: Speaker }, Corpus], test: Corpus, cache: 'string' }, optional: { trials: TrialList, skipBad: 'boolean', decide: 'boolean', others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const MaybeLabelledTrials: RecordShape = { name: 'MaybeLabelledTrials', required: { speakers: { each: 'string' }, utterances: { each: 'string' }, speakerIndex: 'typed array', utteranceIndex: 'typed array' } };
 
@@ -400,13 +400,13 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const ServeRecogniserOptions: RecordShape = { name: 'ServeRecogniserOptions', optional: { runtime: OnnxRuntime } };
 
-/** @internal */ export const TrainRecogniserOptions: RecordShape = { name: 'TrainRecogniserOptions', required: { cache: 'string' }, optional: { encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const TrainRecogniserOptions: RecordShape = { name: 'TrainRecogniserOptions', required: { cache: 'string' }, optional: { encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const ExportStoreOptions: RecordShape = { name: 'ExportStoreOptions', optional: { format: 'string', array: 'string', vectors: 'boolean', speakerPrefix: 'boolean', executor: Executor, signal: 'object', onEvent: 'function' } };
+/** @internal */ export const ExportStoreOptions: RecordShape = { name: 'ExportStoreOptions', optional: { format: 'string', array: 'string', vectors: 'boolean', speakerPrefix: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const ImportStoreOptions: RecordShape = { name: 'ImportStoreOptions', optional: { manifest: 'string', matrix: 'string', ids: 'string', dtype: 'string', vectorsAs: 'string', executor: Executor, signal: 'object', onEvent: 'function', encoding: 'string' } };
+/** @internal */ export const ImportStoreOptions: RecordShape = { name: 'ImportStoreOptions', optional: { manifest: 'string', matrix: 'string', ids: 'string', dtype: 'string', vectorsAs: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', encoding: 'string' } };
 
-/** @internal */ export const JoinStoresOptions: RecordShape = { name: 'JoinStoresOptions', optional: { names: { each: 'string' }, prefix: { each: 'string' }, weights: { each: 'number' }, until: 'string', seed: 'number', onEvent: 'function', executor: Executor, signal: 'object' } };
+/** @internal */ export const JoinStoresOptions: RecordShape = { name: 'JoinStoresOptions', optional: { names: { each: 'string' }, prefix: { each: 'string' }, weights: { each: 'number' }, until: 'string', seed: 'number', onEvent: 'function', executor: Executor, signal: 'object', device: 'string' } };
 
 /** @internal */ export const StoreItem: RecordShape = { name: 'StoreItem', required: { id: 'string', arrays: 'object' } };
 

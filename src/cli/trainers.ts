@@ -29,6 +29,7 @@ import { checkSameFeatures } from '../extraction/vectors/model-data.js';
 import type { Store } from '../store/store.js';
 import { realNumber, seedFlag, wholeNumber } from './flags/flags.js';
 import { loadTransform, pruneFlag } from './flags/model-flags.js';
+import { deviceFlag } from './flags/work-flags.js';
 
 /** Flags that name files. Every other flag is the library's option of the same name, and passes straight through. */
 export interface TrainerFiles {
@@ -140,6 +141,7 @@ export const TRAINERS: Readonly<Record<string, Trainer>> = {
       floor(),
       real('--min-frames', 'replace a component with fewer frames (default: 2)'),
       pruneFlag(),
+      deviceFlag(),
     ],
     example: 'features --components 64',
     train: (data, files, options) => trainGmm(data, { ...options, start: startOf<Gmm>(files, 'gmm') }),
@@ -153,6 +155,7 @@ export const TRAINERS: Readonly<Record<string, Trainer>> = {
       floor(),
       real('--min-frames', 'freeze a component with fewer (default: dimensions + 1)'),
       pruneFlag(),
+      deviceFlag(),
     ],
     example: 'features --start ubm.safetensors --iterations 4',
     train: (data, files, options) =>
@@ -168,6 +171,7 @@ export const TRAINERS: Readonly<Record<string, Trainer>> = {
       real('--alpha', 'instead, the fraction of the way that every component moves'),
       update('means'),
       floor(),
+      deviceFlag(),
     ],
     example: 'anna-features --ubm ubm.safetensors',
     train(data, files, options) {

@@ -62,6 +62,12 @@ export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
   large?(prepared: Prepared): Readonly<Record<string, number>>;
   /** The E-step: adds one block to `statistics`, in place. The block is valid only during the call. */
   accumulate(prepared: Prepared, block: Block, statistics: EmStatistics): EmContribution;
+  /** In place of `accumulate`, for an E-step that waits, as on a GPU: adds all of a shard's blocks. */
+  accumulateShard?(
+    prepared: Prepared,
+    blocks: Iterable<Block>,
+    statistics: EmStatistics,
+  ): Promise<Omit<EmContribution, 'posteriors'>>;
   /** The M-step: a new model. */
   update(model: Model, statistics: EmStatistics, context: EmUpdateContext): Model | Promise<Model>;
   /** Runs once, after the last iteration. */

@@ -55,7 +55,10 @@ export const accumulateShard: Task<ShardInput, ShardOutput> = defineTask(
       buffer = buffer.subarray(values.length);
       return copy;
     }
-    for (const block of reader.blocks(input.source, input.shard, input.check)) {
+    const blocks = reader.blocks(input.source, input.shard, input.check);
+    if (steps.accumulateShard)
+      return { ...output, ...(await steps.accumulateShard(input.prepared, blocks, output.statistics)) };
+    for (const block of blocks) {
       const { objective, count, posteriors } = steps.accumulate(input.prepared, block, output.statistics);
       output.objective += objective;
       output.count += count;

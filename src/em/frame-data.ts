@@ -12,8 +12,10 @@ const WANTED_SHARDS = 64;
 const LEAST_SHARD_FRAMES = 8192;
 const MOST_SHARD_FRAMES = 262_144;
 
-function shardFrames(total: number, most: number): number {
-  const size = Math.min(Math.max(total / WANTED_SHARDS, LEAST_SHARD_FRAMES), most, MOST_SHARD_FRAMES);
+type ShardBounds = readonly [least: number, most: number];
+
+function shardFrames(total: number, [least, most]: ShardBounds): number {
+  const size = Math.min(Math.max(total / WANTED_SHARDS, least), most, MOST_SHARD_FRAMES);
   return Math.ceil(total / Math.ceil(total / size));
 }
 
@@ -52,8 +54,12 @@ export const storeReader: ShardReader<StoreReference, Uint32Array, Frames> = {
   },
 };
 
-function storeShards(items: ArrayLike<number>, lengths: readonly number[], most: number): Uint32Array[] {
-  const size = shardFrames(sum(lengths), most);
+function storeShards(
+  items: ArrayLike<number>,
+  lengths: readonly number[],
+  bounds: ShardBounds,
+): Uint32Array[] {
+  const size = shardFrames(sum(lengths), bounds);
   const shards: Uint32Array[] = [];
   let stretches: number[] = [];
   let remaining = size;
@@ -74,8 +80,13 @@ function storeShards(items: ArrayLike<number>, lengths: readonly number[], most:
 
 /** Frames as data for `trainEm`. Each block is float32, frames × dimensions. A slow model may ask for short shards. */
 export function frameData(source: FrameSource, mostShardFrames = Infinity): EmData<Frames> {
+  return shardedFrames(source, [LEAST_SHARD_FRAMES, mostShardFrames]);
+}
+
+/** The same, with shards of these sizes. */
+export function shardedFrames(source: FrameSource, bounds: ShardBounds): EmData<Frames> {
   if (isMatrixSource(source)) {
-    const size = shardFrames(source.rows, mostShardFrames);
+    const size = shardFrames(source.rows, bounds);
     const shards: [number, number][] = [];
     for (let start = 0; start < source.rows; start += size)
       shards.push([start, Math.min(start + size, source.rows)]);
@@ -94,7 +105,7 @@ export function frameData(source: FrameSource, mostShardFrames = Infinity): EmDa
   const shards = storeShards(
     items,
     Array.from(items, (item) => store.rowCount(item)),
-    mostShardFrames,
+    bounds,
   );
   return {
     reader: storeReader,

@@ -8,6 +8,6 @@ export { columnTexts, recordAt, tableFromColumns } from '../core/text/table.js';
 export type { Categories, Table, TextColumn } from '../core/text/table.js';
 export type { Dtype, NumberArray, Tensor, TypedArray } from '../core/arrays/tensor.js';
 export type { TextOptions } from '../core/io/text-encoding.js';
-export type { WorkEvent, WorkOptions } from '../core/work/work.js';
+export type { Device, DeviceOption, WorkEvent, WorkOptions } from '../core/work/work.js';
 export type { KernelVariant } from '../numeric/kernel-set.js';
 export { kernelVariant } from '../numeric/kernels.js';

@@ -1,4 +1,6 @@
 // Parameter tables in the layout that kernels/mixture.c reads.
+import { zeroMatrix, type Matrix } from '../core/arrays/matrix.js';
+
 const COMPONENT_STEP = 6;
 const DIMENSION_STEP = 16;
 
@@ -22,4 +24,13 @@ export function mixtureTable(
     for (let d = 0; d < dimensions; d++) table[c * stride + d] = valueAt(c * dimensions + d);
   }
   return table;
+}
+
+/** The values that `mixtureTable` was given. */
+export function unpaddedTable(table: Float32Array, components: number, dimensions: number): Matrix {
+  const stride = table.length / paddedComponents(components);
+  const values = zeroMatrix(components, dimensions);
+  for (let c = 0; c < components; c++)
+    values.data.set(table.subarray(c * stride, c * stride + dimensions), c * dimensions);
+  return values;
 }

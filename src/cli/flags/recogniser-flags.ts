@@ -1,7 +1,7 @@
 // Which model a command uses.
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../../core/errors.js';
-import type { WorkOptions } from '../../core/work/work.js';
+import type { DeviceOption, WorkOptions } from '../../core/work/work.js';
 import { WINDOW_SHAPES, type FeatureSettings } from '../../features/settings/settings.js';
 import { NODE_MODELS } from '../../node/open-recogniser.js';
 import { FRONT_ENDS, type FrontEndOptions } from '../../speakers/encoders/network-model.js';
@@ -9,8 +9,9 @@ import type { Recogniser } from '../../speakers/recogniser-model.js';
 import { withDetector } from '../../speakers/recogniser/resolve-detector.js';
 import { resolveModel } from '../../speakers/recogniser/resolve-model.js';
 import { wholeNumber } from './flags.js';
+import { deviceFlag } from './work-flags.js';
 
-export interface RecogniserFlags extends Pick<FrontEndOptions, 'frontEnd'> {
+export interface RecogniserFlags extends Pick<FrontEndOptions, 'frontEnd'>, DeviceOption {
   readonly model?: string;
   readonly detector?: string;
   readonly encoder?: string;
@@ -32,7 +33,7 @@ export function detectorFlag(otherwise = 'energy'): Option {
   return new Option('--detector <name|file>', help);
 }
 
-/** Adds --encoder, and the flags that describe a file which does not describe itself. */
+/** Adds --device, --encoder, and the flags that describe a file which does not describe itself. */
 export function addEncoderFlags(command: Command): Command {
   const options = [
     new Option('--encoder <file>', 'a WeSpeaker or 3D-Speaker ONNX file, in place of --model'),
@@ -45,6 +46,7 @@ export function addEncoderFlags(command: Command): Command {
     new Option('--encoder-scale <n>', 'its full scale: 1 or 32768').argParser(wholeNumber(1)),
     new Option('--no-encoder-mean', "it takes features without the utterance's mean subtracted"),
   ];
+  command.addOption(deviceFlag());
   for (const option of options) command.addOption(option.helpGroup('A neural encoder:'));
   return command;
 }

@@ -78,9 +78,10 @@ export async function recordingAt(
 /** On the calling thread, since a worker takes longer to start than one recording does to score. */
 export async function withOpen<Result>(
   model: Recogniser,
+  { device }: WorkOptions,
   job: (recogniser: OpenRecogniser) => Promise<Result>,
 ): Promise<Result> {
-  const recogniser = await openRecogniser(model, { threads: 0 });
+  const recogniser = await openRecogniser(model, { threads: 0, device });
   try {
     return await job(recogniser);
   } finally {

@@ -2,6 +2,7 @@
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
+import type { DeviceOption } from '../../core/work/work.js';
 import { loadModel } from '../../models/model-file.js';
 import { MODEL_KINDS, type BuiltInModel } from '../../models/model-structure.js';
 import { checkedRecogniser } from '../../speakers/load-recogniser.js';
@@ -47,6 +48,12 @@ export function refuseFlags<Flags extends object>(
     });
 }
 
+/** For a job that has no part for a GPU. */
+export function refuseGpu({ device = 'cpu' }: DeviceOption, where: string): void {
+  if (device !== 'cpu')
+    refuseFlags({ device }, ['device'], where, 'would do nothing, as all of this work is on the CPU');
+}
+
 export function refuseStoreFlags(flags: StoreModelFlags, path: string): void {
   refuseFlags(
     flags,
@@ -62,6 +69,7 @@ export function storeModelOf(
 ): [BuiltInModel | Recogniser | undefined, StoreModelOptions] {
   const { model: file, cohortTop, relevance, normaliseLength } = flags;
   refuseFlags(flags, ['encoder', 'detector'], path, 'is for recordings, and this is a store');
+  refuseGpu(flags, path);
   if ((file === 'neural' || file === 'starter') && files().stat(file)?.kind !== 'file') {
     throw new SonorantError('bad-option', {
       where: path,

@@ -2,14 +2,15 @@ import { dirname, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { SonorantError } from '../../core/errors.js';
 import { throwIfCancelled, type Executor } from '../../core/work/executor.js';
-import type { WorkEvent, WorkOptions } from '../../core/work/work.js';
+import type { DeviceOption, WorkEvent, WorkOptions } from '../../core/work/work.js';
 import { loadAddon, REBUILD_ADVICE } from '../../node/addon.js';
 import { threadExecutor } from '../../node/threads/thread-executor.js';
+import { DEVICES, resolveDevice } from '../../numeric/onnx/device.js';
 import { wholeNumber } from './flags.js';
 import { untilInterrupted } from '../interrupt.js';
 import { progressDisplay } from '../progress.js';
 
-export interface WorkFlags {
+export interface WorkFlags extends DeviceOption {
   readonly threads?: number;
   readonly queue?: string;
   readonly queueFolder?: string;
@@ -20,6 +21,12 @@ export interface WorkFlags {
 
 export function threadsFlag(): Option {
   return new Option('--threads <n>', 'threads to use (default: one for each core)').argParser(wholeNumber(1));
+}
+
+export function deviceFlag(): Option {
+  const help =
+    "where networks and a GMM's posteriors run; gpu is cuda if installed, else webgpu (default: cpu)";
+  return new Option('--device <name>', help).choices(DEVICES);
 }
 
 /** Adds the flags of every heavy command. */
@@ -64,7 +71,9 @@ export function withWork<Result>(
     async (signal) => {
       const executor = await executorFor(flags, onEvent);
       try {
-        return await job({ executor, signal, onEvent });
+        const device = await resolveDevice({ device: flags.device, executor });
+        if (device) onEvent({ type: 'note', message: `The device is ${device}.` });
+        return await job({ executor, signal, onEvent, ...(device && { device }) });
       } catch (error) {
         // Ctrl-C also kills the job's child programs. Report the cancellation, not their failure.
         throwIfCancelled(signal);

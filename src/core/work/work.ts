@@ -15,8 +15,19 @@ export type WorkEvent =
   /** Something was skipped, dropped, floored or truncated, or a result is doubtful. Programs may rely on `code`. */
   | { readonly type: 'warning'; readonly message: string; readonly code?: string };
 
-/** Options of every long job. None of them changes a result. */
-export interface WorkOptions {
+/** `gpu` is CUDA where that is installed, and otherwise WebGPU. */
+export type Device = 'cpu' | 'gpu' | 'cuda' | 'webgpu';
+
+export interface DeviceOption {
+  /**
+   * Where networks and a GMM's posteriors are computed: `cpu` by default. All other work stays on the CPU. Devices
+   * agree to within rounding, and one that is absent is an error.
+   */
+  readonly device?: Device;
+}
+
+/** Options of every long job. None but `device` changes a bit of a result. */
+export interface WorkOptions extends DeviceOption {
   /** By default a thread for each core in Node, and the calling thread in a browser. */
   readonly executor?: Executor;
   readonly signal?: AbortSignal;
@@ -28,8 +39,8 @@ export function executorOf(work: WorkOptions): Executor {
 }
 
 /** The work options alone, out of a larger set of options. */
-export function workOf({ executor, signal, onEvent }: WorkOptions): WorkOptions {
-  return { executor, signal, onEvent };
+export function workOf({ executor, signal, onEvent, device }: WorkOptions): WorkOptions {
+  return { executor, signal, onEvent, ...(device !== undefined && { device }) };
 }
 
 export function warn(work: WorkOptions, message: string, code?: string): void {

@@ -28,6 +28,8 @@ import {
 } from '../../models/statistics/statistics-store.js';
 import { blockStatistics, checkSameUbm } from '../../models/statistics/statistics.js';
 import { prepareUbm, type PreparedUbm, type Ubm } from '../../models/statistics/ubm.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { buildStore, type BuiltStore } from '../../store/build-store.js';
 import { storeItemKey } from '../../store/open-store.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
@@ -70,6 +72,12 @@ type Method = { readonly transform: VectorTransform } & (
   | { readonly store: StoreReference; readonly extractor: Extractor; readonly ubm?: PreparedUbm }
 );
 
+interface Input {
+  readonly method: Method;
+  readonly items: readonly number[];
+  readonly gpu?: Gpu;
+}
+
 interface Plan {
   readonly method: Method;
   readonly width: number;
@@ -84,7 +92,7 @@ const SHARD_VALUES = 4 << 20;
 const LEAST_SHARD_ITEMS = 36;
 
 /** A vector for each item, or none. */
-function vectorsOf(method: Method, items: readonly number[]): (Matrix | undefined)[] {
+async function vectorsOf({ method, items, gpu }: Input): Promise<(Matrix | undefined)[]> {
   if ('vectors' in method) {
     const { vectors } = method;
     const present = items.filter((item) => !('path' in vectors) || hasVector(storeAt(vectors), item));
@@ -93,20 +101,22 @@ function vectorsOf(method: Method, items: readonly number[]): (Matrix | undefine
     return items.map((item) => (item === present[next] ? rowRange(moved, next, ++next) : undefined));
   }
   const store = storeAt(method.store);
-  const statistics = method.ubm
-    ? statisticsOfFrames(method.ubm, store, items)
+  const found = method.ubm
+    ? statisticsOfFrames(method.ubm, store, items, gpu)
     : readStatisticsInto(blockStatistics, store, items);
+  // The CPU's statistics would not outlast a wait.
+  const statistics = found instanceof Promise ? await found : found;
   const vectors = extractVectors(method.extractor, statistics, method.transform);
   return items.map((_, row) =>
     rowOf(statistics.zeroth, row).some(Boolean) ? rowRange(vectors, row, row + 1) : undefined,
   );
 }
 
-export const embeddingShard: Task<ShardJob<{ method: Method; items: number[] }>, ShardResult> = defineTask(
+export const embeddingShard: Task<ShardJob<Input>, ShardResult> = defineTask(
   import.meta.url,
   'embeddingShard',
-  (job) => {
-    const vectors = vectorsOf(job.input.method, job.input.items);
+  async (job) => {
+    const vectors = await vectorsOf(job.input);
     return writeShard(job, (position, item) => {
       const vector = vectors[position];
       if (vector) item.append('features', vector);
@@ -177,6 +187,7 @@ export async function buildEmbeddings(
   const { model, transform, relevance, prune, stage = 'Embeddings' } = options;
   const dtype = checkChoice('dtype', options.dtype ?? 'float32', ['float32', 'float64']);
   const executor = executorOf(options);
+  const gpu = await resolveDevice(options);
   const plan = planOf(source, options, executor);
   const method = executor.share(plan.method);
   const { cols } = applyTransform(method.transform, zeroMatrix(0, plan.width));
@@ -184,7 +195,13 @@ export async function buildEmbeddings(
   const { table, items, starts } = statisticsItems(source, store ? 'item' : 'row');
   const rows = store ? items : starts;
   const matrixKey = store ? '' : fingerprint(source);
-  const embeddings = { kind: model.kind, model: fingerprint([model, transform]), relevance, prune };
+  const embeddings = {
+    kind: model.kind,
+    model: fingerprint([model, transform]),
+    relevance,
+    prune,
+    ...(gpu && { gpu }),
+  };
   const built = await buildStore(
     out,
     {
@@ -196,7 +213,7 @@ export async function buildEmbeddings(
       keyOf: (i) => (store ? storeItemKey(store, rows[i]) : `${matrixKey} ${rows[i]}`),
       costOf: (i) => plan.costOf(rows[i]),
       task: embeddingShard,
-      inputFor: (indices) => ({ method, items: indices.map((i) => rows[i]) }),
+      inputFor: (indices) => ({ method, gpu, items: indices.map((i) => rows[i]) }),
     },
     workOf(options),
   );

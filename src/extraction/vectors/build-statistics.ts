@@ -10,6 +10,7 @@ import { checkedMask, type FrameMask } from '../../models/statistics/frame-mask.
 import type { StatisticsFacts } from '../../models/statistics/statistics-store.js';
 import { type BaumWelchOptions } from '../../models/statistics/statistics.js';
 import { prepareUbm, type PreparedUbm, type Ubm } from '../../models/statistics/ubm.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
 import { buildStore, type BuiltStore } from '../../store/build-store.js';
 import { storeItemKey } from '../../store/open-store.js';
 import { referenceTo } from '../../store/store-reference.js';
@@ -79,6 +80,7 @@ export async function buildStatistics(
   const { second = false, centred = true, prune = 0, per = 'item', stage = 'Statistics', skipBad } = options;
   const dtype = checkChoice('dtype', options.dtype ?? 'float64', ['float32', 'float64']);
   const executor = executorOf(options);
+  const gpu = await resolveDevice(options);
   const ubm = executor.share(prepareUbm(options.ubm, prune));
   const { rows: components, cols: dimensions } = ubm.means;
   const store = isMatrixSource(source) ? undefined : itemsOf(source).store;
@@ -111,8 +113,8 @@ export async function buildStatistics(
         { name: 'zeroth', dtype, rowShape: [components] },
         ...supervectors.map((name) => ({ name, dtype, rowShape: [components * dimensions] })),
       ],
-      provenance: { kind: 'statistics', statistics: facts, source: store?.provenance },
-      recipe: facts,
+      provenance: { kind: 'statistics', statistics: facts, source: store?.provenance, ...(gpu && { gpu }) },
+      recipe: gpu ? [facts, gpu] : facts,
       size: {
         bytesOf: () => itemBytes,
         smaller: dtype === 'float32' ? 'Lower `components`' : 'Pass `dtype: "float32"`, lower `components`',
@@ -126,6 +128,7 @@ export async function buildStatistics(
         facts,
         frames,
         mask,
+        gpu,
         stretches: indices.map((i) => [items[i], starts[i], ends[i]] as const),
       }),
       skipBad,

@@ -1,5 +1,5 @@
 // How each kind of model turns items into vectors, as plain data that a task can run.
-import type { Matrix } from '../../core/arrays/matrix.js';
+import type { Frames, Matrix } from '../../core/arrays/matrix.js';
 import type { Allocate } from '../../core/work/shared-zeros.js';
 import { speechBlocks } from '../../em/frame-source.js';
 import { applyTransform, type VectorTransform } from '../../models/backend/transform.js';
@@ -14,6 +14,7 @@ import {
 import { linearMapModel, prepareJfa, type Isv, type Jfa, type PreparedJfa } from '../../models/jfa/jfa.js';
 import { enrollOffsets } from '../../models/jfa/linear-scoring.js';
 import { ppcaTransform, type Ppca } from '../../models/ppca/ppca.js';
+import { gpuStatistics } from '../../models/statistics/gpu-statistics.js';
 import {
   blockStatistics,
   fillStatistics,
@@ -21,6 +22,7 @@ import {
 } from '../../models/statistics/statistics.js';
 import type { PreparedUbm, Ubm } from '../../models/statistics/ubm.js';
 import { packedLength } from '../../numeric/cholesky.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import type { Store } from '../../store/store.js';
 
 /** The models that give a vector for each item. */
@@ -66,10 +68,13 @@ export function statisticsOfFrames(
   ubm: PreparedUbm,
   store: Store,
   items: readonly number[],
-): BaumWelchStatistics {
-  return fillStatistics(blockStatistics(items.length, ubm.means), ubm, (row) =>
-    speechBlocks(store, [[items[row], 0, store.rowCount(items[row])]], true),
-  );
+  gpu?: Gpu,
+): BaumWelchStatistics | Promise<BaumWelchStatistics> {
+  const blocksOf = (row: number): Iterable<Frames> =>
+    speechBlocks(store, [[items[row], 0, store.rowCount(items[row])]], true);
+  return gpu
+    ? gpuStatistics(ubm, items.length, blocksOf, { gpu })
+    : fillStatistics(blockStatistics(items.length, ubm.means), ubm, blocksOf);
 }
 
 export function extractVectors(

@@ -3,9 +3,11 @@ import { SonorantError } from '../../core/errors.js';
 import { defineTask, type Task } from '../../core/work/executor.js';
 import { speechBlocks, type Stretch } from '../../em/frame-source.js';
 import { markedBlocks } from '../../models/statistics/frame-mask.js';
+import { gpuBaumWelchSums } from '../../models/statistics/gpu-statistics.js';
 import type { StatisticsFacts } from '../../models/statistics/statistics-store.js';
 import { sumsOfRow, zeroStatistics } from '../../models/statistics/statistics.js';
 import { baumWelchSums, moveOrigin, type PreparedUbm } from '../../models/statistics/ubm.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { sum } from '../../numeric/vectors.js';
 import { writeShard, type ShardJob, type ShardResult } from '../../store/shards/write-shard.js';
 import { storeAt, type StoreReference } from '../../store/store-reference.js';
@@ -15,6 +17,7 @@ interface Input {
   readonly facts: StatisticsFacts;
   readonly frames: Frames | StoreReference;
   readonly mask?: Uint8Array;
+  readonly gpu?: Gpu;
   readonly stretches: readonly Stretch[];
 }
 
@@ -30,11 +33,14 @@ export const statisticsShard: Task<ShardJob<Input>, ShardResult> = defineTask(
   import.meta.url,
   'statisticsShard',
   (job) => {
-    const { ubm, facts, stretches } = job.input;
+    const { ubm, facts, stretches, gpu } = job.input;
     const toRaw = facts.centred ? undefined : ubm.means.data.map((mean) => -mean);
     const sums = sumsOfRow(zeroStatistics(1, ubm.means, facts.second), 0);
-    return writeShard(job, (position, item) => {
-      const logLikelihood = baumWelchSums(ubm, blocksOf(job.input, stretches[position]), sums);
+    return writeShard(job, async (position, item) => {
+      const blocks = blocksOf(job.input, stretches[position]);
+      const logLikelihood = gpu
+        ? await gpuBaumWelchSums(ubm, blocks, sums, { gpu })
+        : baumWelchSums(ubm, blocks, sums);
       const count = Math.round(sum(sums.zeroth));
       if (!Number.isFinite(count + logLikelihood + sum(sums.second ?? []))) {
         throw new SonorantError('bad-data', {

@@ -5,6 +5,7 @@ import {
   checkShape,
   rowOf,
   rowRange,
+  toFrames,
   zeroMatrix,
   type FloatArray,
   type Matrix,
@@ -14,6 +15,7 @@ import { cholesky, inverseOf, packedLength, packSymmetric } from '../../numeric/
 import { multiply } from '../../numeric/multiply.js';
 import { addScaled, dot, indexOfLargest, sum, transpose } from '../../numeric/vectors.js';
 import { checkFrames } from '../check-frames.js';
+import type { GpuMixture } from '../device/gpu-mixture.js';
 
 /** A Gaussian mixture with full covariances. */
 export interface FullGmm {
@@ -146,6 +148,16 @@ export function evaluateFullGmm(
     if (sums) multiply(posteriors, terms, { transposeA: true, addTo: sums });
   }
   return logLikelihoods;
+}
+
+export function fullGmmOnGpu({ origin, coefficients, cut }: PreparedFullGmm): GpuMixture {
+  return {
+    origin,
+    terms: 'products',
+    coefficients: toFrames(coefficients),
+    prune: Math.exp(cut),
+    prunesLikelihood: true,
+  };
 }
 
 /** The natural log-likelihood of each row of `frames` (rows × dimensions). */

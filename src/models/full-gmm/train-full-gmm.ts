@@ -1,16 +1,17 @@
 import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
 import type { EmOptions, EmResult, EmSteps, EmUpdateContext } from '../../em/contract.js';
-import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, type FrameSource } from '../../em/frame-source.js';
 import { checkTrainingCapacity } from '../../em/capacity.js';
-import { emOptionsOf, trainEm } from '../../em/train.js';
+import { emOptionsOf } from '../../em/train.js';
 import { cholesky, unpackSymmetric } from '../../numeric/cholesky.js';
 import { diagonalOf, plusDiagonal, scaledRows, symmetrised } from '../../numeric/combine.js';
 import { symmetricEigen } from '../../numeric/eigen.js';
 import { multiply } from '../../numeric/multiply.js';
-import { sum, transpose } from '../../numeric/vectors.js';
+import { addScaled, sum, transpose } from '../../numeric/vectors.js';
 import { checkDimensions } from '../check-frames.js';
+import { sumTerms } from '../device/gpu-mixture.js';
+import { trainOnDevice, type GpuExpectation } from '../device/train-on-device.js';
 import { DEFAULT_VARIANCE_FLOOR, dimensionScales } from '../gmm/gmm-steps.js';
 import { checkGmm, type Gmm } from '../gmm/gmm.js';
 import { trainGmm } from '../gmm/train-gmm.js';
@@ -18,6 +19,7 @@ import { componentsWanted } from '../kmeans/train-kmeans.js';
 import {
   checkFullGmm,
   evaluateFullGmm,
+  fullGmmOnGpu,
   mixtureMean,
   prepareFullGmm,
   termCount,
@@ -56,6 +58,18 @@ export const fullGmmExpectation: Omit<EmSteps<FullGmm, PreparedFullGmm, Frames>,
       objective: sum(evaluateFullGmm(prepared, frames, { rows: cols, cols: rows, data: terms })),
       count: frames.rows,
     };
+  },
+};
+
+export const gpuFullGmmExpectation: GpuExpectation<FullGmm, PreparedFullGmm> = {
+  ...fullGmmExpectation,
+  name: 'gpuFullGmmExpectation',
+  async accumulateShard(gmm, blocks, { terms }) {
+    const { sums, logLikelihood, count } = await sumTerms(fullGmmOnGpu(gmm), blocks, 'products', {
+      gpu: gmm.gpu,
+    });
+    addScaled(terms, sums.data);
+    return { objective: logLikelihood, count };
   },
 };
 
@@ -152,15 +166,17 @@ export async function trainFullGmm(source: FrameSource, options: FullGmmOptions)
     options.start ?? (await trainGmm(source, { ...diagonal, components, seed: options.seed })).model,
   );
   checkDimensions(dimensions, start.means.cols);
-  return trainEm(
+  return trainOnDevice(
     {
       ...fullGmmExpectation,
       settings,
       prepare: (gmm) => prepareFullGmm(gmm, settings.prune),
       update: (gmm, { terms }, context) => updated(gmm, terms, settings, context),
     },
+    gpuFullGmmExpectation,
     start,
-    frameData(source, Math.ceil(SHARD_OPERATIONS / (4 * components * termCount(dimensions)))),
+    source,
     emOptionsOf(options, 'Full GMM'),
+    Math.ceil(SHARD_OPERATIONS / (4 * components * termCount(dimensions))),
   );
 }

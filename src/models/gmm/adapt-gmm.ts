@@ -1,12 +1,13 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkNumber } from '../../core/options.js';
 import type { EmOptions, EmResult, EmUpdateContext } from '../../em/contract.js';
-import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, type FrameSource } from '../../em/frame-source.js';
-import { emOptionsOf, trainEm } from '../../em/train.js';
+import { emOptionsOf } from '../../em/train.js';
 import { sum } from '../../numeric/vectors.js';
 import { checkDimensions } from '../check-frames.js';
+import { trainOnDevice } from '../device/train-on-device.js';
 import { momentsOf, type Moments } from '../moments.js';
+import { gpuGmmExpectation } from './gmm-on-gpu.js';
 import {
   DEFAULT_VARIANCE_FLOOR,
   dimensionScales,
@@ -88,7 +89,6 @@ export async function adaptGmm(
     });
   }
   checkGmm(prior, 'prior');
-  const data = frameData(source);
   checkDimensions(dimensionsOf(source), prior.means.cols);
   const settings: Settings = {
     prior,
@@ -97,15 +97,16 @@ export async function adaptGmm(
     update: parametersToUpdate(options.update ?? ['means']),
     varianceFloor: checkNumber('varianceFloor', options.varianceFloor ?? DEFAULT_VARIANCE_FLOOR, 0),
   };
-  return trainEm(
+  return trainOnDevice(
     {
       ...gmmExpectation,
       settings,
       prepare: (gmm) => prepareGmm(gmm),
       update: (gmm, sums, context) => adapted(momentsOf(sums, gmm.means), settings, context),
     },
+    gpuGmmExpectation,
     prior,
-    data,
+    source,
     { ...emOptionsOf(options, 'MAP'), iterations: options.iterations ?? 1 },
   );
 }

@@ -1,16 +1,17 @@
 import { rowOf, toFloat64, zeroMatrix, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import { checkChoice, checkNumber } from '../../core/options.js';
 import type { EmOptions, EmResult, EmSteps, EmUpdateContext } from '../../em/contract.js';
-import { frameData } from '../../em/frame-data.js';
 import { dimensionsOf, sampleFrames, type FrameSource } from '../../em/frame-source.js';
 import { checkTrainingCapacity } from '../../em/capacity.js';
-import { emOptionsOf, trainEm } from '../../em/train.js';
+import { emOptionsOf } from '../../em/train.js';
 import { indexOfLargest, sum } from '../../numeric/vectors.js';
 import { checkDimensions } from '../check-frames.js';
+import { trainOnDevice } from '../device/train-on-device.js';
 import { assignFrames, prepareCentres } from '../kmeans/kmeans.js';
 import { checkEnoughFrames } from '../kmeans/seed-centres.js';
 import { componentsWanted, trainKMeans } from '../kmeans/train-kmeans.js';
 import { momentsOf, splitComponent, zeroSums, type Moments } from '../moments.js';
+import { gpuGmmExpectation } from './gmm-on-gpu.js';
 import {
   DEFAULT_VARIANCE_FLOOR,
   dimensionScales,
@@ -140,14 +141,14 @@ async function startingGmm(
   settings: Settings,
   options: GmmOptions,
 ): Promise<Gmm> {
-  const { seed = 0, executor, signal, checkpoints } = options;
+  const { seed = 0, executor, signal, device, checkpoints } = options;
   const method = checkChoice('initialise', options.initialise ?? 'kmeans', ['kmeans', 'split']);
   const sample = sampleFrames(
     source,
     Math.max(LEAST_START_SAMPLE, START_SAMPLE_PER_COMPONENT * components),
     seed,
   );
-  const quietly = { executor, signal, checkpoints };
+  const quietly = { executor, signal, device, checkpoints };
   const clusters = method === 'kmeans' ? components : 1;
   const { model } = await trainKMeans(sample, {
     ...quietly,
@@ -159,8 +160,12 @@ async function startingGmm(
   const steps = maximumLikelihood({ ...settings, update: GMM_PARAMETERS });
   while (gmm.means.rows < components) {
     const grown = grow(gmm, components);
-    gmm = (await trainEm(steps, grown, frameData(sample), { ...quietly, iterations: ITERATIONS_A_SPLIT }))
-      .model;
+    gmm = (
+      await trainOnDevice(steps, gpuGmmExpectation, grown, sample, {
+        ...quietly,
+        iterations: ITERATIONS_A_SPLIT,
+      })
+    ).model;
   }
   return gmm;
 }
@@ -187,7 +192,6 @@ export async function trainGmm(source: FrameSource, options: GmmOptions): Promis
   };
   const given = options.start;
   const components = componentsWanted(options.components, given?.means.rows);
-  const data = frameData(source);
   if (given) {
     checkGmm(given, 'start');
     checkDimensions(dimensionsOf(source), given.means.cols);
@@ -201,5 +205,11 @@ export async function trainGmm(source: FrameSource, options: GmmOptions): Promis
         variances: toFloat64(given.variances),
       })
     : await startingGmm(source, components, settings, options);
-  return trainEm(maximumLikelihood(settings), start, data, emOptionsOf(options, 'GMM'));
+  return trainOnDevice(
+    maximumLikelihood(settings),
+    gpuGmmExpectation,
+    start,
+    source,
+    emOptionsOf(options, 'GMM'),
+  );
 }

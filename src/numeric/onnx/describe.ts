@@ -1,7 +1,6 @@
 // What an ONNX file says of itself, which the JavaScript runtimes do not pass on. Field numbers are onnx.proto's.
-import { PbfReader } from 'pbf';
 import { SonorantError } from '../../core/errors.js';
-import { decodeUtf8 } from '../../core/text/text.js';
+import { fieldsOf, integersOf, textOf } from './protobuf.js';
 
 export interface OnnxValue {
   readonly name: string;
@@ -21,27 +20,12 @@ const INITIALISER_NAME = 8;
 /** From a value to its axes: type, tensor type, shape, dimension. */
 const PATH_TO_AXES = [2, 1, 2, 1];
 
-/** Each occurrence of a length-delimited field. */
-function fieldsOf(message: Uint8Array, field: number): Uint8Array[] {
-  return new PbfReader(message).readFields<Uint8Array[]>((tag, found, reader) => {
-    if (tag === field) found.push(reader.readBytes());
-  }, []);
-}
-
-const textOf = (message: Uint8Array, field: number): string =>
-  fieldsOf(message, field).map(decodeUtf8).join('');
-
 function valueOf(message: Uint8Array): OnnxValue {
   const axes = PATH_TO_AXES.reduce(
     (parents, field) => parents.flatMap((parent) => fieldsOf(parent, field)),
     [message],
   );
-  const sizeOf = (axis: Uint8Array): number | undefined =>
-    new PbfReader(axis)
-      .readFields<number[]>((tag, found, reader) => {
-        if (tag === 1) found.push(reader.readVarint(true));
-      }, [])
-      .find((size) => size > 0);
+  const sizeOf = (axis: Uint8Array): number | undefined => integersOf(axis, 1).find((size) => size > 0);
   return { name: textOf(message, 1), shape: axes.map(sizeOf) };
 }
 

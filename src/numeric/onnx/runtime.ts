@@ -1,5 +1,5 @@
 // The one module that picks an ONNX runtime.
-import type { Tensor } from '../../core/arrays/tensor.js';
+import { dtypeOf, type Tensor } from '../../core/arrays/tensor.js';
 import { messageOf, SonorantError } from '../../core/errors.js';
 
 interface RuntimeTensor {
@@ -18,21 +18,38 @@ interface RuntimeSession {
 export interface OnnxRuntime {
   readonly InferenceSession: { create(model: Uint8Array, options: object): Promise<unknown> };
   readonly Tensor: new (type: 'float32', data: Float32Array, dims: readonly number[]) => unknown;
+  readonly env?: { logLevel?: string };
 }
 
-/** A network from one float32 tensor to another. */
-export interface Network {
-  run(input: Tensor<Float32Array>): Promise<Tensor<Float32Array>>;
+/** ONNX Runtime's name for a kind of GPU. Where one may be given, none means the CPU. */
+export type Gpu = 'cuda' | 'webgpu';
+
+/** What runs a model, and where. */
+export interface Placement {
+  readonly runtime?: OnnxRuntime;
+  readonly gpu?: Gpu;
+}
+
+export type OnGpu = Placement & { readonly gpu: Gpu };
+
+export interface SessionOptions extends Placement {
+  /** Refuses a model with an operator that the GPU lacks. By default the CPU computes those. */
+  readonly isWhollyOnGpu?: boolean;
+}
+
+/** Inputs and outputs are in the model's own order. */
+export interface Session {
+  run(inputs: readonly Tensor<Float32Array | Int32Array>[]): Promise<Tensor<Float32Array>[]>;
   close(): Promise<void>;
 }
 
 const PACKAGES = ['onnxruntime-node', 'onnxruntime-web'];
 
-/** One thread for each run, so that a result does not depend on the number of cores. */
-const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 3 };
+/** One thread for each run: a core gives more to a worker of its own, and no result depends on the number of cores. */
+const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 4 };
 
 // The name is a variable, so that bundlers leave these optional packages alone.
-async function installedRuntime(): Promise<OnnxRuntime> {
+export async function installedRuntime(): Promise<OnnxRuntime> {
   const failures: unknown[] = [];
   for (const name of PACKAGES) {
     try {
@@ -49,38 +66,57 @@ async function installedRuntime(): Promise<OnnxRuntime> {
   });
 }
 
-/** Loads a model's bytes. Of several outputs, the last is taken. `name` is for errors. */
-export async function openNetwork(bytes: Uint8Array, name: string, given?: OnnxRuntime): Promise<Network> {
-  const runtime = given ?? (await installedRuntime());
+/** The WebAssembly runtime takes one call at a time, and so does WebGPU, across all sessions. */
+let latest: Promise<unknown> = Promise.resolve();
+
+function inTurn<Result>(gpu: Gpu | undefined, call: () => Promise<Result>): Promise<Result> {
+  const result = latest.then(call);
+  latest = result.catch(() => {});
+  return result;
+}
+
+/** Loads a model's bytes. `name` is for errors. */
+export async function openSession(
+  bytes: Uint8Array,
+  name: string,
+  options: SessionOptions,
+): Promise<Session> {
+  const { gpu, isWhollyOnGpu, runtime = await installedRuntime() } = options;
   const fail = (what: string) => (cause: unknown) => {
     throw new SonorantError('bad-option', {
       where: name,
-      problem: `ONNX Runtime could not ${what} this model: ${messageOf(cause).trim()}`,
-      remedy: 'Check that the file is whole, and that its settings are right.',
+      problem: `ONNX Runtime could not ${what} this model${gpu ? ` on ${gpu}` : ''}: ${messageOf(cause).trim()}`,
+      remedy: gpu
+        ? 'Pass `device: "cpu"`.'
+        : 'Check that the file is whole, and that its settings are right.',
       cause,
     });
   };
   // Runtimes refuse shared memory.
   const own = bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice();
-  const session = (await runtime.InferenceSession.create(own, SESSION_OPTIONS).catch(
+  const settings = {
+    ...SESSION_OPTIONS,
+    ...(gpu && { executionProviders: [gpu] }),
+    ...(isWhollyOnGpu && { extra: { session: { disable_cpu_ep_fallback: '1' } } }),
+  };
+  const session = (await inTurn(gpu, () => runtime.InferenceSession.create(own, settings)).catch(
     fail('load'),
   )) as RuntimeSession;
-  // The WebAssembly runtime takes one run at a time.
-  let latest: Promise<unknown> = Promise.resolve();
-
-  async function run({ shape, data }: Tensor<Float32Array>): Promise<Tensor<Float32Array>> {
-    const input = new runtime.Tensor('float32', data, shape) as never;
-    const outputs = await session.run({ [session.inputNames[0]]: input }).catch(fail('run'));
-    const output = outputs[session.outputNames[session.outputNames.length - 1]];
-    return { shape: output.dims, data: output.data as Float32Array };
-  }
 
   return {
-    run(input) {
-      const result = latest.then(() => run(input));
-      latest = result.catch(() => {});
-      return result;
+    async run(inputs) {
+      const feeds = inputs.map(({ shape, data }, i) => [
+        session.inputNames[i],
+        new runtime.Tensor(dtypeOf(data) as 'float32', data as Float32Array, shape),
+      ]);
+      const outputs = await inTurn(gpu, () => session.run(Object.fromEntries(feeds) as never)).catch(
+        fail('run'),
+      );
+      return session.outputNames.map((output) => ({
+        shape: outputs[output].dims,
+        data: outputs[output].data as Float32Array,
+      }));
     },
-    close: () => latest.then(() => session.release()),
+    close: () => inTurn(gpu, () => session.release()),
   };
 }

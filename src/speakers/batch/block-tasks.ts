@@ -1,12 +1,13 @@
 // Enrolment, scoring and deciding, a block of speakers or tests to each task.
 import { defineTask, type Task } from '../../core/work/executor.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { scoreTrials, testsOf, verdictFinder, type TrialScores } from '../decisions/judge-trials.js';
 import { claimantsOf, type Claimants, type Judge } from '../decisions/judge.js';
 import { DECISIONS, UNSURE_REASONS, type Demand } from '../decisions/verdict.js';
 import { probeAll, type Chain } from '../scoring/chain.js';
 import { packSpeakers, pickPacked } from '../scoring/packed-speakers.js';
 import type { Probes } from '../scoring/scorer.js';
-import { readEvidence, type EvidenceBlock } from './stored-evidence.js';
+import { readEvidence, summedOn, type EvidenceBlock } from './stored-evidence.js';
 
 export interface EnrollInput {
   readonly chain: Chain;
@@ -93,14 +94,20 @@ export function probeBlock({ chain, block }: Pick<EnrollInput, 'chain' | 'block'
   );
 }
 
-export const enrollTask: Task<EnrollInput, Claimants> = defineTask(
-  import.meta.url,
-  'enrollTask',
-  enrollBlock,
-);
-export const scoreTask: Task<ScoreInput, ScoreOutput> = defineTask(import.meta.url, 'scoreTask', scoreBlock);
-export const probeTask: Task<Pick<EnrollInput, 'chain' | 'block'>, Probes[]> = defineTask(
-  import.meta.url,
+type BlockTask<Input, Output> = Task<Input & { readonly gpu?: Gpu }, Output>;
+
+function blockTask<Input extends { readonly block: EvidenceBlock }, Output>(
+  name: string,
+  run: (input: Input) => Output,
+): BlockTask<Input, Output> {
+  return defineTask(import.meta.url, name, async (input) =>
+    run({ ...input, block: await summedOn(input.gpu, input.block) }),
+  );
+}
+
+export const enrollTask: BlockTask<EnrollInput, Claimants> = blockTask('enrollTask', enrollBlock);
+export const scoreTask: BlockTask<ScoreInput, ScoreOutput> = blockTask('scoreTask', scoreBlock);
+export const probeTask: BlockTask<Pick<EnrollInput, 'chain' | 'block'>, Probes[]> = blockTask(
   'probeTask',
   probeBlock,
 );

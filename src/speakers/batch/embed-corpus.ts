@@ -3,6 +3,7 @@ import { counted } from '../../core/text/text.js';
 import { executorOf, warn, workOf, type WorkOptions } from '../../core/work/work.js';
 import { utteranceAt, type Corpus } from '../../corpus/corpus.js';
 import { utteranceKeys } from '../../corpus/utterance-key.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
 import { buildStore, type BuiltStore, type StorePlan } from '../../store/build-store.js';
 import type { WarningCode } from '../cautions.js';
 import type { EncodeOptions } from '../encoders/encoder.js';
@@ -37,17 +38,20 @@ async function buildEncoded<Extra extends object>(
   > & { readonly extra: Extra },
   work: WorkOptions,
 ): Promise<BuiltStore> {
+  const gpu = await resolveDevice(work);
   const keys = await utteranceKeys(corpus, work);
   const shared = executorOf(work).share(recogniser);
   const built = await buildStore(
     out,
     {
       ...plan,
+      provenance: { ...plan.provenance, ...(gpu && { gpu }) },
       table: corpus.table,
       keyOf: (row) => `${keys[row]}${corpus.channel === 'mix' ? ' mixed' : ''}`,
       costOf: () => 1 / UTTERANCES_A_SHARD,
       inputFor: (rows) => ({
         recogniser: shared,
+        gpu,
         utterances: rows.map((row) => utteranceAt(corpus, row)),
         ...plan.extra,
       }),

@@ -3,6 +3,7 @@ import { errorToPlain, SonorantError, type PlainError } from '../../core/errors.
 import { defineTask, yieldToEvents, type Task } from '../../core/work/executor.js';
 import type { Utterance } from '../../corpus/corpus.js';
 import { openUtterance } from '../../corpus/utterance-audio.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { writeShard, type ShardJob, type ShardResult } from '../../store/shards/write-shard.js';
 import type { EncodeOptions, Encoder } from '../encoders/encoder.js';
 import type { NetworkEncoder } from '../encoders/network-encoder.js';
@@ -16,17 +17,19 @@ export interface EncodeInput {
   readonly recogniser: Recogniser;
   readonly utterances: readonly Utterance[];
   readonly forms: EncodeOptions;
+  readonly gpu?: Gpu;
 }
 
 /** Loading a network takes far longer than a task, so each thread keeps the last one. */
 let loaded: { readonly key: string; readonly encoder: Promise<Encoder> } | undefined;
 
-export function encoderOf(recogniser: Recogniser): Promise<Encoder> {
+export function encoderOf(recogniser: Recogniser, gpu: Gpu | undefined): Promise<Encoder> {
   const network = networkOf(recogniser);
   const { id, segmenter } = recogniser;
-  if (!network && !segmenter) return openEncoder(recogniser);
-  const key = JSON.stringify([network ? [network.sha256, network.features] : id, segmenter?.sha256]);
-  if (loaded?.key !== key) loaded = { key, encoder: openEncoder(recogniser) };
+  const open = (): Promise<Encoder> => openEncoder(recogniser, { device: gpu });
+  if (!network && !segmenter) return open();
+  const key = JSON.stringify([network ? [network.sha256, network.features] : id, segmenter?.sha256, gpu]);
+  if (loaded?.key !== key) loaded = { key, encoder: open() };
   return loaded.encoder;
 }
 
@@ -44,8 +47,8 @@ async function withUtterance<Result>(
 export const hearTask: Task<EncodeInput, (Heard | { readonly error: PlainError })[]> = defineTask(
   import.meta.url,
   'hearTask',
-  async ({ recogniser, utterances, forms }) => {
-    const encoder = await encoderOf(recogniser);
+  async ({ recogniser, utterances, forms, gpu }) => {
+    const encoder = await encoderOf(recogniser, gpu);
     const results = [];
     for (const utterance of utterances) {
       await yieldToEvents();
@@ -74,8 +77,8 @@ export const evidenceShard: Task<ShardJob<EncodeInput>, ShardResult> = defineTas
   import.meta.url,
   'evidenceShard',
   async (job) => {
-    const { recogniser, utterances, forms } = job.input;
-    const encoder = await encoderOf(recogniser);
+    const { recogniser, utterances, forms, gpu } = job.input;
+    const encoder = await encoderOf(recogniser, gpu);
     return writeShard(job, (position, item) =>
       withUtterance(recogniser, utterances[position], async (sound) => {
         const { speechSeconds, bandwidth, embeddings = {} } = await encoder.encode(sound, forms);
@@ -94,8 +97,8 @@ export const embeddingShard: Task<
   ShardJob<Omit<EncodeInput, 'forms'> & { readonly speechOnly: boolean }>,
   ShardResult
 > = defineTask(import.meta.url, 'embeddingShard', async (job) => {
-  const { recogniser, utterances, speechOnly } = job.input;
-  const encoder = await encoderOf(recogniser);
+  const { recogniser, utterances, speechOnly, gpu } = job.input;
+  const encoder = await encoderOf(recogniser, gpu);
   return writeShard(job, (position, item) =>
     withUtterance(recogniser, utterances[position], async (sound) => {
       const data =

@@ -4,6 +4,7 @@ import { inlineExecutor } from '../../core/work/executor.js';
 import { executorOf, note, reportProgress, runInOrder, type WorkOptions } from '../../core/work/work.js';
 import { speakersOf } from '../../corpus/corpus-speakers.js';
 import { cellAt, utteranceAt, type Corpus, type Utterance } from '../../corpus/corpus.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
 import { sum } from '../../numeric/vectors.js';
 import { referencePositions } from '../decisions/judge.js';
 import type { Speaker } from '../gallery/speaker.js';
@@ -66,12 +67,14 @@ async function* hearGroups(
   work: WorkOptions & { readonly stage: string },
 ): AsyncGenerator<Heard[]> {
   checkTakesAudio(recogniser);
+  const gpu = await resolveDevice(work);
   const all = groups.flat();
   const shared = executorOf(work).share(recogniser);
   function* inputs(): Generator<EncodeInput> {
     for (let start = 0; start < all.length; start += UTTERANCES_A_TASK)
       yield {
         recogniser: shared,
+        gpu,
         utterances: all.slice(start, start + UTTERANCES_A_TASK),
         forms: { warped: true, narrowed: true },
       };

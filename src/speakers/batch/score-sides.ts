@@ -2,6 +2,8 @@
 import { indexRange } from '../../core/random.js';
 import { rowsByCategory } from '../../core/text/table.js';
 import { executorOf, reportProgress, runInOrder, type WorkOptions } from '../../core/work/work.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import type { TrialPairs } from '../../evaluation/trials/trials.js';
 import {
   MOST_REFERENCE_RECORDINGS,
@@ -163,6 +165,10 @@ function planBlocks(
   return { inputs: inputs(), count: blocks.length, add, result };
 }
 
+function* onGpu<Input>(gpu: Gpu | undefined, inputs: Iterable<Input>): Generator<Input & { gpu?: Gpu }> {
+  for (const input of inputs) yield { ...input, gpu };
+}
+
 /** `chain` and `judge` should be shared with the executor. */
 export async function enrollSide(
   chain: Chain,
@@ -171,8 +177,8 @@ export async function enrollSide(
   judge?: Judge,
 ): Promise<Claimants> {
   const parts: Claimants[] = [];
-  for await (const part of runInOrder(enrollTask, enrolmentInputs(chain, speakers, judge), work))
-    parts.push(part);
+  const inputs = onGpu(await resolveDevice(work), enrolmentInputs(chain, speakers, judge));
+  for await (const part of runInOrder(enrollTask, inputs, work)) parts.push(part);
   return joinClaimants(parts);
 }
 
@@ -184,7 +190,7 @@ export async function scoreSides(job: ScoringJob, work: WorkOptions): Promise<Sc
   const plan = planBlocks({ ...job, chain, deciding }, claimants);
   let done = 0;
   reportProgress(work, 'Scoring', done, plan.count);
-  for await (const output of runInOrder(scoreTask, plan.inputs, work)) {
+  for await (const output of runInOrder(scoreTask, onGpu(await resolveDevice(work), plan.inputs), work)) {
     plan.add(output);
     reportProgress(work, 'Scoring', ++done, plan.count);
   }

@@ -6,7 +6,9 @@ import { openUtterance } from '../../corpus/utterance-audio.js';
 import { utteranceKeys } from '../../corpus/utterance-key.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
 import { frameTiming } from '../../features/spectra/framing.js';
-import { openNetwork, type Network } from '../../numeric/onnx/runtime.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
+import { openNetwork, type Network } from '../../numeric/onnx/network.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { sum } from '../../numeric/vectors.js';
 import { buildStore, type BuiltStore } from '../../store/build-store.js';
 import { writeShard, type ShardJob, type ShardResult } from '../../store/shards/write-shard.js';
@@ -26,19 +28,20 @@ export const MASK_STAGE = 'Finding speech';
 const UTTERANCES_A_SHARD = 24;
 
 /** Each thread keeps the last one that it loaded. */
-let loaded: { readonly sha256: string; readonly network: Promise<Network> } | undefined;
+let loaded: { readonly key: string; readonly network: Promise<Network> } | undefined;
 
-export function segmenterOf({ bytes, sha256 }: SegmenterModel): Promise<Network> {
-  if (loaded?.sha256 !== sha256) loaded = { sha256, network: openNetwork(bytes, 'the detector') };
+export function segmenterOf({ bytes, sha256 }: SegmenterModel, gpu: Gpu | undefined): Promise<Network> {
+  const key = `${sha256} ${gpu}`;
+  if (loaded?.key !== key) loaded = { key, network: openNetwork(bytes, 'the detector', { gpu }) };
   return loaded.network;
 }
 
 export const maskShard: Task<
-  ShardJob<MaskRecipe & { readonly utterances: readonly Utterance[] }>,
+  ShardJob<MaskRecipe & { readonly utterances: readonly Utterance[]; readonly gpu?: Gpu }>,
   ShardResult
 > = defineTask(import.meta.url, 'maskShard', async (job) => {
-  const { segmenter, settings, needsSpeech, utterances } = job.input;
-  const network = await segmenterOf(segmenter);
+  const { segmenter, settings, needsSpeech, utterances, gpu } = job.input;
+  const network = await segmenterOf(segmenter, gpu);
   return writeShard(job, async (position, item) => {
     const { where } = utterances[position];
     const reader = await openUtterance(utterances[position]);
@@ -61,6 +64,7 @@ export async function storeSpeechMasks(
   recipe: MaskRecipe,
   options: WorkOptions & { readonly skipBad?: boolean },
 ): Promise<BuiltStore> {
+  const gpu = await resolveDevice(options);
   const keys = await utteranceKeys(corpus, options);
   const shared = executorOf(options).share(recipe);
   return buildStore(
@@ -69,11 +73,16 @@ export async function storeSpeechMasks(
       stage: MASK_STAGE,
       table: corpus.table,
       arrays: [{ name: 'speech', dtype: 'uint8', rowShape: [1] }],
-      provenance: { kind: 'speech-masks', ...recipe, segmenter: recipe.segmenter.sha256 },
+      provenance: {
+        kind: 'speech-masks',
+        ...recipe,
+        segmenter: recipe.segmenter.sha256,
+        ...(gpu && { gpu }),
+      },
       keyOf: (row) => keys[row],
       costOf: () => 1 / UTTERANCES_A_SHARD,
       task: maskShard,
-      inputFor: (rows) => ({ ...shared, utterances: rows.map((row) => utteranceAt(corpus, row)) }),
+      inputFor: (rows) => ({ ...shared, gpu, utterances: rows.map((row) => utteranceAt(corpus, row)) }),
       skipBad: options.skipBad,
     },
     workOf(options),

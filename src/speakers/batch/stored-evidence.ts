@@ -3,9 +3,17 @@ import { toFrames, zeroMatrix, type Frames, type Matrix } from '../../core/array
 import { speechBlocks } from '../../em/frame-source.js';
 import { readVectors } from '../../models/backend/vector-source.js';
 import { assignFrames, type PreparedCentres } from '../../models/kmeans/kmeans.js';
+import { gpuStatistics } from '../../models/statistics/gpu-statistics.js';
 import { readStatisticsInto } from '../../models/statistics/statistics-store.js';
-import { fillStatistics, shiftRows, sumsOfRow, zeroStatistics } from '../../models/statistics/statistics.js';
+import {
+  fillStatistics,
+  shiftRows,
+  sumsOfRow,
+  zeroStatistics,
+  type BaumWelchStatistics,
+} from '../../models/statistics/statistics.js';
 import type { PreparedUbm } from '../../models/statistics/ubm.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { viewRows } from '../../store/open-store.js';
 import { storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
@@ -28,7 +36,11 @@ export type StoreContents =
   | { readonly holds: 'statistics'; readonly means: Matrix }
   | { readonly holds: 'frames'; readonly ubm: PreparedUbm | PreparedCentres };
 
-export type EvidenceStore = StoreContents & { readonly store: StoreReference };
+export type EvidenceStore = StoreContents & {
+  readonly store: StoreReference;
+  /** Those of a block's items, where a GPU has computed them. */
+  readonly statistics?: BaumWelchStatistics;
+};
 
 /** Some speakers, or some tests that each stand alone. It is plain data. An item of -1 has no speech. */
 export type EvidenceBlock =
@@ -75,7 +87,9 @@ function evidenceIn(source: Exclude<EvidenceStore, { holds: 'embeddings' }>, ite
       return {
         kind: 'statistics',
         frames,
-        statistics: fillStatistics(zeroStatistics(items.length, ubm.means), ubm, (row) => [frames[row]]),
+        statistics:
+          source.statistics ??
+          fillStatistics(zeroStatistics(items.length, ubm.means), ubm, (row) => [frames[row]]),
       };
     }
     case 'vectors':
@@ -88,6 +102,20 @@ function evidenceIn(source: Exclude<EvidenceStore, { holds: 'embeddings' }>, ite
     case 'frames':
       return frameStatistics(store, items, source.ubm);
   }
+}
+
+/** The block with the statistics of its speech, if there is a GPU to compute them. */
+export async function summedOn(gpu: Gpu | undefined, block: EvidenceBlock): Promise<EvidenceBlock> {
+  if (!gpu || 'speakers' in block) return block;
+  const stores = [...block.stores];
+  for (const [i, source] of stores.entries()) {
+    if (source.holds !== 'speech') continue;
+    const items = block.items[i];
+    const blocksOf = (row: number): Frames[] =>
+      items[row] < 0 ? [] : [toFrames(viewRows(storeAt(source.store), items[row]))];
+    stores[i] = { ...source, statistics: await gpuStatistics(source.ubm, items.length, blocksOf, { gpu }) };
+  }
+  return { ...block, stores };
 }
 
 export function readEvidence(block: EvidenceBlock): Banded<EnrolmentEvidence> {

@@ -4,7 +4,7 @@ import { checksumOf } from '../../core/fingerprint.js';
 import { memorySource } from '../../core/io/files.js';
 import type { HubFile } from '../../core/io/hub-file.js';
 import { describeOnnx } from '../../numeric/onnx/describe.js';
-import type { Network } from '../../numeric/onnx/runtime.js';
+import type { Network } from '../../numeric/onnx/network.js';
 import { MASK_SECONDS } from './energy-detector.js';
 
 /** A segmentation network, as plain data. */

@@ -1,5 +1,5 @@
 // Follows the segmenter's voices from each window into the next, which overlaps it by half.
-import type { Network } from '../../numeric/onnx/runtime.js';
+import type { Network } from '../../numeric/onnx/network.js';
 import { addScaled, dot } from '../../numeric/vectors.js';
 import { FRAME_SAMPLES, segmentWindow, WINDOW_FRAMES } from './segmenter.js';
 

@@ -7,7 +7,8 @@ import { inlineExecutor, markResumable } from '../../core/work/executor.js';
 import { executorOf, workOf, type WorkOptions } from '../../core/work/work.js';
 import { utteranceAt, type Corpus } from '../../corpus/corpus.js';
 import { keysTask, utteranceKeys } from '../../corpus/utterance-key.js';
-import { openNetwork } from '../../numeric/onnx/runtime.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
+import { openNetwork } from '../../numeric/onnx/network.js';
 import { claimCacheFolder } from '../../store/cache/cache-folder.js';
 import type { SegmenterModel } from '../detectors/segmenter.js';
 import { audioOf } from '../encoders/recording.js';
@@ -105,6 +106,7 @@ export async function diarizeWith(
   options: DiarizeOptions,
 ): Promise<Diarization> {
   countRangeOf(options);
+  const gpu = await resolveDevice(options);
   const { model, detector } = await modelsOf(builtIn, options);
   const { runtime, cache, channel, salvage } = options;
   const isCorpus = typeof input === 'object' && 'table' in input;
@@ -129,19 +131,20 @@ export async function diarizeWith(
         source,
         cache: {
           folder,
-          key: [PIECES_VERSION, model.id, detector?.sha256, keys[i], source.channel, source.salvage],
+          key: [PIECES_VERSION, model.id, detector?.sha256, keys[i], source.channel, source.salvage, gpu],
         },
       }));
     }
     if (!runtime && utterances.length === sources.length)
-      return await diarizeSources(executorOf(options).share({ model, detector }), jobs, options);
+      return await diarizeSources(executorOf(options).share({ model, detector, gpu }), jobs, options);
 
     // Neither a runtime nor audio in memory goes to other threads.
-    const encoder = await openEncoder(model, runtime);
+    const encoder = await openEncoder(model, { runtime, device: gpu });
     closers.push(() => encoder.close());
-    const segmenter = detector && (await openNetwork(detector.bytes, 'the detector', runtime));
+    const placement = { runtime, gpu };
+    const segmenter = detector && (await openNetwork(detector.bytes, 'the detector', placement));
     closers.push(() => segmenter?.close());
-    return await diarizeSources({ model, encoder, segmenter }, jobs, {
+    return await diarizeSources({ model, encoder, segmenter, placement }, jobs, {
       ...options,
       executor: inlineExecutor,
     });

@@ -3,7 +3,8 @@ import { resampleSamples } from '../../audio/resample.js';
 import { estimateBandwidth } from '../../features/compute-features.js';
 import { frameCount, framingOf } from '../../features/spectra/framing.js';
 import { sum } from '../../numeric/vectors.js';
-import type { Network } from '../../numeric/onnx/runtime.js';
+import type { Network } from '../../numeric/onnx/network.js';
+import type { Placement } from '../../numeric/onnx/runtime.js';
 import { detectByEnergy, MASK_SECONDS, maskedSamples, STRICT } from '../detectors/energy-detector.js';
 import { SEGMENTER_RATE } from '../detectors/segmenter.js';
 import { findTracks, type Track } from '../detectors/voice-tracks.js';
@@ -36,6 +37,7 @@ export interface PieceModels {
   readonly model: Recogniser;
   readonly encoder: Encoder;
   readonly segmenter?: Network;
+  readonly placement: Placement;
 }
 
 /** Frames. The energy detector cannot hear a change of speaker, so its pieces are shorter. */
@@ -75,7 +77,10 @@ export const soundFrom = (
   chunks: () => [samples],
 });
 
-async function embed({ model, encoder }: PieceModels, samples: Float32Array): Promise<Float32Array> {
+async function embed(
+  { model, encoder, placement }: PieceModels,
+  samples: Float32Array,
+): Promise<Float32Array> {
   const least = LEAST_EMBEDDED * MASK_SECONDS * SEGMENTER_RATE;
   // Only a recording that is itself so short has to be repeated.
   const whole =
@@ -87,8 +92,11 @@ async function embed({ model, encoder }: PieceModels, samples: Float32Array): Pr
     'A piece of speech',
   );
   if (networkOf(model)) return (encoder as NetworkEncoder).embedAll(sound);
-  const encoded = await encodeMasked(statisticsBranches(model), sound, (settings) =>
-    new Uint8Array(frameCount(framingOf(settings), sound.samples.length)).fill(1),
+  const encoded = await encodeMasked(
+    statisticsBranches(model),
+    sound,
+    (settings) => new Uint8Array(frameCount(framingOf(settings), sound.samples.length)).fill(1),
+    placement,
   );
   return embeddingOf(model, heardOf(model, sound, encoded));
 }

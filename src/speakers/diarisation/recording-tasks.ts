@@ -10,6 +10,7 @@ import { defineTask, type Task } from '../../core/work/executor.js';
 import type { Utterance } from '../../corpus/corpus.js';
 import type { TimeSpan } from '../../corpus/turns/turn.js';
 import { openUtterance } from '../../corpus/utterance-audio.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { cachedRecord } from '../../store/cache/record-cache.js';
 import { encoderOf } from '../batch/encode-tasks.js';
 import { segmenterOf } from '../batch/speech-masks.js';
@@ -27,7 +28,8 @@ export type Source =
   Utterance | (ReadingOptions & Pick<Utterance, 'id' | 'where'> & { readonly file: ByteSource });
 
 /** Models as plain data, for each thread to open, or already open on the calling one. */
-export type Models = { readonly model: Recogniser; readonly detector?: SegmenterModel } | PieceModels;
+export type Models =
+  { readonly model: Recogniser; readonly detector?: SegmenterModel; readonly gpu?: Gpu } | PieceModels;
 
 export interface Survey {
   readonly seconds: number;
@@ -62,8 +64,9 @@ async function withSource<Result>(
 
 async function opened(models: Models): Promise<PieceModels> {
   if ('encoder' in models) return models;
-  const { model, detector } = models;
-  return { model, encoder: await encoderOf(model), segmenter: detector && (await segmenterOf(detector)) };
+  const { model, detector, gpu } = models;
+  const encoder = await encoderOf(model, gpu);
+  return { model, encoder, segmenter: detector && (await segmenterOf(detector, gpu)), placement: { gpu } };
 }
 
 async function survey(reader: AudioReader, { where, channel: chosen }: Source): Promise<Survey> {

@@ -5,7 +5,8 @@ import { shapeChunks } from '../../features/passes.js';
 import { planFeatures } from '../../features/plan.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
 import { frameCount, framingOf, frameTiming } from '../../features/spectra/framing.js';
-import type { Network } from '../../numeric/onnx/runtime.js';
+import type { Network } from '../../numeric/onnx/network.js';
+import type { Placement } from '../../numeric/onnx/runtime.js';
 import { sum } from '../../numeric/vectors.js';
 import { MASK_SECONDS } from '../detectors/energy-detector.js';
 import { FRAME_SAMPLES, SEGMENTER_RATE } from '../detectors/segmenter.js';
@@ -64,12 +65,13 @@ export async function encodeMasked(
   branches: readonly StatisticsBranch[],
   sound: Sound,
   maskOf: (settings: FeatureSettings) => Uint8Array | Promise<Uint8Array>,
+  placement: Placement,
 ): Promise<Encoded> {
   const parts: Encoded[] = [];
   for (const branch of branches) {
     const speech = await maskOf(branch.features);
     checkSpeech(sum(speech) * frameTiming(branch.features).frameShift, sound.where);
-    parts.push(await statisticsEncoder([branch]).encode(sound, { speech }));
+    parts.push(await statisticsEncoder([branch], placement).encode(sound, { speech }));
   }
   return {
     speechSeconds: Math.min(...parts.map(({ speechSeconds }) => speechSeconds)),
@@ -83,6 +85,7 @@ export function behindSegmenter(
   model: Pick<Recogniser, 'streams' | 'sampleRate'>,
   encoder: Encoder,
   segmenter: Network,
+  placement: Placement,
 ): Encoder {
   const branches = statisticsBranches(model);
   return {
@@ -92,7 +95,7 @@ export function behindSegmenter(
       const found = await detectSpeech(segmenter, sound, model.sampleRate);
       checkSpeech(sum(found.mask) * MASK_SECONDS, sound.where);
       return branches.length > 0
-        ? encodeMasked(branches, sound, (settings) => frameMask(sound, found, settings))
+        ? encodeMasked(branches, sound, (settings) => frameMask(sound, found, settings), placement)
         : encoder.encode(sound, { ...options, speech: found.mask });
     },
     async close() {

@@ -3,7 +3,8 @@ import { joinChunks } from '../../audio/audio.js';
 import { matrixFromRows, toFrames, type Frames } from '../../core/arrays/matrix.js';
 import { SonorantError } from '../../core/errors.js';
 import { computeFeatures } from '../../features/compute-features.js';
-import { openNetwork, type OnnxRuntime } from '../../numeric/onnx/runtime.js';
+import { openNetwork } from '../../numeric/onnx/network.js';
+import type { Placement } from '../../numeric/onnx/runtime.js';
 import { addScaled, dot, sum } from '../../numeric/vectors.js';
 import { detectByEnergy, MASK_SECONDS, maskedSamples } from '../detectors/energy-detector.js';
 import { atSpeed, levelled, TELEPHONE_BANDWIDTH, throughTelephone, WARP_SPEEDS } from './altered-copies.js';
@@ -45,9 +46,9 @@ function windowMean(): { add(vector: Float32Array, weight: number): void; mean()
 
 export async function networkEncoder(
   { bytes, features: settings }: NetworkModel,
-  runtime?: OnnxRuntime,
+  placement: Placement,
 ): Promise<NetworkEncoder> {
-  const network = await openNetwork(bytes, 'the encoder', runtime);
+  const network = await openNetwork(bytes, 'the encoder', placement);
   const sampleRate = settings.sampleRate as number;
   const leastSamples = LEAST_SPEECH_SECONDS * sampleRate;
 

@@ -7,8 +7,14 @@ import { planFeatures } from '../../features/plan.js';
 import { finishBlock } from '../../features/shaper.js';
 import { frameTiming } from '../../features/spectra/framing.js';
 import { preparedOnce } from '../../models/prepared-once.js';
-import { computeStatistics, zeroStatistics } from '../../models/statistics/statistics.js';
+import { gpuStatistics } from '../../models/statistics/gpu-statistics.js';
+import {
+  computeStatistics,
+  zeroStatistics,
+  type BaumWelchStatistics,
+} from '../../models/statistics/statistics.js';
 import { prepareUbm, type PreparedUbm } from '../../models/statistics/ubm.js';
+import type { Placement } from '../../numeric/onnx/runtime.js';
 import { addScaled } from '../../numeric/vectors.js';
 import type { StatisticsBranch } from '../recogniser-model.js';
 import { blamed, checkSpeech, type Encoded, type EncodeOptions, type Encoder } from './encoder.js';
@@ -21,20 +27,45 @@ interface Summed {
   readonly bandwidth?: number;
 }
 
+type Speech = ReturnType<typeof computeFeatures>;
+
 export const preparedUbmOf = preparedOnce<StatisticsBranch, PreparedUbm>(({ ubm }) => prepareUbm(ubm));
 
 const rateOf = ({ features }: StatisticsBranch): number => features.sampleRate as number;
 
-function sumWhole(branch: StatisticsBranch, samples: Float32Array, { speech }: EncodeOptions): Summed {
-  const audio = { sampleRate: rateOf(branch), channels: [samples] };
-  const { features, bandwidth } = computeFeatures(audio, branch.features, { speech });
-  const statistics = computeStatistics(preparedUbmOf(branch), [features]);
+function speechOf(branch: StatisticsBranch, samples: Float32Array, { speech }: EncodeOptions): Speech {
+  return computeFeatures({ sampleRate: rateOf(branch), channels: [samples] }, branch.features, { speech });
+}
+
+const sumOnCpu = (branch: StatisticsBranch, frames: Frames): BaumWelchStatistics =>
+  computeStatistics(preparedUbmOf(branch), [frames]);
+
+async function sumOn(
+  { gpu, runtime }: Placement,
+  branch: StatisticsBranch,
+  frames: Frames,
+): Promise<BaumWelchStatistics> {
+  return gpu
+    ? gpuStatistics(preparedUbmOf(branch), 1, () => [frames], { gpu, runtime })
+    : sumOnCpu(branch, frames);
+}
+
+function summedWhole(
+  branch: StatisticsBranch,
+  { features, bandwidth }: Speech,
+  statistics: BaumWelchStatistics,
+): Summed {
   const seconds = features.rows * frameTiming(branch.features).frameShift;
   return { evidence: { kind: 'statistics', statistics, frames: [features] }, seconds, bandwidth };
 }
 
 /** Two passes over the audio: one finds its level and speech, and one sums. Only likelihood ratios keep frames. */
-async function sumChunks(branch: StatisticsBranch, sound: Sound, { speech }: EncodeOptions): Promise<Summed> {
+async function sumChunks(
+  branch: StatisticsBranch,
+  sound: Sound,
+  { speech }: EncodeOptions,
+  placement: Placement,
+): Promise<Summed> {
   async function* read(): AsyncGenerator<Float32Array> {
     yield* sound.chunks();
   }
@@ -46,7 +77,7 @@ async function sumChunks(branch: StatisticsBranch, sound: Sound, { speech }: Enc
   let frames = 0;
   for await (const block of shaped.blocks()) {
     const { features } = finishBlock(block, branch.features);
-    const sums = computeStatistics(preparedUbmOf(branch), [features]);
+    const sums = await sumOn(placement, branch, features);
     for (const order of ['zeroth', 'first'] as const) addScaled(statistics[order].data, sums[order].data);
     frames += features.rows;
     kept?.push(features);
@@ -76,7 +107,10 @@ export function encodeStatistics(
 ): Encoded {
   try {
     return encodedFrom(
-      branches.map((branch) => sumWhole(branch, samples, options)),
+      branches.map((branch) => {
+        const speech = speechOf(branch, samples, options);
+        return summedWhole(branch, speech, sumOnCpu(branch, speech.features));
+      }),
       where,
     );
   } catch (error) {
@@ -84,17 +118,24 @@ export function encodeStatistics(
   }
 }
 
-export function statisticsEncoder(branches: readonly StatisticsBranch[]): Encoder {
+export function statisticsEncoder(branches: readonly StatisticsBranch[], placement: Placement = {}): Encoder {
+  async function sum(branch: StatisticsBranch, sound: Sound, options: EncodeOptions): Promise<Summed> {
+    if (!sound.samples) return sumChunks(branch, sound, options, placement);
+    try {
+      const speech = speechOf(branch, sound.samples, options);
+      return summedWhole(branch, speech, await sumOn(placement, branch, speech.features));
+    } catch (error) {
+      throw blamed(sound.where, error);
+    }
+  }
   return {
     async encode(sound, options = {}) {
-      const { samples, where } = sound;
-      if (samples) return encodeStatistics(branches, { samples, where }, options);
       const summed: Summed[] = [];
       for (const branch of branches) {
-        summed.push(await sumChunks(branch, sound, options));
-        checkSpeech(summed[summed.length - 1].seconds, where);
+        summed.push(await sum(branch, sound, options));
+        checkSpeech(summed[summed.length - 1].seconds, sound.where);
       }
-      return encodedFrom(summed, where);
+      return encodedFrom(summed, sound.where);
     },
     close: () => Promise.resolve(),
   };

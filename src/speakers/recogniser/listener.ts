@@ -2,8 +2,11 @@
 import type { AudioInput, AudioReader } from '../../audio/open-audio.js';
 import { matrixFromRows, toFrames } from '../../core/arrays/matrix.js';
 import { SonorantError } from '../../core/errors.js';
+import type { DeviceOption } from '../../core/work/work.js';
 import { checkVectors } from '../../models/backend/transform.js';
-import { openNetwork, type OnnxRuntime } from '../../numeric/onnx/runtime.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
+import { openNetwork } from '../../numeric/onnx/network.js';
+import type { OnnxRuntime } from '../../numeric/onnx/runtime.js';
 import { behindSegmenter } from '../encoders/detected-speech.js';
 import type { EncodeOptions, Encoder } from '../encoders/encoder.js';
 import { networkEncoder } from '../encoders/network-encoder.js';
@@ -29,13 +32,18 @@ export interface ReadingOptions extends ChannelOption {
 
 export type EncoderModel = Pick<Recogniser, 'streams' | 'sampleRate' | 'bandwidth' | 'segmenter'>;
 
-export async function openEncoder(model: EncoderModel, runtime?: OnnxRuntime): Promise<Encoder> {
+export async function openEncoder(
+  model: EncoderModel,
+  { device, runtime }: DeviceOption & { readonly runtime?: OnnxRuntime } = {},
+): Promise<Encoder> {
+  const placement = { runtime, gpu: await resolveDevice({ device, runtime }) };
   const network = networkOf(model);
   const encoder = network
-    ? await networkEncoder(network, runtime)
-    : statisticsEncoder(statisticsBranches(model));
+    ? await networkEncoder(network, placement)
+    : statisticsEncoder(statisticsBranches(model), placement);
   if (!model.segmenter) return encoder;
-  return behindSegmenter(model, encoder, await openNetwork(model.segmenter.bytes, 'the detector', runtime));
+  const segmenter = await openNetwork(model.segmenter.bytes, 'the detector', placement);
+  return behindSegmenter(model, encoder, segmenter, placement);
 }
 
 export function checkTakesAudio({ streams }: EncoderModel, where?: string): void {

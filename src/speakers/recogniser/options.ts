@@ -1,5 +1,6 @@
 // The options of an open recogniser, and of each call to it.
 import type { HubOptions } from '../../core/io/hub-file.js';
+import type { DeviceOption } from '../../core/work/work.js';
 import type { OnnxRuntime } from '../../numeric/onnx/runtime.js';
 import type { ReadingOptions } from './listener.js';
 import type { DetectorOption } from './resolve-detector.js';
@@ -11,9 +12,9 @@ export interface WebWorker {
   terminate(): void;
 }
 
-export interface OpenRecogniserOptions extends HubOptions, DetectorOption {
+export interface OpenRecogniserOptions extends HubOptions, DetectorOption, DeviceOption {
   /**
-   * For a neural model on the calling thread, since a runtime cannot be sent to a worker. By default
+   * For a neural model or a GPU on the calling thread, since a runtime cannot be sent to a worker. By default
    * `onnxruntime-node` is imported, or else `onnxruntime-web`.
    */
   readonly runtime?: OnnxRuntime;

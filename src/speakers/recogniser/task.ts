@@ -1,17 +1,16 @@
 // The contract between an open recogniser and the work that its workers do.
 import { SonorantError } from '../../core/errors.js';
 import type { WorkEvent, WorkOptions } from '../../core/work/work.js';
-import type { OnnxRuntime } from '../../numeric/onnx/runtime.js';
+import type { Placement } from '../../numeric/onnx/runtime.js';
 import type { Encoder } from '../encoders/encoder.js';
 import type { Recogniser } from '../recogniser-model.js';
 import type { BuiltInModels } from './resolve-model.js';
 
 /** What a task has at hand in its worker. */
-export interface TaskContext {
+export interface TaskContext extends Placement {
   readonly model: Recogniser;
   /** Opened once in each worker. */
   encoder(): Promise<Encoder>;
-  readonly runtime?: OnnxRuntime;
   readonly builtIn: BuiltInModels;
   /** Nothing stops a task but its own checks of this. */
   readonly signal: AbortSignal;

@@ -6,6 +6,7 @@ import { executorOf, note, warn, workOf, type WorkEvent, type WorkOptions } from
 import { trainGmm } from '../../models/gmm/train-gmm.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
 import { buildStatistics } from '../../extraction/vectors/build-statistics.js';
+import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { cachedRecord } from '../../store/cache/record-cache.js';
 import type { StatisticsBranch } from '../recogniser-model.js';
 import { chainOf, type Chain } from '../scoring/chain.js';
@@ -32,6 +33,7 @@ export interface BranchJob {
   readonly withCohort: boolean;
   readonly seed: number;
   readonly cache: string;
+  readonly gpu?: Gpu;
 }
 
 export interface Curve {
@@ -162,7 +164,9 @@ async function withCohorts(
   const items = itemsWithCopies(set, index, allRows(members.map((rows) => rows.subarray(-COHORT_PROBES))), 0);
   const block = testsOf(items).blockOf(indexRange(items.length));
   const symmetric = branch.systems.every((system) => isCosine(system.scorer));
-  const probes = symmetric ? [] : await executorOf(work).run(probeTask, { chain, block }, work.signal);
+  const probes = symmetric
+    ? []
+    : await executorOf(work).run(probeTask, { chain, block, gpu: job.gpu }, work.signal);
   const systems = branch.systems.map((system, i) => ({
     ...system,
     cohort: { speakers: enrolled[i].vectors, probes: probes[i] },
@@ -171,9 +175,9 @@ async function withCohorts(
 }
 
 /** Identifies all that a job's result depends on. */
-export function jobKey({ set, index, recipe, speakers, sizes, withCohort, seed }: BranchJob): string {
+export function jobKey({ set, index, recipe, speakers, sizes, withCohort, seed, gpu }: BranchJob): string {
   const features = [set.stores[index].fingerprint, set.items[index]];
-  return fingerprint(['stream', features, recipe, speakers, sizes, withCohort, seed]);
+  return fingerprint(['stream', features, recipe, speakers, sizes, withCohort, seed, ...(gpu ? [gpu] : [])]);
 }
 
 /** Trains one branch's background model, systems and cohorts on some speakers, unless the cache holds them. */

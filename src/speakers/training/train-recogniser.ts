@@ -5,6 +5,7 @@ import { checkChoice, checkInteger } from '../../core/options.js';
 import { rowsByCategory } from '../../core/text/table.js';
 import { counted, formatDuration } from '../../core/text/text.js';
 import { note, warn, workOf, type WorkOptions } from '../../core/work/work.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
 import { speakersOf } from '../../corpus/corpus-speakers.js';
 import type { Corpus } from '../../corpus/corpus.js';
 import { frameTiming } from '../../features/spectra/framing.js';
@@ -152,6 +153,7 @@ export async function trainOnFeatures(
   }
 
   const withCohort = bySpeaker && foldSpeakers >= LEAST_COHORT_SPEAKERS;
+  const gpu = await resolveDevice(options);
   const jobs = recipes.map((recipe, index): BranchJob => ({
     set,
     index,
@@ -161,6 +163,7 @@ export async function trainOnFeatures(
     withCohort,
     seed,
     cache,
+    gpu,
   }));
   const trained = await timer.time('Training', async () => {
     const streams: TrainedBranch[] = [];

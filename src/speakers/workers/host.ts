@@ -1,5 +1,6 @@
 // One open model and its sessions, on whichever thread does the work.
 import { throwIfCancelled } from '../../core/work/executor.js';
+import { resolveDevice } from '../../numeric/onnx/device.js';
 import type { Encoder } from '../encoders/encoder.js';
 import type { Recogniser } from '../recogniser-model.js';
 import { openEncoder } from '../recogniser/listener.js';
@@ -9,10 +10,11 @@ import { resolveModel, type BuiltInModels, type ModelSource } from '../recognise
 import type { AnyTask, CallOptions } from '../recogniser/task.js';
 
 /** The options that are plain data, and so reach a worker. */
-export type WorkerSettings = Pick<OpenRecogniserOptions, 'detector' | 'endpoint' | 'token'>;
+export type WorkerSettings = Pick<OpenRecogniserOptions, 'detector' | 'device' | 'endpoint' | 'token'>;
 
-export const settingsOf = ({ detector, endpoint, token }: WorkerSettings): WorkerSettings => ({
+export const settingsOf = ({ detector, device, endpoint, token }: WorkerSettings): WorkerSettings => ({
   detector,
+  device,
   endpoint,
   token,
 });
@@ -44,12 +46,13 @@ export async function openHost(
   source: ModelSource,
   options: WorkerSettings & CallOptions & Pick<OpenRecogniserOptions, 'runtime'>,
 ): Promise<Host> {
-  const model = await withDetector(await resolveModel(source, builtIn, options), builtIn, options);
   const { runtime } = options;
+  const gpu = await resolveDevice(options);
+  const model = await withDetector(await resolveModel(source, builtIn, options), builtIn, options);
   const states = new Map<number | undefined, State>();
   let opened: Promise<Encoder> | undefined;
   let ended: Promise<unknown> = Promise.resolve();
-  const encoder = (): Promise<Encoder> => (opened ??= openEncoder(model, runtime));
+  const encoder = (): Promise<Encoder> => (opened ??= openEncoder(model, { runtime, device: gpu }));
 
   function endSession(session?: number): void {
     const state = states.get(session);
@@ -63,7 +66,10 @@ export async function openHost(
       throwIfCancelled(signal);
       const state = states.get(session) ?? new Map<string, unknown>();
       states.set(session, state);
-      return await task.run({ model, encoder, runtime, builtIn, signal, onEvent, state }, input as never);
+      return await task.run(
+        { model, encoder, runtime, gpu, builtIn, signal, onEvent, state },
+        input as never,
+      );
     },
     endSession,
     async close() {

@@ -24,7 +24,8 @@ import { addFeatureFlags, featureSettingsOf, type FeatureFlags } from '../../fla
 import { addExamples, jsonFlag, textOptionsOf, wholeNumber } from '../../flags/flags.js';
 import { detectorFlag } from '../../flags/recogniser-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
-import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
+import { refuseGpu } from '../../flags/store-model-flags.js';
+import { addWorkFlags, deviceFlag, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
 interface Flags extends CorpusFlags, FeatureFlags, WorkFlags, JsonFlag {
   readonly out: string;
@@ -103,6 +104,7 @@ async function run(path: string, flags: Flags): Promise<void> {
     given && flags.detector === 'energy' ? featureSettings(given, { detectSpeech: true }) : given;
   const augment = await copiesOf(flags);
   const { out, dtype, skipBad } = flags;
+  if ((flags.detector ?? 'energy') === 'energy') refuseGpu(flags, path);
   const extracted = await withWork(flags, async (work) => {
     const corpus = await readCorpus(path, { ...corpusOptionsOf(flags), ...work });
     const speechMasks = await masksOf(flags, corpus, settings, work);
@@ -123,6 +125,7 @@ export function define(command: Command): void {
     .option('--skip-bad', 'leave out bad files and record them, instead of failing')
     .option('--speech-masks <store>', "speech masks by id, in place of the detector's")
     .addOption(detectorFlag('as the preset says').conflicts('speechMasks'))
+    .addOption(deviceFlag())
     .option('--copies <n>', 'augmented copies to add for each utterance', wholeNumber())
     .option('--augment <file>', 'their effects, as YAML or JSON (default: reverb, channel and noise)')
     .addOption(jsonFlag())

@@ -10,10 +10,12 @@ import {
   recogniserOf,
   type RecogniserFlags,
 } from '../../flags/recogniser-flags.js';
-import { refuseFlags } from '../../flags/store-model-flags.js';
+import { refuseFlags, refuseGpu } from '../../flags/store-model-flags.js';
 import { counted, formatCount } from '../../../core/text/text.js';
 import type { KMeans } from '../../../models/kmeans/kmeans.js';
 import { loadModel } from '../../../models/model-file.js';
+import { isStatisticsStore } from '../../../models/statistics/statistics-store.js';
+import { isMatrixSource } from '../../../em/frame-source.js';
 import { buildEmbeddings } from '../../../extraction/vectors/build-embeddings.js';
 import { buildUnits, type BuildUnitsOptions } from '../../../extraction/vectors/build-units.js';
 import { EMBEDDER_KINDS, type Embedder } from '../../../extraction/vectors/embedders.js';
@@ -48,6 +50,7 @@ async function writeUnits(path: string, model: KMeans, flags: Flags): Promise<vo
     flags.model ?? '',
     `does not go with this model, whose kind is ${model.kind}`,
   );
+  refuseGpu(flags, path);
   const data = openModelData(path);
   const { store, units, computed, reused } = await withWork(flags, async (work) =>
     buildUnits(await subsetOf(data, flags, work), flags.out, { ...flags, ...work, model }),
@@ -68,6 +71,8 @@ async function writeVectors(path: string, model: Embedder, flags: Flags): Promis
   );
   const transform = loadTransform(flags.transform);
   const data = openModelData(path);
+  if (model.kind === 'transform' || model.kind === 'ppca' || isMatrixSource(data) || isStatisticsStore(data))
+    refuseGpu(flags, path);
   const { store, noSpeech, computed, reused } = await withWork(flags, async (work) =>
     buildEmbeddings(await subsetOf(data, flags, work), flags.out, { ...flags, ...work, model, transform }),
   );

@@ -10,7 +10,7 @@ import { addExamples, jsonFlag, textOptionsOf } from '../../flags/flags.js';
 import { dtypeFlag, pruneFlag } from '../../flags/model-flags.js';
 import { addSubsetFlags, subsetOf, type SubsetFlags } from '../../flags/subset-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
-import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
+import { addWorkFlags, deviceFlag, withWork, type WorkFlags } from '../../flags/work-flags.js';
 
 interface Flags extends SubsetFlags, WorkFlags, JsonFlag {
   readonly ubm: string;
@@ -72,6 +72,7 @@ export function define(command: Command): void {
     .addOption(pruneFlag())
     .addOption(dtypeFlag('float64'))
     .option('--skip-bad', 'leave out items that are not finite, instead of failing')
+    .addOption(deviceFlag())
     .addOption(jsonFlag())
     .action(run);
   addExamples(addSubsetFlags(addWorkFlags(command)), {

@@ -32,7 +32,7 @@ interface Flags extends RecogniserFlags, DecisionFlags, RecordingFlags, JsonFlag
 async function run(first: string, second: string, flags: Flags): Promise<void> {
   const { falseAcceptRate, threshold, channel, salvage } = flags;
   checkOneInput([first, second]);
-  const { model, result } = await withWork({}, async (work) => {
+  const { model, result } = await withWork({ device: flags.device }, async (work) => {
     const model = await recogniserOf(flags, work);
     const options = {
       falseAcceptRate,
@@ -42,7 +42,7 @@ async function run(first: string, second: string, flags: Flags): Promise<void> {
       others: await backgroundOf(flags, model, work),
     };
     const [a, b] = [await recordingAt(first, flags), await recordingAt(second, flags)];
-    const result = await withOpen(model, (recogniser) => recogniser.compare(a, b, options));
+    const result = await withOpen(model, work, (recogniser) => recogniser.compare(a, b, options));
     reportWarnings(result, work);
     return { model, result };
   });

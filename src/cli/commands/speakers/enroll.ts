@@ -89,7 +89,7 @@ async function enroll(paths: readonly string[], flags: Flags, work: WorkOptions)
 async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { speakers: file, remove, rename, to } = flags;
   checkJob(paths, flags);
-  const { speakers, enrolled } = await withWork({ threads: flags.threads }, (work) =>
+  const { speakers, enrolled } = await withWork({ threads: flags.threads, device: flags.device }, (work) =>
     withGalleryErrors(flags, () => (paths.length > 0 ? enroll(paths, flags, work) : edit(flags, work))),
   );
   const renamed = rename === undefined ? undefined : { from: rename, to };

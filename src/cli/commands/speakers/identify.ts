@@ -63,7 +63,7 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { falseAcceptRate, threshold, channel, salvage } = flags;
   const outcomes: Outcome[] = [];
   checkOneInput(paths);
-  const model = await withWork({}, async (work) => {
+  const model = await withWork({ device: flags.device }, async (work) => {
     const model = await recogniserOf(flags, work);
     const opened = await galleryOf(flags, model);
     await opened.testForms();
@@ -75,7 +75,7 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
       top: flags.top,
       others: await backgroundOf(flags, model, work),
     };
-    await withOpen(model, async (recogniser) => {
+    await withOpen(model, work, async (recogniser) => {
       const gallery = withRecordings(opened, recogniser);
       for (const file of paths) {
         throwIfCancelled(work.signal);

@@ -26,6 +26,7 @@ import { SPEAKERS_FILE, speakersFlag, speakersOf, type SpeakerFlags } from '../.
 import {
   addStoreModelFlags,
   refuseFlags,
+  refuseGpu,
   refuseStoreFlags,
   storeModelOf,
   type StoreModelFlags,
@@ -59,6 +60,7 @@ function scoreStore(
       model,
       "does not go with one speaker's own model",
     );
+    refuseGpu(flags, path);
     const [adapted, background] = [model, ubm].map((file) => loadModel<Gmm>(file, 'gmm'));
     return scoreAdapted(basename(model, extname(model)), adapted, background, openStore(path), { onEvent });
   }

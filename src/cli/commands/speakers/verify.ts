@@ -32,7 +32,7 @@ const EXIT_NOT_ACCEPTED = 2;
 async function run(path: string, flags: Flags): Promise<void> {
   const { falseAcceptRate, threshold, channel, salvage } = flags;
   const speaker = flags.speaker.normalize();
-  const { model, result } = await withWork({}, async (work) => {
+  const { model, result } = await withWork({ device: flags.device }, async (work) => {
     const model = await recogniserOf(flags, work);
     const gallery = await galleryOf(flags, model);
     await withGalleryErrors(flags, () => gallery.testForms(speaker));
@@ -43,7 +43,7 @@ async function run(path: string, flags: Flags): Promise<void> {
       salvage,
       others: await backgroundOf(flags, model, work),
     };
-    const result = await withOpen(model, async (recogniser) =>
+    const result = await withOpen(model, work, async (recogniser) =>
       withRecordings(gallery, recogniser).verify(speaker, await recordingAt(path, flags), options),
     );
     reportWarnings(result, work);

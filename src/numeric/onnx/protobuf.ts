@@ -1,0 +1,37 @@
+// Protocol buffers without a schema: a message is its numbered fields.
+import { PbfReader, PbfWriter } from 'pbf';
+import { decodeUtf8 } from '../../core/text/text.js';
+
+/** A number is an integer, and bytes are a message or raw data. */
+export type Field = readonly [tag: number, value: string | number | Uint8Array];
+
+export function message(...fields: readonly Field[]): Uint8Array {
+  const writer = new PbfWriter();
+  for (const [tag, value] of fields) {
+    if (typeof value === 'string') writer.writeStringField(tag, value);
+    else if (typeof value === 'number') writer.writeVarintField(tag, value);
+    else writer.writeBytesField(tag, value);
+  }
+  return writer.finish();
+}
+
+export const repeated = (tag: number, values: readonly Field[1][]): Field[] =>
+  values.map((value) => [tag, value]);
+
+/** Each occurrence of a length-delimited field. */
+export function fieldsOf(bytes: Uint8Array, field: number): Uint8Array[] {
+  return new PbfReader(bytes).readFields<Uint8Array[]>((tag, found, reader) => {
+    if (tag === field) found.push(reader.readBytes());
+  }, []);
+}
+
+export const textsOf = (bytes: Uint8Array, field: number): string[] => fieldsOf(bytes, field).map(decodeUtf8);
+
+export const textOf = (bytes: Uint8Array, field: number): string => textsOf(bytes, field).join('');
+
+/** Signed, and packed or not. */
+export function integersOf(bytes: Uint8Array, field: number): number[] {
+  return new PbfReader(bytes).readFields<number[]>((tag, found, reader) => {
+    if (tag === field) reader.readPackedVarint(found, true);
+  }, []);
+}
