@@ -16,6 +16,7 @@ const LAYERS = {
     'diarisation',
     'batch',
     'recogniser',
+    'live',
     'decisions',
     'gallery',
     'scoring',

@@ -2,7 +2,8 @@
 export { storeFeatureSettings, storeTiming } from '../extraction/store-timing.js';
 export { computeFeatures, estimateBandwidth, featureShape } from '../features/compute-features.js';
 export type { Features } from '../features/compute-features.js';
-export { createFeatureStream, type FeatureStream } from '../features/feature-stream.js';
+export { createFeatureStream } from '../features/feature-stream.js';
+export type { FeatureStream, FeatureStreamOptions } from '../features/feature-stream.js';
 export { frameTiming, type FeatureTiming } from '../features/spectra/framing.js';
 export { griffinLim, type GriffinLimOptions } from '../features/spectra/griffin-lim.js';
 export type { ComputeFeaturesOptions } from '../features/passes.js';

@@ -1,14 +1,21 @@
-import { joinChunks } from '../audio/audio.js';
-import { resampler } from '../audio/resampler.js';
+import { resampleStream } from '../audio/resample-stream.js';
 import { SonorantError } from '../core/errors.js';
-import { checkInteger } from '../core/options.js';
-import { clamp } from '../numeric/clamp.js';
+import { checkNumber } from '../core/options.js';
 import { createAnalyser } from './analyser.js';
 import { planFeatures } from './plan.js';
+import { createRunningShaper } from './running-survey.js';
 import { refuseSettings } from './settings/setting-rules.js';
 import type { FeatureSettings } from './settings/settings.js';
 import { createShaper, type FeatureBlock } from './shaper.js';
 import { surveyedSettings } from './survey.js';
+
+const DEFAULT_LOOKAHEAD = 0.5;
+const MOST_LOOKAHEAD = 30;
+
+export interface FeatureStreamOptions {
+  /** Seconds of later audio that a frame waits for, where the level or the detector needs them. 0.5 by default. */
+  readonly lookahead?: number;
+}
 
 /** Features of mono audio that arrives in chunks. */
 export interface FeatureStream {
@@ -19,12 +26,19 @@ export interface FeatureStream {
 }
 
 /**
- * A stream whose frames equal those of `computeFeatures` to the bit, however the audio is divided.
- * `sampleRate` is that of the chunks. Settings that need the whole utterance are refused by name.
+ * A stream whose frames are the same to the bit, however the audio is divided. `sampleRate` is that of the chunks.
+ * They equal those of `computeFeatures`, except that `relativeLevel` and the detector go by the last 10 seconds
+ * and the lookahead. Other settings that need the whole utterance are refused by name.
  */
-export function createFeatureStream(settings: FeatureSettings, sampleRate: number): FeatureStream {
+export function createFeatureStream(
+  settings: FeatureSettings,
+  sampleRate: number,
+  options: FeatureStreamOptions = {},
+): FeatureStream {
   const plan = planFeatures(settings, sampleRate);
-  const global: string[] = surveyedSettings(settings);
+  const lookahead = checkNumber('lookahead', options.lookahead ?? DEFAULT_LOOKAHEAD, 0, MOST_LOOKAHEAD);
+  // On an absolute scale the floor is another tool's, which a running peak would not match.
+  const global = settings.dynamicRange !== null && !settings.relativeLevel ? ['dynamicRange'] : [];
   if (settings.normalise !== 'none' && settings.normalise !== 'sliding') global.push('normalise');
   if (global.length > 0) {
     refuseSettings(
@@ -32,9 +46,10 @@ export function createFeatureStream(settings: FeatureSettings, sampleRate: numbe
       'Turn them off, or use computeFeatures.',
     );
   }
-  const convert = createConverter(sampleRate, plan.framing.sampleRate);
+  const convert = resampleStream(sampleRate, plan.framing.sampleRate);
   const analyse = createAnalyser(plan);
-  const shape = createShaper(plan);
+  const shape =
+    surveyedSettings(settings).length > 0 ? createRunningShaper(plan, lookahead) : createShaper(plan);
   let finished = false;
 
   function feed(samples: Float32Array, last: boolean): FeatureBlock {
@@ -49,28 +64,4 @@ export function createFeatureStream(settings: FeatureSettings, sampleRate: numbe
     return shape(analyse(convert(samples, last), last), last);
   }
   return { push: (samples) => feed(samples, false), finish: () => feed(new Float32Array(), true) };
-}
-
-/** Resamples chunks, holding back the outputs that depend on samples to come. */
-function createConverter(
-  fromRate: number,
-  toRate: number,
-): (chunk: Float32Array, last: boolean) => Float32Array {
-  if (fromRate === toRate) return (chunk) => chunk;
-  const converter = resampler(checkInteger('sampleRate', fromRate, 1), toRate);
-  let held: Float32Array = new Float32Array();
-  let start = 0;
-  let next = 0;
-  return (chunk, last) => {
-    const [samples] = joinChunks([[held], [chunk]]);
-    const end = start + samples.length;
-    let until = converter.outputLength(end);
-    while (!last && until > next && converter.inputRange(until - 1, until)[1] > end) until--;
-    const output = until > next ? converter.apply({ start, samples }, next, until) : new Float32Array();
-    next = until;
-    const spent = clamp(converter.inputRange(next, next + 1)[0], start, end) - start;
-    held = samples.subarray(spent);
-    start += spent;
-    return output;
-  };
 }

@@ -20,8 +20,11 @@ export interface FeatureBlock {
   readonly speech?: Uint8Array;
 }
 
-/** Takes the analyses of an utterance in order. `last` marks the final one. */
-export type Shaper = (analysis: Analysis, last: boolean) => FeatureBlock;
+/** What logarithms are floored under, and measured from. */
+export type Scale = Pick<Survey, 'peak' | 'linearPeak' | 'level'>;
+
+/** Takes the analyses of an utterance in order. `last` marks the final one. `scale` stands in for a survey's. */
+export type Shaper = (analysis: Analysis, last: boolean, scale?: Scale) => FeatureBlock;
 
 /** Columns of the features. */
 export function dimensionsOf({ columns, settings }: FeaturePlan): number {
@@ -51,7 +54,7 @@ function filterRows(input: Frames, floor: number, shift: number, filters: Filter
 /** Floors and shifts the logarithms, takes cepstra and adds the energy: the steps that treat each frame alone. */
 function staticStep(
   { settings, columns, linear }: FeaturePlan,
-  survey?: Survey,
+  survey?: Scale,
 ): (analysis: Analysis) => FeatureBlock {
   const scaleEnergy = energyScale(settings);
   const level = scaleEnergy(survey?.level ?? 0);
@@ -93,8 +96,8 @@ export function createShaper(plan: FeaturePlan, survey?: Survey): Shaper {
   const steps = contextSteps(plan);
   let waiting: Frames | undefined;
   let done = 0;
-  return (analysis, last) => {
-    const shaped = shapeStatic(analysis);
+  return (analysis, last, scale) => {
+    const shaped = (scale ? staticStep(plan, scale) : shapeStatic)(analysis);
     const features = steps.reduce((block, step) => step(block, last), shaped.features);
     // Steps with context hold frames back, and the linear spectrum waits with them.
     const linear = shaped.linear && joinFrames([waiting ?? rowRange(shaped.linear, 0, 0), shaped.linear]);

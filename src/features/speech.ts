@@ -1,6 +1,6 @@
 import type { Frames } from '../core/arrays/matrix.js';
 import { countSet } from './frame-blocks.js';
-import { levelsOf, powerRatio } from './level.js';
+import { levelsOf, powerRatio, type Levels } from './level.js';
 import type { FeatureSettings } from './settings/settings.js';
 import { SHAPE_SECONDS, shapeOf, shapesOf, speechPowers, variationOf, type Shape } from './speech-shapes.js';
 
@@ -70,11 +70,17 @@ function padded(loud: Uint8Array, padding: number): Uint8Array {
 
 /**
  * 1 for each frame of speech, from the powers of the speech bands (frames × SPEECH_BANDS) and the hop in
- * seconds. Every test is a ratio, so the gain of the recording does not matter.
+ * seconds. Every test is a ratio, so the gain of the recording does not matter. `levels` are by default those of
+ * these frames.
  */
-export function findSpeech(bands: Frames, hop: number, settings: FeatureSettings): Uint8Array {
+export function findSpeech(
+  bands: Frames,
+  hop: number,
+  settings: FeatureSettings,
+  levels?: Levels,
+): Uint8Array {
   const powers = speechPowers(bands);
-  const { noise, level } = levelsOf(powers, settings.speechMargin);
+  const { noise, level } = levels ?? levelsOf(powers, settings.speechMargin);
   const margin = powerRatio(settings.speechMargin);
   const faintest = level / powerRatio(settings.speechRange);
   const threshold = Math.max(faintest, noise * margin);

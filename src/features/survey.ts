@@ -12,7 +12,7 @@ import { SPEECH_BANDS } from './speech-shapes.js';
 import { findSpeech } from './speech.js';
 
 /** Frames this many decibels above the noise set the level. */
-const LEVEL_MARGIN = 4;
+export const LEVEL_MARGIN = 4;
 
 /** What the features need to know of a whole utterance. */
 export interface Survey {
@@ -39,11 +39,11 @@ export function surveyedSettings(settings: FeatureSettings): (keyof FeatureSetti
 }
 
 /** Adds the bandwidth's bands to the long-term spectrum, and returns the detector's. */
-function splitProbes({ rows, cols, data }: Frames, longTerm: Float64Array): Frames {
+export function splitProbes({ rows, cols, data }: Frames, longTerm?: Float64Array): Frames {
   const bands = zeroFrames(rows, SPEECH_BANDS);
   for (let t = 0; t < rows; t++) {
     for (let i = 0; i < SPEECH_BANDS; i++) bands.data[t * SPEECH_BANDS + i] = data[t * cols + i];
-    for (let i = 0; i < BANDWIDTH_BANDS; i++) longTerm[i] += data[t * cols + SPEECH_BANDS + i];
+    for (let i = 0; longTerm && i < BANDWIDTH_BANDS; i++) longTerm[i] += data[t * cols + SPEECH_BANDS + i];
   }
   return bands;
 }
@@ -56,14 +56,17 @@ function checkedMask(mask: ArrayLike<number>, frames: number): Uint8Array {
   });
 }
 
+export function checkSpeechIsKnown({ speechOnly, detectSpeech }: FeatureSettings): void {
+  if (!speechOnly || detectSpeech) return;
+  refuseSettings(
+    'speechOnly is on, but nothing says which frames are speech.',
+    'Turn on detectSpeech, or supply a mask.',
+  );
+}
+
 /** Keeps at most seven numbers for each frame, so hours of audio fit. A `mask` replaces the detector's. */
 export function createSurveyor({ settings, framing }: FeaturePlan, mask?: ArrayLike<number>): Surveyor {
-  if (settings.speechOnly && !settings.detectSpeech && !mask) {
-    refuseSettings(
-      'speechOnly is on, but nothing says which frames are speech.',
-      'Turn on detectSpeech, or supply a mask.',
-    );
-  }
+  if (!mask) checkSpeechIsKnown(settings);
   const energies: Frames[] = [];
   const speechBands: Frames[] = [];
   const longTerm = new Float64Array(BANDWIDTH_BANDS);

@@ -8,7 +8,7 @@ import { startsTag } from './tags.js';
 /** What ffmpeg, sox, arecord, GStreamer and LAME write for a size that they do not know. */
 const UNKNOWN_SIZES = [0xffffffff, 0x7ffff000, 0x80000000, 0x7fff0000, 0x7fffffff];
 /** Other programs write any very large size, or a large round one less the size of their header. */
-const LEAST_GUESS = 1e9;
+export const LEAST_GUESS = 1e9;
 const LEAST_ROUND_GUESS = 1e6;
 /** Others write the size of an hour, say. Few downloads stop so early that a size is this many times the audio. */
 const LEAST_EXCESS = 100;

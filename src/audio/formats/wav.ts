@@ -42,15 +42,46 @@ function sampleType(codec: number, bytes: number): SampleType | undefined {
   return codec === CODEC.alaw ? 'alaw' : codec === CODEC.mulaw ? 'mulaw' : undefined;
 }
 
-export function openWav(source: AudioSource): Decoder | Promise<Decoder> {
+export interface WavHeader extends WavChunks {
+  readonly littleEndian: boolean;
+  readonly codec: number;
+  readonly sampleRate: number;
+  readonly channelCount: number;
+  readonly blockBytes: number;
+  readonly bits: number;
+}
+
+export function wavHeader(source: ByteSource): WavHeader {
   const littleEndian = tagAt(source.read(0, 4), 0) !== 'RIFX';
-  const { format, data, statedLength, wideSize } = findChunks(source, littleEndian);
+  const chunks = findChunks(source, littleEndian);
+  const { format } = chunks;
   const word = (at: number): number => format.getUint16(at, littleEndian);
   // The codec leads the GUID. Big-endian writers differ on whether that field has 16 or 32 bits.
   const codec = word(0) === CODEC.extensible && format.byteLength >= 28 ? word(24) || word(26) : word(0);
   const [channelCount, blockBytes, bits] = [word(2), word(12), word(14)];
   const sampleRate = format.getUint32(4, littleEndian);
   checkLayout(source, sampleRate, channelCount);
+  return { ...chunks, littleEndian, codec, sampleRate, channelCount, blockBytes, bits };
+}
+
+/** Undefined if the audio is compressed. */
+export function wavSampleType(
+  source: ByteSource,
+  { codec, channelCount, blockBytes, bits }: WavHeader,
+): SampleType | undefined {
+  if (![CODEC.pcm, CODEC.float, CODEC.alaw, CODEC.mulaw].includes(codec)) return undefined;
+  // Samples are left-justified in their container, so its width is what counts.
+  const container = blockBytes / channelCount;
+  const type = bits > 0 && bits <= 8 * container ? sampleType(codec, container) : undefined;
+  if (type) return type;
+  const shape = `${bits} bits, ${channelCount} channels and ${blockBytes} bytes a frame`;
+  throw damaged(source, `The WAV header gives ${shape}, which do not fit together.`);
+}
+
+export function openWav(source: AudioSource): Decoder | Promise<Decoder> {
+  const header = wavHeader(source);
+  const { format, data, statedLength, wideSize, littleEndian } = header;
+  const { codec, sampleRate, channelCount, blockBytes, bits } = header;
   const { offset } = data;
   const stated = data.size === 0xffffffff ? (wideSize ?? data.size) : data.size;
   const { size, doubt } = dataSize(source, {
@@ -65,16 +96,10 @@ export function openWav(source: AudioSource): Decoder | Promise<Decoder> {
     const kind = codec === CODEC.imaAdpcm ? 'ima' : 'microsoft';
     return adpcmDecoder(source, { ...layout, kind, size, blockBytes, statedLength, format });
   }
-  if (![CODEC.pcm, CODEC.float, CODEC.alaw, CODEC.mulaw].includes(codec)) {
+  const type = wavSampleType(source, header);
+  if (!type) {
     if (!source.salvage) source.read(offset + size, 0);
     return openWithFfmpeg(source, { format: 'ffmpeg', isStreamed: size !== stated, doubt });
-  }
-  // Samples are left-justified in their container, so its width is what counts.
-  const container = blockBytes / channelCount;
-  const type = bits > 0 && bits <= 8 * container ? sampleType(codec, container) : undefined;
-  if (!type) {
-    const shape = `${bits} bits, ${channelCount} channels and ${blockBytes} bytes a frame`;
-    throw damaged(source, `The WAV header gives ${shape}, which do not fit together.`);
   }
   const length = Math.floor(size / (SAMPLE_BYTES[type] * channelCount));
   return pcmDecoder(source, { ...layout, format: 'wav', type, littleEndian, length });

@@ -6,7 +6,7 @@ import { checkChoice, checkInteger } from '../../core/options.js';
 
 /** Raw samples with no header, by ffmpeg's names for them. */
 export const PCM_FORMATS = ['s16le', 'f32le', 'mulaw', 'alaw'] as const;
-const SAMPLE_TYPES: Readonly<Record<(typeof PCM_FORMATS)[number], SampleType>> = {
+export const SAMPLE_TYPES: Readonly<Record<(typeof PCM_FORMATS)[number], SampleType>> = {
   s16le: 'i16',
   f32le: 'f32',
   mulaw: 'mulaw',

@@ -28,9 +28,9 @@ export interface Sound {
 /** Audio up to this long is held and encoded whole. */
 export const WHOLE_SECONDS = 60;
 /** So much of a recording settles how its channels are related. */
-const COMPARED_SECONDS = 300;
+export const COMPARED_SECONDS = 300;
 
-function channelFor(relation: ChannelRelation, where: string): [number | 'mix', Caution[]] {
+export function channelFor(relation: ChannelRelation, where: string): [number | 'mix', Caution[]] {
   if (relation === 'same') return ['mix', []];
   if (relation === 'cancel')
     return [
@@ -46,6 +46,12 @@ function channelFor(relation: ChannelRelation, where: string): [number | 'mix', 
   return ['mix', [{ code: 'several-voices', message }]];
 }
 
+export function checkChannel(channel: number | 'mix', channelCount: number, where?: string): void {
+  if (channel === 'mix' || checkInteger('channel', channel) < channelCount) return;
+  const problem = `Channel ${channel} was asked for, but the audio has ${counted(channelCount, 'channel')}.`;
+  throw new SonorantError('bad-option', { where, problem, remedy: 'Count channels from 0.' });
+}
+
 export function soundOf(
   audio: Audio,
   sampleRate: number,
@@ -57,10 +63,7 @@ export function soundOf(
   comparer.add(channels.map((one) => one.subarray(0, COMPARED_SECONDS * audio.sampleRate)));
   const [found, cautions] = channelFor(comparer.relation(), where);
   const channel = options.channel ?? found;
-  if (channel !== 'mix' && checkInteger('channel', channel) >= channels.length) {
-    const problem = `Channel ${channel} was asked for, but the audio has ${counted(channels.length, 'channel')}.`;
-    throw new SonorantError('bad-option', { where, problem, remedy: 'Count channels from 0.' });
-  }
+  checkChannel(channel, channels.length, where);
   const samples = resampleSamples(
     channel === 'mix' ? mixChannels(channels) : channels[channel],
     audio.sampleRate,
