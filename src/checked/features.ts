@@ -10,7 +10,7 @@ export * from '../entries/features.js';
 
 /** @internal */ export const computeFeatures = /* @__PURE__ */ checked('computeFeatures', entry.computeFeatures, { parameters: { audio: shapes.Audio, settings: shapes.FeatureSettings, options: ['undefined', shapes.ComputeFeaturesOptions] } });
 
-/** @internal */ export const createFeatureStream = /* @__PURE__ */ checked('createFeatureStream', entry.createFeatureStream, { parameters: { settings: shapes.FeatureSettings, sampleRate: 'number' } });
+/** @internal */ export const createFeatureStream = /* @__PURE__ */ checked('createFeatureStream', entry.createFeatureStream, { parameters: { settings: shapes.FeatureSettings, sampleRate: 'number', options: ['undefined', shapes.FeatureStreamOptions] } });
 
 /** @internal */ export const estimateBandwidth = /* @__PURE__ */ checked('estimateBandwidth', entry.estimateBandwidth, { parameters: { audio: shapes.Audio } });
 

@@ -228,6 +228,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const ComputeFeaturesOptions: RecordShape = { name: 'ComputeFeaturesOptions', optional: { id: 'string', speech: { each: 'number' }, onEvent: 'function' } };
 
+/** @internal */ export const FeatureStreamOptions: RecordShape = { name: 'FeatureStreamOptions', optional: { lookahead: 'number' } };
+
 /** @internal */ export const AugmentedCopies: RecordShape = { name: 'AugmentedCopies', required: { copies: 'number', settings: [{ each: AugmentSettings }, AugmentSettings] }, optional: { seed: 'number' } };
 
 /** @internal */ export const ExtractFeaturesOptions: RecordShape = { name: 'ExtractFeaturesOptions', optional: { settings: ['string', FeatureSettings], dtype: 'string', skipBad: 'boolean', speechMasks: Store, augment: AugmentedCopies, executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
@@ -382,6 +384,8 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const SuppliedEmbedding: RecordShape = { name: 'SuppliedEmbedding', required: { embedding: { each: 'number' } } };
 
+/** @internal */ export const LiveListenOptions: RecordShape = { name: 'LiveListenOptions', required: { sampleRate: 'number' }, optional: { format: 'string', channelCount: 'number', follow: 'boolean', decideWithin: 'number', top: 'number', signal: 'object', falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'], others: { each: Speaker } } };
+
 /** @internal */ export const EmbedOptions: RecordShape = { name: 'EmbedOptions', optional: { speechOnly: 'boolean', maxSeconds: 'number', signal: 'object', salvage: 'boolean', channel: ['number', 'string'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
 
 /** @internal */ export const DiarizeRecordingOptions: RecordShape = { name: 'DiarizeRecordingOptions', optional: { count: 'number', minCount: 'number', maxCount: 'number', speakers: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', others: { each: Speaker }, maxSeconds: 'number', signal: 'object', salvage: 'boolean', channel: ['number', 'string'], onEvent: 'function', detector: ['ArrayBuffer', 'string', 'typed array'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []]] };
@@ -416,13 +420,15 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Recogniser_2: RecordShape = { name: 'Recogniser', from: 'loadRecogniser', required: { id: 'string', description: 'string', sampleRate: 'number', bandwidth: 'number', training: 'object', streams: { each: 'object' }, calibrations: { each: 'object' }, impostors: 'object' } };
 
-/** @internal */ export const OpenRecogniser: RecordShape = { name: 'OpenRecogniser', from: 'openRecogniser', required: { model: Recogniser_2, enroll: 'function', verify: 'function', identify: 'function', compare: 'function', embed: 'function', diarize: 'function', close: 'function' } };
+/** @internal */ export const OpenRecogniser: RecordShape = { name: 'OpenRecogniser', from: 'openRecogniser', required: { model: Recogniser_2, enroll: 'function', verify: 'function', identify: 'function', listen: 'function', compare: 'function', embed: 'function', diarize: 'function', close: 'function' } };
 
 /** @internal */ export const OpenGalleryOptions: RecordShape = { name: 'OpenGalleryOptions', optional: { readOnly: 'boolean', signal: 'object' } };
 
 /** @internal */ export const GalleryEnrollOptions: RecordShape = { name: 'GalleryEnrollOptions', optional: { replace: 'boolean', maxSeconds: 'number', signal: 'object', salvage: 'boolean', channel: ['number', 'string'] }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']]] };
 
 /** @internal */ export const GalleryIdentifyOptions: RecordShape = { name: 'GalleryIdentifyOptions', optional: { top: 'number', others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'], maxSeconds: 'number', signal: 'object', salvage: 'boolean' }, results: [[['source', 'kind', 'root', 'table'], ['origin', 'commandFolder', 'timeAxis', 'npyRate', 'maxOverrun', 'channel', 'salvage']], [['id', 'where', 'path'], ['start', 'end', 'channel', 'command', 'embeddedRow', 'timeAxis', 'npyRate', 'maxOverrun', 'salvage']], [['threshold', 'missRate', 'falseAcceptRate'], []]] };
+
+/** @internal */ export const GalleryListenOptions: RecordShape = { name: 'GalleryListenOptions', required: { sampleRate: 'number' }, optional: { speaker: 'string', format: 'string', channelCount: 'number', follow: 'boolean', decideWithin: 'number', top: 'number', signal: 'object', falseAcceptRate: 'number', threshold: 'number', channel: ['number', 'string'], others: { each: Speaker } } };
 
 /** @internal */ export const GalleryCallOptions: RecordShape = { name: 'GalleryCallOptions', optional: { signal: 'object' } };
 

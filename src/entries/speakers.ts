@@ -13,6 +13,15 @@ export type {
   WebWorker,
 } from '../speakers/recogniser/options.js';
 export type { DiarizeRecordingOptions } from '../speakers/workers/diarize-task.js';
+export type { LiveListenOptions } from '../speakers/workers/listen.js';
+export type {
+  LiveDecisionEvent,
+  LiveEvent,
+  LiveOptions,
+  LiveScoresEvent,
+  LiveSpeechEvent,
+  LiveStream,
+} from '../speakers/live/live-types.js';
 export { serveRecogniser, type ServeRecogniserOptions } from '../speakers/workers/serve-recogniser.js';
 export type { EncoderSource, ModelSource } from '../speakers/recogniser/resolve-model.js';
 export type { ReadingOptions, RecordingInput, SuppliedEmbedding } from '../speakers/recogniser/listener.js';

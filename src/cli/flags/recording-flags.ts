@@ -57,16 +57,18 @@ export function checkOneInput(paths: readonly string[]): void {
   });
 }
 
-/** `-` is standard input. */
-export async function recordingAt(
-  path: string,
-  { raw, rawRate, rawChannels }: RecordingFlags,
-): Promise<RecordingInput> {
+export function checkRawFlags({ raw, rawRate, rawChannels }: RecordingFlags): void {
   if ((raw === undefined) !== (rawRate === undefined) || (rawChannels !== undefined && raw === undefined))
     throw new SonorantError('bad-option', {
       problem: 'Bare samples need both a format and a rate.',
       remedy: 'Give --raw and --raw-rate.',
     });
+}
+
+/** `-` is standard input. */
+export async function recordingAt(path: string, flags: RecordingFlags): Promise<RecordingInput> {
+  const { raw, rawRate, rawChannels } = flags;
+  checkRawFlags(flags);
   if (path !== '-' && raw === undefined) return path;
   const name = recordingName(path);
   const samples = path === '-' ? await buffer(boundedInput()) : readAll(files().open(path));

@@ -5,7 +5,12 @@ export { loadStarterRecogniser } from '../starter-model.js';
 export { openRecogniser } from '../open-recogniser.js';
 export { diarize } from '../diarize.js';
 export { openGallery } from '../gallery/open-gallery.js';
-export type { Gallery, GalleryEnrollOptions, GalleryIdentifyOptions } from '../gallery/open-gallery.js';
+export type {
+  Gallery,
+  GalleryEnrollOptions,
+  GalleryIdentifyOptions,
+  GalleryListenOptions,
+} from '../gallery/open-gallery.js';
 export type {
   Enrolment,
   GalleryCallOptions,

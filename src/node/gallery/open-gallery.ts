@@ -1,10 +1,13 @@
 // A gallery and a recogniser together: enrolment and decisions from recordings.
+import { createLiveStream } from '../../speakers/live/live-stream.js';
+import type { LiveScorer, LiveStream } from '../../speakers/live/live-types.js';
 import type { Identification, DecisionOptions, Verification } from '../../speakers/recogniser/decide.js';
 import { checkEnrolment } from '../../speakers/recogniser/enroll.js';
 import { ENROLMENT_FORMS, hear } from '../../speakers/recogniser/hear.js';
 import type { Heard } from '../../speakers/recogniser/heard.js';
 import type { RecordingInput } from '../../speakers/recogniser/listener.js';
 import type { ListeningOptions } from '../../speakers/recogniser/options.js';
+import { liveEncoder, type LiveListenOptions } from '../../speakers/workers/listen.js';
 import type { OpenRecogniser } from '../../speakers/workers/open-recogniser.js';
 import { checkSearch } from './gallery-store.js';
 import type { Enrolment, GalleryRecords, OpenGalleryOptions } from './gallery.js';
@@ -18,6 +21,11 @@ export interface GalleryEnrollOptions extends ListeningOptions {
 export interface GalleryIdentifyOptions extends DecisionOptions, ListeningOptions {
   /** The length of the ranking. 5 by default. */
   readonly top?: number;
+}
+
+export interface GalleryListenOptions extends LiveListenOptions {
+  /** Who the audio claims to be. Nobody else can then be named. */
+  readonly speaker?: string;
 }
 
 /** A speakers file, held open. Everyone in it stands for strangers, so `others` is only for background speech. */
@@ -36,6 +44,8 @@ export interface Gallery extends GalleryRecords {
   ): Promise<Verification>;
   /** Who is in a recording, if anyone enrolled. The false-accept rate is that of naming anyone for a stranger. */
   identify(recording: RecordingInput, options?: GalleryIdentifyOptions): Promise<Identification>;
+  /** The same for audio that is still arriving. Each look meets the gallery as it is then. */
+  listen(options: GalleryListenOptions): Promise<LiveStream>;
 }
 
 /** Bad arguments are refused before any audio is encoded. */
@@ -71,6 +81,15 @@ export function withRecordings(opened: HeardGallery, recogniser: OpenRecogniser)
       opened.during(async (gallery) =>
         gallery.identifyHeard(await hearTest(gallery, input, given), { ...given, speaker: undefined }),
       ),
+    async listen(given) {
+      const options = { ...given };
+      const { speaker, others, top, signal } = options;
+      checkSearch(model, options);
+      const encoder = liveEncoder(recogniser, await opened.testForms(speaker, options), options);
+      const decide: LiveScorer<Heard>['decide'] = (heard, demand) =>
+        opened.identifyHeard(heard, { ...demand, speaker, others, top, signal });
+      return createLiveStream({ ...encoder, decide }, options);
+    },
   };
 }
 

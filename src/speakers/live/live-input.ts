@@ -1,11 +1,12 @@
 // From chunks as they come to mono blocks of one length. All that follows sees only those, so no chunk size can matter.
-import { checkAudio, firstNonFinite, mixChannels, MOST_CHANNELS } from '../../audio/audio.js';
+import { HIGHEST_SAMPLE_RATE, mixChannels, MOST_CHANNELS } from '../../audio/audio.js';
 import { channelComparer } from '../../audio/channels/compare-channels.js';
 import { viewOf } from '../../audio/decoder.js';
 import { decodeChannel, SAMPLE_BYTES } from '../../audio/formats/pcm.js';
 import { SonorantError } from '../../core/errors.js';
 import { checkChoice, checkInteger } from '../../core/options.js';
 import { formatCount } from '../../core/text/text.js';
+import { firstNonFinite } from '../../numeric/samples.js';
 import type { Caution } from '../cautions.js';
 import { PCM_FORMATS, SAMPLE_TYPES } from '../encoders/recording.js';
 import { channelFor, checkChannel, COMPARED_SECONDS } from '../encoders/sound.js';
@@ -49,10 +50,7 @@ function formatOf(chunk: unknown, expected?: Format): Format {
 
 export function liveInput(options: LiveOptions): LiveInput {
   const { sampleRate, channelCount = 1 } = options;
-  checkAudio({
-    sampleRate: checkInteger('sampleRate', sampleRate, LEAST_SAMPLE_RATE),
-    channels: [new Float32Array()],
-  });
+  checkInteger('sampleRate', sampleRate, LEAST_SAMPLE_RATE, HIGHEST_SAMPLE_RATE);
   checkInteger('channelCount', channelCount, 1, MOST_CHANNELS);
   checkChannel(options.channel ?? 'mix', channelCount);
   const blockLength = Math.ceil(sampleRate / BLOCKS_A_SECOND);

@@ -1,6 +1,7 @@
 // The asynchronous interface to any model.
 import type { Diarization } from '../diarisation/diarize-sources.js';
 import type { Speaker } from '../gallery/speaker.js';
+import type { LiveStream } from '../live/live-types.js';
 import type { Recogniser } from '../recogniser-model.js';
 import type { DecisionOptions, Identification, Verification } from '../recogniser/decide.js';
 import type { EnrollOptions } from '../recogniser/enroll.js';
@@ -11,6 +12,7 @@ import { readingOf, sendable, type SentReading, type SentRecording } from '../re
 import { registerWorkers, type CallOptions, type RecogniserTask } from '../recogniser/task.js';
 import { diarizeTask, type DiarizeRecordingOptions } from './diarize-task.js';
 import { settingsOf } from './host.js';
+import { listenFor, type LiveListenOptions } from './listen.js';
 import {
   compareTask,
   embedTask,
@@ -43,6 +45,8 @@ export interface OpenRecogniser {
     recording: RecordingInput,
     options?: DecisionOptions & ListeningOptions,
   ): Promise<Identification>;
+  /** The same for audio that is still arriving: speech starts and ends, running scores and an early decision. */
+  listen(speakers: readonly Speaker[], options: LiveListenOptions): LiveStream;
   /** Whether two recordings are of one person. The first stands as the enrolment. */
   compare(
     first: RecordingInput,
@@ -104,6 +108,7 @@ export async function openWith(
       runOn(verifyTask, input, { ...decidingOf(given), speakers: [speaker] }, given),
     identify: (speakers, input, given = {}) =>
       runOn(identifyTask, input, { ...decidingOf(given), speakers }, given),
+    listen: (speakers, given) => listenFor(recogniser, speakers, { ...given }),
     compare(first, second, given = {}) {
       const make = async () => ({
         ...decidingOf(given),

@@ -27,8 +27,9 @@ import {
 import { galleryOf, speakersFlag, type SpeakerFlags } from '../../flags/speaker-flags.js';
 import { withWork } from '../../flags/work-flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
+import { addLiveFlags, runLive, type LiveFlags } from './live.js';
 
-interface Flags extends SpeakerFlags, DecisionFlags, RecordingFlags, JsonFlag {
+interface Flags extends SpeakerFlags, DecisionFlags, RecordingFlags, LiveFlags, JsonFlag {
   readonly top: number;
 }
 
@@ -60,6 +61,7 @@ function rowOf(outcome: Outcome): string[] {
 }
 
 async function run(paths: readonly string[], flags: Flags): Promise<void> {
+  if (flags.live) return void (await runLive(paths, flags));
   const { falseAcceptRate, threshold, channel, salvage } = flags;
   const outcomes: Outcome[] = [];
   checkOneInput(paths);
@@ -118,11 +120,13 @@ export function define(command: Command): void {
     .option('--top <n>', 'how many speakers to list', wholeNumber(1), 5)
     .addOption(jsonFlag())
     .action(run);
-  addExamples(addRecordingFlags(addEncoderFlags(command)), {
+  addExamples(addLiveFlags(addRecordingFlags(addEncoderFlags(command))), {
     'sonorant identify call.wav': 'Who of the enrolled speakers is this, if any?',
     'sonorant identify calls/*.wav --model neural --speakers team.safetensors':
       'A line for each of several recordings',
     'arecord -d 5 -r 16000 -f S16_LE -t raw | sonorant identify - --raw s16le --raw-rate 16000':
       'Five seconds from the microphone',
+    'arecord -r 16000 -f S16_LE | sonorant identify - --live --follow':
+      'Who is speaking now, for as long as it records',
   });
 }

@@ -21,8 +21,9 @@ import {
 import { galleryOf, speakersFlag, withGalleryErrors, type SpeakerFlags } from '../../flags/speaker-flags.js';
 import { withWork } from '../../flags/work-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
+import { addLiveFlags, runLive, type LiveFlags } from './live.js';
 
-interface Flags extends SpeakerFlags, DecisionFlags, RecordingFlags, JsonFlag {
+interface Flags extends SpeakerFlags, DecisionFlags, RecordingFlags, LiveFlags, JsonFlag {
   readonly speaker: string;
   readonly strict?: boolean;
 }
@@ -32,6 +33,11 @@ const EXIT_NOT_ACCEPTED = 2;
 async function run(path: string, flags: Flags): Promise<void> {
   const { falseAcceptRate, threshold, channel, salvage } = flags;
   const speaker = flags.speaker.normalize();
+  if (flags.live) {
+    const last = await runLive([path], { ...flags, speaker });
+    if (flags.strict && last?.decision !== 'accept') process.exitCode = EXIT_NOT_ACCEPTED;
+    return;
+  }
   const { model, result } = await withWork({ device: flags.device }, async (work) => {
     const model = await recogniserOf(flags, work);
     const gallery = await galleryOf(flags, model);
@@ -71,7 +77,7 @@ export function define(command: Command): void {
     .option('--strict', `exit with status ${EXIT_NOT_ACCEPTED} unless the recording is accepted`)
     .addOption(jsonFlag())
     .action(run);
-  addExamples(addRecordingFlags(addEncoderFlags(command)), {
+  addExamples(addLiveFlags(addRecordingFlags(addEncoderFlags(command))), {
     'sonorant verify call.wav --speaker anna': 'Is this Anna, by the starter model?',
     'sonorant verify call.wav --speaker anna --model neural --false-accept-rate 0.1% --json':
       'With the neural encoder, and stricter',
