@@ -3,8 +3,10 @@
 // Parameter tables have components padded to a multiple of TILE_ROWS, and dimensions to a multiple of 16.
 #define MIXTURE_KERNELS(X) X(gmm_statistics) X(nearest_centres)
 
-enum { MIXTURE_FRAMES = TILE_VECTORS * LANES, FLOAT_SUM_FRAMES = 1024 };
+// A GMM takes a group of frames at a time, so that its tables and sums leave the cache once for them all.
+enum { MIXTURE_FRAMES = TILE_VECTORS * LANES, GROUP_FRAMES = 64, FLOAT_SUM_FRAMES = 1024 };
 typedef vfloat FrameLanes[TILE_VECTORS];
+typedef vfloat GroupLanes[GROUP_FRAMES / LANES];
 
 // columns[d] = dimension d of each frame. A short block repeats its last frame.
 static void frames_to_lanes(FrameLanes *columns, const float *frames, ptrdiff_t count, ptrdiff_t dims) {
@@ -43,23 +45,75 @@ INLINE void tile_distances(FrameLanes *sum, const FrameLanes *columns, ptrdiff_t
   }
 }
 
-// Adds weight * (x - mean) to `first` and weight * (x - mean)^2 to `second`, over the frames in `chosen`.
-INLINE void add_moments(int vectors, uint64_t chosen, const float *weights, const float *frames, ptrdiff_t stride,
-                        const float *mean, float *first, float *second) {
-  vfloat centre[4], sum[4], squares[4];
+// joint[c] = the log of component c's weight times its density, and peak their largest, for `vectors` of frames.
+static void log_joints(GroupLanes *joint, vfloat *peak, int vectors, const FrameLanes *columns, ptrdiff_t padded,
+                       ptrdiff_t dims, ptrdiff_t stride, const float *constants, const float *scales, const float *shifts) {
+  for (int v = 0; v < vectors; v++) peak[v] = splat(-__builtin_inff());
+  for (ptrdiff_t c = 0; c < padded; c += TILE_ROWS) {
+    for (int at = 0; at < vectors; at += TILE_VECTORS) {
+      FrameLanes distance[TILE_ROWS];
+      tile_distances(distance, columns + at / TILE_VECTORS * dims, dims, stride, shifts + c * stride, 1, scales + c * stride);
+      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+        vfloat largest = peak[at + v];
+        UNROLL for (int i = 0; i < TILE_ROWS; i++)
+          largest = maximum(largest, joint[c + i][at + v] = constants[c + i] - distance[i][v]);
+        peak[at + v] = largest;
+      }
+    }
+  }
+}
+
+// Turns each joint into its ratio to the peak, or 0 if that is under `least`. The peak becomes the log-likelihood,
+// and `kept` what scales the ratios to sum to 1.
+static void joints_to_ratios(GroupLanes *joint, vfloat *peak, vfloat *kept, int vectors, ptrdiff_t components, float least) {
+  GroupLanes mass;
+  for (int v = 0; v < vectors; v++) mass[v] = kept[v] = splat(0);
+  for (ptrdiff_t c = 0; c < components; c++) {
+    for (int at = 0; at < vectors; at += TILE_VECTORS) {
+      UNROLL for (int i = 0; i < TILE_VECTORS; i++) {
+        const int v = at + i;
+        const vfloat ratio = exponential(maximum(joint[c][v] - peak[v], splat(-60)));
+        mass[v] += ratio;
+        kept[v] += joint[c][v] = blend(ratio > least, ratio, splat(0));
+      }
+    }
+  }
+  for (int v = 0; v < vectors; v++) peak[v] += logarithm(mass[v]), kept[v] = 1 / kept[v];
+}
+
+// Adds weight * (x - mean) to `first` and, at `order` 2, weight * (x - mean)^2 to `second`, over the frames in `chosen`.
+INLINE void add_lanes(int order, int vectors, uint64_t chosen, const float *weights, const float *frames,
+                      ptrdiff_t stride, const float *mean, float *first, float *second) {
+  vfloat centre[5], sum[5], squares[5];
   for (int v = 0; v < vectors; v++) centre[v] = load(mean + v * LANES), sum[v] = squares[v] = splat(0);
   for (; chosen; chosen &= chosen - 1) {
     const int t = __builtin_ctzll(chosen);
     for (int v = 0; v < vectors; v++) {
-      const vfloat gap = load(frames + t * stride + v * LANES) - centre[v], weighted = gap * weights[t];
-      sum[v] += weighted;
-      squares[v] += weighted * gap;
+      const vfloat gap = load(frames + t * stride + v * LANES) - centre[v];
+      sum[v] += gap * weights[t];
+      if (order > 1) squares[v] += gap * gap * weights[t];
     }
   }
   for (int v = 0; v < vectors; v++) {
     store(first + v * LANES, load(first + v * LANES) + sum[v]);
-    store(second + v * LANES, load(second + v * LANES) + squares[v]);
+    if (order > 1) store(second + v * LANES, load(second + v * LANES) + squares[v]);
   }
+}
+
+// The same over all dimensions, in as few passes as the registers allow.
+INLINE void add_moments(int order, uint64_t chosen, const float *weights, const float *frames, ptrdiff_t dims,
+                        ptrdiff_t stride, const float *mean, float *first, float *second) {
+#define ADD_LANES(vectors) \
+  add_lanes(order, vectors, chosen, weights, frames + d, stride, mean + d, first + d, second + d), d += vectors * LANES
+  for (ptrdiff_t d = 0; d < dims;) {
+    const ptrdiff_t left = (dims - d + LANES - 1) / LANES;
+    if (left % 5 == 0 && (order == 1 || REGISTERS == 32)) ADD_LANES(5);
+    else if (left >= 4) ADD_LANES(4);
+    else if (left == 3) ADD_LANES(3);
+    else if (left == 2) ADD_LANES(2);
+    else ADD_LANES(1);
+  }
+#undef ADD_LANES
 }
 
 static void flush_sums(double *restrict to, float *restrict from, ptrdiff_t rows, ptrdiff_t dims, ptrdiff_t stride) {
@@ -90,54 +144,42 @@ static double gmm_statistics(Call *call) {
   double *zeroth = INOUT(double, summed);
   double *first = INOUT(double, summed * dims);
   double *second = INOUT(double, (order > 1) * summed * dims);
-  FrameLanes *columns = SCRATCH(FrameLanes, dims), *joint = SCRATCH(FrameLanes, padded);
-  float *rows = SCRATCH(float, (double)MIXTURE_FRAMES * stride), *sums = SCRATCH(float, 2 * accumulate * table);
-  float *squares = sums + accumulate * padded * stride;
-  __builtin_memset(rows, 0, MIXTURE_FRAMES * stride * sizeof(float));
-  __builtin_memset(sums, 0, 2 * accumulate * padded * stride * sizeof(float));
+  FrameLanes *columns = SCRATCH(FrameLanes, (double)GROUP_FRAMES / MIXTURE_FRAMES * dims);
+  GroupLanes *joint = SCRATCH(GroupLanes, padded);
+  const ptrdiff_t tables = smaller(order, 2);
+  float *rows = SCRATCH(float, (double)GROUP_FRAMES * stride), *sums = SCRATCH(float, tables * table);
+  float *squares = sums + (order > 1) * padded * stride;
+  __builtin_memset(rows, 0, GROUP_FRAMES * stride * sizeof(float));
+  __builtin_memset(sums, 0, tables * padded * stride * sizeof(float));
 
   double total = 0;
-  for (ptrdiff_t start = 0; start < count; start += MIXTURE_FRAMES) {
-    const ptrdiff_t block = smaller(MIXTURE_FRAMES, count - start);
-    FrameLanes peak, mass, kept;
-    frames_to_lanes(columns, frames + start * dims, block, dims);
-    for (int v = 0; v < TILE_VECTORS; v++) peak[v] = splat(-__builtin_inff()), mass[v] = kept[v] = splat(0);
-    for (ptrdiff_t c = 0; c < padded; c += TILE_ROWS) {
-      FrameLanes distance[TILE_ROWS];
-      tile_distances(distance, columns, dims, stride, shifts + c * stride, 1, scales + c * stride);
-      UNROLL for (int i = 0; i < TILE_ROWS; i++) {
-        UNROLL for (int v = 0; v < TILE_VECTORS; v++)
-          peak[v] = maximum(peak[v], joint[c + i][v] = constants[c + i] - distance[i][v]);
-      }
-    }
-    for (ptrdiff_t c = 0; c < components; c++) {
-      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
-        const vfloat ratio = exponential(maximum(joint[c][v] - peak[v], splat(-60)));
-        mass[v] += ratio;
-        kept[v] += joint[c][v] = blend(ratio > least, ratio, splat(0));
-      }
-    }
-    for (int v = 0; v < TILE_VECTORS; v++) peak[v] += logarithm(mass[v]), kept[v] = 1 / kept[v];
+  for (ptrdiff_t start = 0; start < count; start += GROUP_FRAMES) {
+    const ptrdiff_t block = smaller(GROUP_FRAMES, count - start);
+    const int vectors = round_up(block, MIXTURE_FRAMES) / LANES;
+    GroupLanes peak, kept;
+    for (ptrdiff_t t = 0; t < block; t += MIXTURE_FRAMES)
+      frames_to_lanes(columns + t / MIXTURE_FRAMES * dims, frames + (start + t) * dims, smaller(MIXTURE_FRAMES, block - t), dims);
+    log_joints(joint, peak, vectors, columns, padded, dims, stride, constants, scales, shifts);
+    joints_to_ratios(joint, peak, kept, vectors, components, least);
     for (ptrdiff_t t = 0; t < block; t++) total += log_likelihoods[start + t] = ((float *)peak)[t];
     if (!accumulate) continue;
 
-    for (ptrdiff_t t = block; t < MIXTURE_FRAMES; t++) ((float *)kept)[t] = 0;
+    for (ptrdiff_t t = block; t < GROUP_FRAMES; t++) ((float *)kept)[t] = 0;
     gather_f32(rows, stride, frames + start * dims, dims, 1, block, dims);
     for (ptrdiff_t c = 0; c < components; c++) {
       uint64_t chosen = 0;
       vfloat occupancy = splat(0);
-      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+      UNROLL for (int v = 0; v < GROUP_FRAMES / LANES; v++) {
+        if (v >= vectors) continue;
         occupancy += joint[c][v] *= kept[v];
         chosen |= (uint64_t)lanes_above(joint[c][v], splat(0)) << v * LANES;
       }
       if (!chosen) continue;
       zeroth[c] += sum_lanes(occupancy);
       const float *weights = (float *)joint[c];
-      ptrdiff_t d = 0, at = c * stride;
-      for (; d + 3 * LANES < dims; d += 4 * LANES)
-        add_moments(4, chosen, weights, rows + d, stride, means + at + d, sums + at + d, squares + at + d);
-      for (; d < dims; d += LANES)
-        add_moments(1, chosen, weights, rows + d, stride, means + at + d, sums + at + d, squares + at + d);
+      const ptrdiff_t at = c * stride;
+      if (order > 1) add_moments(2, chosen, weights, rows, dims, stride, means + at, sums + at, squares + at);
+      else add_moments(1, chosen, weights, rows, dims, stride, means + at, sums + at, squares + at);
     }
     if (start + block < count && (start + block) % FLOAT_SUM_FRAMES) continue;
     flush_sums(first, sums, components, dims, stride);

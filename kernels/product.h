@@ -1,6 +1,4 @@
-// The matrix product, included once for each precision with REAL, VECTOR and NAME defined.
-#define WIDTH (VECTOR_BYTES / (int)sizeof(REAL))
-#define PANEL (TILE_VECTORS * WIDTH)
+// The matrix product, included once for each precision by linear.c.
 
 // c = alpha * a b (+ c, if beta) on one tile `vectors` wide, where a[i, p] is a[i * a_row + p * a_step].
 INLINE void NAME(tile)(int vectors, ptrdiff_t depth, const REAL *a, ptrdiff_t a_row, ptrdiff_t a_step, const REAL *b,
@@ -53,24 +51,39 @@ INLINE void NAME(pack)(REAL *block, const REAL *b, ptrdiff_t b_step, ptrdiff_t b
   }
 }
 
-// Up to TILE_ROWS rows of c, from a strip of a and the packed block. Edges go through a tile of their own.
+INLINE void NAME(add_to_doubles)(double *restrict to, ptrdiff_t to_row, const REAL *restrict tile, ptrdiff_t rows,
+                                 ptrdiff_t cols) {
+  for (ptrdiff_t i = 0; i < rows; i++, to += to_row, tile += PANEL) {
+    for (ptrdiff_t j = 0; j < cols; j++) to[j] += tile[j];
+  }
+}
+
+// Up to TILE_ROWS rows of c, from a strip of a and the packed block. Edges go through a tile of their own, and
+// so does all that is added to `sums` in place of c.
 INLINE void NAME(strip)(ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t depth, const REAL *a, ptrdiff_t a_row,
-                        ptrdiff_t a_step, const REAL *block, REAL alpha, REAL beta, REAL *c, ptrdiff_t c_row) {
+                        ptrdiff_t a_step, const REAL *block, REAL alpha, REAL beta, REAL *c, double *sums,
+                        ptrdiff_t c_row) {
   REAL edge[TILE_ROWS * PANEL] = {0};
   for (ptrdiff_t j = 0; j < cols; j += PANEL) {
     const ptrdiff_t width = smaller(PANEL, cols - j);
-    const int whole = rows == TILE_ROWS && width == PANEL;
+    const int whole = !sums && rows == TILE_ROWS && width == PANEL;
     const REAL *panel = block + j * depth;
+    for (ptrdiff_t i = 0; sums && i < rows; i++) {
+      for (ptrdiff_t at = 0; at < width; at += 8) __builtin_prefetch(sums + i * c_row + j + at, 1);
+    }
     if (!whole && beta) NAME(gather)(edge, PANEL, c + j, c_row, 1, rows, width);
     if (width > PANEL / 2)
       NAME(tile)(TILE_VECTORS, depth, a, a_row, a_step, panel, PANEL, alpha, beta, whole ? c + j : edge, whole ? c_row : PANEL);
     else if (width > WIDTH) NAME(tile)(2, depth, a, a_row, a_step, panel, PANEL, alpha, beta, edge, PANEL);
     else NAME(tile)(1, depth, a, a_row, a_step, panel, PANEL, alpha, beta, edge, PANEL);
-    if (!whole) NAME(gather)(c + j, c_row, edge, PANEL, 1, rows, width);
+    if (sums && width == PANEL) NAME(add_to_doubles)(sums + j, c_row, edge, rows, PANEL);
+    else if (sums) NAME(add_to_doubles)(sums + j, c_row, edge, rows, width);
+    else if (!whole) NAME(gather)(c + j, c_row, edge, PANEL, 1, rows, width);
   }
 }
 
-// c (m x n) = alpha * a (m x k) b (k x n), plus c if `add`. Strides stand for transposes.
+// c (m x n) = alpha * a (m x k) b (k x n), plus c if `add`. Strides stand for transposes. With `add` 2, c is
+// float64 whatever a and b are, and no sum in their precision has more than DEPTH terms.
 // A block of b is packed to stay in L2, and a band of a, in the order that it is stored, to pass through L1.
 static double NAME(product)(Call *call) {
   enum { DEPTH = 256, BLOCK = 2048 / sizeof(REAL), BAND = 8 * TILE_ROWS, BAND_STEP = BAND + 8, BAND_ROW = DEPTH + 16 };
@@ -86,34 +99,31 @@ static double NAME(product)(Call *call) {
   require(call, m && n && k);
   const REAL *a = INPUT(REAL, span(m, 1, a_row) + (k - 1.) * a_step);
   const REAL *b = INPUT(REAL, span(k, 1, b_step) + (n - 1.) * b_col);
-  REAL *c = add ? INOUT(REAL, (double)m * n) : OUTPUT(REAL, (double)m * n);
+  double *sums = add > 1 ? INOUT(double, (double)m * n) : 0;
+  REAL *c = sums ? 0 : add ? INOUT(REAL, (double)m * n) : OUTPUT(REAL, (double)m * n);
   REAL *block = SCRATCH(REAL, DEPTH * BLOCK), *band = SCRATCH(REAL, DEPTH * BAND_STEP);
 
   for (ptrdiff_t p = 0; p < k; p += DEPTH) {
     const ptrdiff_t depth = smaller(DEPTH, k - p);
-    const REAL beta = add || p;
+    const REAL beta = !sums && (add || p);
     for (ptrdiff_t j = 0; j < n; j += BLOCK) {
       const ptrdiff_t cols = smaller(BLOCK, n - j);
       NAME(pack)(block, b + p * b_step + j * b_col, b_step, b_col, depth, cols);
       for (ptrdiff_t i = 0; i < m; i += TILE_ROWS) {
         const ptrdiff_t rows = smaller(TILE_ROWS, m - i);
         const REAL *from = a + i * a_row + p * a_step;
+        REAL *to = sums ? 0 : c + i * n + j;
+        double *to_sums = sums ? sums + i * n + j : 0;
         // Rows past the last hold whatever was there: they reach only the unused rows of an edge tile.
         if (a_step == 1) {
           NAME(gather)(band, BAND_ROW, from, a_row, 1, rows, depth);
-          NAME(strip)(rows, cols, depth, band, BAND_ROW, 1, block, alpha, beta, c + i * n + j, n);
+          NAME(strip)(rows, cols, depth, band, BAND_ROW, 1, block, alpha, beta, to, to_sums, n);
           continue;
         }
         if (i % BAND == 0) NAME(gather)(band, BAND_STEP, from, a_step, a_row, depth, smaller(BAND, m - i));
-        NAME(strip)(rows, cols, depth, band + i % BAND, 1, BAND_STEP, block, alpha, beta, c + i * n + j, n);
+        NAME(strip)(rows, cols, depth, band + i % BAND, 1, BAND_STEP, block, alpha, beta, to, to_sums, n);
       }
     }
   }
   return 0;
 }
-
-#undef WIDTH
-#undef PANEL
-#undef REAL
-#undef VECTOR
-#undef NAME

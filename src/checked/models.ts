@@ -26,7 +26,7 @@ export * from '../entries/models.js';
 
 /** @internal */ export const enrollOffsets = /* @__PURE__ */ checked('enrollOffsets', entry.enrollOffsets, { parameters: { model: [shapes.Isv, shapes.Jfa, shapes.PreparedJfa], statistics: shapes.BaumWelchStatistics, options: ['undefined', shapes.EnrollOffsetsOptions] } });
 
-/** @internal */ export const extractIvectors = /* @__PURE__ */ checked('extractIvectors', entry.extractIvectors, { parameters: { model: [shapes.IvectorExtractor, shapes.PreparedIvectors], statistics: shapes.BaumWelchStatistics } });
+/** @internal */ export const extractIvectors = /* @__PURE__ */ checked('extractIvectors', entry.extractIvectors, { parameters: { model: [shapes.IvectorExtractor, shapes.PreparedIvectors], statistics: shapes.BaumWelchStatistics, options: ['undefined', shapes.ExactOption] } });
 
 /** @internal */ export const fitTransform = /* @__PURE__ */ checked('fitTransform', entry.fitTransform, { parameters: { source: [shapes.Matrix, shapes.Store, shapes.StoreSubset], options: shapes.TransformOptions }, async: true });
 
@@ -58,7 +58,7 @@ export * from '../entries/models.js';
 
 /** @internal */ export const subsetStore = /* @__PURE__ */ checked('subsetStore', entry.subsetStore, { parameters: { store: shapes.Store, subset: shapes.Corpus, options: ['undefined', shapes.SubsetOptions] } });
 
-/** @internal */ export const testVectors = /* @__PURE__ */ checked('testVectors', entry.testVectors, { parameters: { model: [shapes.Isv, shapes.Jfa, shapes.PreparedJfa], statistics: shapes.BaumWelchStatistics } });
+/** @internal */ export const testVectors = /* @__PURE__ */ checked('testVectors', entry.testVectors, { parameters: { model: [shapes.Isv, shapes.Jfa, shapes.PreparedJfa], statistics: shapes.BaumWelchStatistics, options: ['undefined', shapes.ExactOption] } });
 
 /** @internal */ export const trainEm = /* @__PURE__ */ checked('trainEm', entry.trainEm, { parameters: { steps: shapes.EmSteps, start: 'any', data: shapes.EmData, options: ['undefined', shapes.EmOptions] }, async: true });
 

@@ -256,7 +256,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const Ppca: RecordShape = { name: 'Ppca', required: { mean: 'typed array', loadings: Matrix, noiseVariance: 'number' } };
 
-/** @internal */ export const BuildEmbeddingsOptions: RecordShape = { name: 'BuildEmbeddingsOptions', required: { model: [Gmm, Isv, IvectorExtractor, Jfa, Ppca, VectorTransform] }, optional: { transform: VectorTransform, relevance: 'number', prune: 'number', dtype: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
+/** @internal */ export const BuildEmbeddingsOptions: RecordShape = { name: 'BuildEmbeddingsOptions', required: { model: [Gmm, Isv, IvectorExtractor, Jfa, Ppca, VectorTransform] }, optional: { transform: VectorTransform, relevance: 'number', prune: 'number', dtype: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', exact: 'boolean' } };
 
 /** @internal */ export const FullGmm_2: RecordShape = { name: 'FullGmm', required: { weights: 'typed array', means: Matrix, covariances: Matrix } };
 
@@ -278,17 +278,19 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const UbmIdentity: RecordShape = { name: 'UbmIdentity', required: { fingerprint: 'string', means: 'object' } };
 
-/** @internal */ export const LoadedSubspace: RecordShape = { name: 'LoadedSubspace', required: { loadings: 'object', weighted: 'object', grams: 'object' } };
+/** @internal */ export const LoadedSubspace: RecordShape = { name: 'LoadedSubspace', required: { loadings: 'object', weighted: 'object', grams: 'object', noise: 'object' } };
 
 /** @internal */ export const PreparedJfa: RecordShape = { name: 'PreparedJfa', required: { ubm: UbmIdentity, speaker: LoadedSubspace, channel: LoadedSubspace, diagonal: 'typed array', precisions: 'typed array' } };
 
 /** @internal */ export const BaumWelchStatistics: RecordShape = { name: 'BaumWelchStatistics', required: { zeroth: Matrix, first: Matrix, centred: 'boolean' } };
 
-/** @internal */ export const EnrollOffsetsOptions: RecordShape = { name: 'EnrollOffsetsOptions', optional: { speakers: { each: { each: 'number' } }, rounds: 'number' } };
+/** @internal */ export const EnrollOffsetsOptions: RecordShape = { name: 'EnrollOffsetsOptions', optional: { speakers: { each: { each: 'number' } }, rounds: 'number', exact: 'boolean' } };
 
-/** @internal */ export const Subspace: RecordShape = { name: 'Subspace', required: { weighted: 'object', grams: 'object' } };
+/** @internal */ export const Subspace: RecordShape = { name: 'Subspace', required: { weighted: 'object', grams: 'object', noise: 'object' } };
 
 /** @internal */ export const PreparedIvectors: RecordShape = { name: 'PreparedIvectors', required: { ubm: UbmIdentity, subspace: Subspace } };
+
+/** @internal */ export const ExactOption: RecordShape = { name: 'ExactOption', optional: { exact: 'boolean' } };
 
 /** @internal */ export const TransformOptions: RecordShape = { name: 'TransformOptions', required: { steps: { each: 'string' } }, optional: { speakers: ['string', { each: ['number', 'string'] }], dimensions: 'number', centre: 'boolean', shrinkage: ['number', 'string'], executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
@@ -312,11 +314,11 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const GmmOptions: RecordShape = { name: 'GmmOptions', optional: { components: 'number', start: { required: { means: Matrix, weights: 'typed array', variances: Matrix } }, initialise: 'string', seed: 'number', update: { each: 'string' }, varianceFloor: 'number', minFrames: 'number', prune: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
-/** @internal */ export const IsvOptions: RecordShape = { name: 'IsvOptions', required: { ubm: Gmm }, optional: { rank: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
+/** @internal */ export const IsvOptions: RecordShape = { name: 'IsvOptions', required: { ubm: Gmm }, optional: { rank: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', exact: 'boolean' } };
 
-/** @internal */ export const IvectorOptions: RecordShape = { name: 'IvectorOptions', required: { ubm: [FullGmm_2, Gmm] }, optional: { rank: 'number', start: { required: { loadings: Matrix } }, minimumDivergence: 'boolean', updateVariances: 'boolean', varianceFloor: 'number', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
+/** @internal */ export const IvectorOptions: RecordShape = { name: 'IvectorOptions', required: { ubm: [FullGmm_2, Gmm] }, optional: { rank: 'number', start: { required: { loadings: Matrix } }, minimumDivergence: 'boolean', updateVariances: 'boolean', varianceFloor: 'number', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', exact: 'boolean' } };
 
-/** @internal */ export const JfaOptions: RecordShape = { name: 'JfaOptions', required: { ubm: Gmm }, optional: { speakerRank: 'number', channelRank: 'number', minimumDivergence: 'boolean', diagonalFloor: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
+/** @internal */ export const JfaOptions: RecordShape = { name: 'JfaOptions', required: { ubm: Gmm }, optional: { speakerRank: 'number', channelRank: 'number', minimumDivergence: 'boolean', diagonalFloor: 'number', speakers: ['string', { each: ['number', 'string'] }], relevance: 'number', start: 'object', iterations: 'number', seed: 'number', taskMemory: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string', exact: 'boolean' } };
 
 /** @internal */ export const KMeansOptions: RecordShape = { name: 'KMeansOptions', optional: { components: 'number', start: { required: { centres: Matrix } }, seed: 'number', iterations: 'number', tolerance: 'number', checkpoints: 'string', stage: 'string', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 

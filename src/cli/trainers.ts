@@ -28,7 +28,7 @@ import type { Ubm } from '../models/statistics/ubm.js';
 import { checkSameFeatures } from '../extraction/vectors/model-data.js';
 import type { Store } from '../store/store.js';
 import { realNumber, seedFlag, wholeNumber } from './flags/flags.js';
-import { loadTransform, pruneFlag } from './flags/model-flags.js';
+import { exactFlag, loadTransform, pruneFlag } from './flags/model-flags.js';
 import { deviceFlag } from './flags/work-flags.js';
 
 /** Flags that name files. Every other flag is the library's option of the same name, and passes straight through. */
@@ -85,6 +85,7 @@ const factors = (): Option[] => [
   start(),
   seedFlag(),
   real('--task-memory', "bytes for a large model's tasks (default: 3e8)"),
+  exactFlag(),
 ];
 const relevance = (): Option => real('--relevance', 'sets D to sqrt(variance / relevance) (default: 4)');
 const speakerColumn = (): Option =>
@@ -140,7 +141,7 @@ export const TRAINERS: Readonly<Record<string, Trainer>> = {
       update('all'),
       floor(),
       real('--min-frames', 'replace a component with fewer frames (default: 2)'),
-      pruneFlag(),
+      pruneFlag('0.001, or 0 under 32 components'),
       deviceFlag(),
     ],
     example: 'features --components 64',

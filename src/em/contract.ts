@@ -1,17 +1,21 @@
+import type { FloatArray } from '../core/arrays/matrix.js';
 import type { Address } from '../core/work/executor.js';
 import type { WorkOptions } from '../core/work/work.js';
 
 /** Sufficient statistics: named sums, so that merging two is addition. */
 export type EmStatistics = Readonly<Record<string, Float64Array>>;
 
+/** What a block leaves for `wide.accumulate`: named arrays, such as a row for each utterance. */
+export type EmPosteriors = Readonly<Record<string, FloatArray>>;
+
 /** What one block of data adds to an iteration, besides its statistics. */
-export interface EmContribution {
+export interface EmContribution<Posteriors extends EmPosteriors = EmStatistics> {
   /** The block's part of the objective, such as its log-likelihood. Higher is better. */
   readonly objective: number;
   /** How many frames or items that covers. The history holds the objective divided by their total. */
   readonly count: number;
-  /** Named arrays for `wide.accumulate`, such as a row for each utterance. The driver copies them. */
-  readonly posteriors?: EmStatistics;
+  /** For `wide.accumulate`. The driver copies them. */
+  readonly posteriors?: Posteriors;
 }
 
 export interface EmUpdateContext {
@@ -29,16 +33,21 @@ export interface WidePart {
   readonly description: unknown;
   /** The start and end of the part's values in each large statistic. No two parts overlap. */
   readonly ranges: Readonly<Record<string, readonly [number, number]>>;
+  /**
+   * The posteriors that it needs, each as columns `start` up to `end` of rows that are `width` long. It gets just
+   * those, which on a queue is all that it has to read. By default it gets everything.
+   */
+  readonly slices?: Readonly<Record<string, readonly [start: number, end: number, width: number]>>;
 }
 
 /**
  * For `large` statistics that cannot exist once for each thread. `accumulate` then returns posteriors, in parallel
  * over the data, and these steps sum them, in parallel over parts of the model.
  */
-export interface WideSteps<Prepared> {
+export interface WideSteps<Prepared, Posteriors extends EmPosteriors = EmStatistics> {
   parts(prepared: Prepared): readonly WidePart[];
-  /** Adds the posteriors of many blocks, each name's end to end, to the part's `statistics`, in place. */
-  accumulate(description: unknown, posteriors: EmStatistics, statistics: EmStatistics): void;
+  /** Adds the posteriors of a block to the part's `statistics`, in place. Blocks come in order. */
+  accumulate(description: unknown, posteriors: Posteriors, statistics: EmStatistics): void;
   /** The most shards to have under way at once, so that memory does not follow the thread count. */
   readonly mostShards?: number;
 }
@@ -47,9 +56,19 @@ export interface WideSteps<Prepared> {
  * A model as the EM driver sees it. `Model` and `Prepared` are plain data. To run on threads or a queue, export
  * the steps and give their `module` and `name`; `zeros` and `accumulate` are called there, the rest here.
  */
-export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
+export interface EmSteps<
+  Model,
+  Prepared,
+  Block,
+  Posteriors extends EmPosteriors = EmStatistics,
+> extends Partial<Address> {
   /** Whatever `update` and `finish` depend on, as plain data, so that a checkpoint notices a change. */
   readonly settings?: unknown;
+  /**
+   * For steps that can trade digits for speed: which way they compute, as plain data. A checkpoint that was
+   * made another way is not resumed.
+   */
+  readonly arithmetic?: unknown;
   /** Says that the steps only approximate EM, so that a falling objective is no cause for a warning. */
   readonly approximate?: boolean;
   /** Derives what the E-step needs, once an iteration. */
@@ -61,7 +80,7 @@ export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
    */
   large?(prepared: Prepared): Readonly<Record<string, number>>;
   /** The E-step: adds one block to `statistics`, in place. The block is valid only during the call. */
-  accumulate(prepared: Prepared, block: Block, statistics: EmStatistics): EmContribution;
+  accumulate(prepared: Prepared, block: Block, statistics: EmStatistics): EmContribution<Posteriors>;
   /** In place of `accumulate`, for an E-step that waits, as on a GPU: adds all of a shard's blocks. */
   accumulateShard?(
     prepared: Prepared,
@@ -72,7 +91,7 @@ export interface EmSteps<Model, Prepared, Block> extends Partial<Address> {
   update(model: Model, statistics: EmStatistics, context: EmUpdateContext): Model | Promise<Model>;
   /** Runs once, after the last iteration. */
   finish?(model: Model): Model | Promise<Model>;
-  readonly wide?: WideSteps<Prepared>;
+  readonly wide?: WideSteps<Prepared, Posteriors>;
 }
 
 /** Turns a shard into blocks, wherever the task runs. Exported from `module` as `name`. */

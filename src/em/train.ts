@@ -4,10 +4,17 @@ import { checkInteger, checkNumber } from '../core/options.js';
 import { formatCount } from '../core/text/text.js';
 import { executorOf, note, reportProgress, warn, workOf } from '../core/work/work.js';
 import { openCheckpoint, type EmState } from './checkpoint.js';
-import type { EmData, EmIteration, EmOptions, EmResult, EmSteps } from './contract.js';
+import type {
+  EmData,
+  EmIteration,
+  EmOptions,
+  EmPosteriors,
+  EmResult,
+  EmStatistics,
+  EmSteps,
+} from './contract.js';
 import { expectation } from './expectation.js';
 import { createSpares } from './spares.js';
-import { createRound } from './wide.js';
 
 /** A fall smaller than this, relative to the objective, is float32 rounding. */
 const ROUNDING = 1e-6;
@@ -47,8 +54,8 @@ export function emOptionsOf(options: EmOptions, stage: string): EmOptions {
  * Expectation-maximisation from `start`, for any model: the one driver behind every `train…` function. It
  * passes the shards through the executor, and gives the same bits on any executor, interrupted or not.
  */
-export async function trainEm<Model, Prepared, Block>(
-  steps: EmSteps<Model, Prepared, Block>,
+export async function trainEm<Model, Prepared, Block, Posteriors extends EmPosteriors = EmStatistics>(
+  steps: EmSteps<Model, Prepared, Block, Posteriors>,
   start: Model,
   data: EmData<Block>,
   options: EmOptions = {},
@@ -63,7 +70,7 @@ export async function trainEm<Model, Prepared, Block>(
   }
   const shared =
     portable && data.shards.length > 1 ? { ...data, source: executorOf(work).share(data.source) } : data;
-  const checkpoint = openCheckpoint<Model>(options.checkpoints, () => ({
+  const checkpoint = openCheckpoint<Model>(options.checkpoints, steps.arithmetic, () => ({
     steps: [steps.name, steps.settings],
     start,
     data: data.fingerprint(),
@@ -75,8 +82,7 @@ export async function trainEm<Model, Prepared, Block>(
   if (resumed) note(work, `${stage}: resuming after iteration ${resumed.history.length}.`);
   let state: EmState<Model> = resumed ?? { model: start, history: [], converged: false, restructured: false };
 
-  const round = createRound();
-  const spares = { shards: createSpares(), total: createSpares() };
+  const spares = { shards: createSpares(), total: createSpares(), posteriors: [] };
   const total = iterations * data.shards.length;
   while (state.history.length < iterations && !state.converged) {
     throwIfCancelled(work.signal);
@@ -84,7 +90,6 @@ export async function trainEm<Model, Prepared, Block>(
     const iteration = history.length + 1;
     const sums = await expectation(steps, model, shared, {
       ...work,
-      round,
       spares,
       check: iteration === 1,
       resumeFrom: state.partial,

@@ -1,115 +1,128 @@
 // The second phase of the wide route: posteriors gather in a round, and each part of the model sums them.
+// A part adds one block at a time, in order, so the length of a round changes no bit of the result.
+import { files, platform } from '../core/platform.js';
 import { loadAddress } from '../core/work/address.js';
-import { defineTask, type Address, type Executor, type Task } from '../core/work/executor.js';
-import { sharedZeros } from '../core/work/shared-zeros.js';
-import { executorOf, runInOrder, type WorkOptions } from '../core/work/work.js';
-import type { EmStatistics, WidePart, WideSteps } from './contract.js';
+import { defineTask, yieldToEvents, type Address, type Executor, type Task } from '../core/work/executor.js';
+import { canShareMemory } from '../core/work/shared-zeros.js';
+import { runInOrder } from '../core/work/work.js';
+import { sum } from '../numeric/vectors.js';
+import type { EmPosteriors, EmStatistics, WidePart, WideSteps } from './contract.js';
+import { piecesFor, unpackBlocks, type PackedPosteriors, type PackingPlan } from './posteriors.js';
 
-/** Posteriors wait until they fill this much, then go into the wide statistics together. */
+/** In memory, no more posteriors wait than this. */
 const ROUND_BYTES = 128 << 20;
+/** On a queue the totals go out and back once a round, which should be a small share of the traffic. */
+const POSTERIORS_A_TOTAL = 32;
+const SHARE_OF_FREE_DISK = 1 / 4;
 
 interface PartInput {
   readonly steps: Address;
   readonly description: unknown;
-  readonly posteriors: EmStatistics;
+  readonly shards: readonly PackedPosteriors[];
   readonly statistics: EmStatistics;
 }
 
-// This task runs exactly once, in this process, so it can add directly to the totals.
+// On threads this runs exactly once, and adds directly to the totals. On a queue it has a copy of its part.
 export const accumulatePart: Task<PartInput, EmStatistics> = defineTask(
   import.meta.url,
   'accumulatePart',
-  async ({ steps, description, posteriors, statistics }) => {
-    const { wide } = await loadAddress<{ wide: WideSteps<unknown> }>(steps);
-    wide.accumulate(description, posteriors, statistics);
+  async ({ steps, description, shards, statistics }) => {
+    const { wide } = await loadAddress<{ wide: WideSteps<unknown, EmPosteriors> }>(steps);
+    for (const shard of shards) {
+      for (const posteriors of unpackBlocks(shard)) wide.accumulate(description, posteriors, statistics);
+      await yieldToEvents();
+    }
     return statistics;
   },
 );
 
-/** The same work with at most `most` tasks under way. */
-export function limitedTo(most: number | undefined, work: WorkOptions): WorkOptions {
-  const executor = executorOf(work);
-  if (most === undefined || most >= executor.concurrency) return work;
-  const limited: Executor = {
+/** The same executor with at most `most` tasks under way. */
+function limitedTo(most: number, executor: Executor): Executor {
+  if (most >= executor.concurrency) return executor;
+  return {
     concurrency: most,
     run: (task, input, signal) => executor.run(task, input, signal),
     share: (value) => executor.share(value),
     close: () => executor.close(),
   };
-  return { ...work, executor: limited };
+}
+
+export interface RoundSettings {
+  readonly steps: Address;
+  readonly parts: readonly WidePart[];
+  readonly mostShards?: number;
+  readonly totals: EmStatistics;
+  readonly executor: Executor;
+  readonly signal?: AbortSignal;
+  /** Memory that has held posteriors. It serves a whole training, since an idle thread frees nothing. */
+  readonly free: Uint8Array[];
 }
 
 export interface Round {
-  /** Takes the posteriors of one shard's blocks. */
-  add(blocks: readonly EmStatistics[], executor: Executor): void;
-  /** A number of values that has held the posteriors of each shard so far. */
-  shardBufferLength(): number;
+  /** Where to find posteriors. */
+  readonly executor: Executor;
+  /** Where the next shard is to leave them. */
+  nextPlan(): PackingPlan;
+  /** Takes a shard's posteriors, and empties the round into the totals if it is full or that was the last. */
+  add(packed: PackedPosteriors, isLast: boolean): Promise<void>;
   isEmpty(): boolean;
-  isFull(): boolean;
-  /** Empties the round into the totals. */
-  sumInto(totals: EmStatistics, steps: Address, parts: readonly WidePart[], work: WorkOptions): Promise<void>;
 }
 
-/** The buffers are reused for the whole training, because an idle thread never frees those that it was sent. */
-export function createRound(): Round {
-  const buffers = new Map<string, { values: Float64Array; used: number }>();
+let fileCount = 0;
+
+export function createRound(settings: RoundSettings): Round {
+  const { steps, parts, mostShards = Infinity, totals, executor, signal, free } = settings;
+  const folder = executor.scratch?.();
+  const threads = executor.localThreads ?? executor.concurrency;
+  const isLocal = !folder && !executor.nearby;
+  const slices = parts.map((part) => part.slices);
+  const totalBytes = sum(Object.values(totals).map(({ byteLength }) => byteLength));
+  const disk = folder && SHARE_OF_FREE_DISK * (platform().freeDisk?.(folder) ?? Infinity);
+  const mostBytes = Math.max(ROUND_BYTES, disk ? Math.min(POSTERIORS_A_TOTAL * totalBytes, disk) : 0);
+  let waiting: PackedPosteriors[] = [];
   let bytes = 0;
-  let bufferLength = 0;
 
-  function add(blocks: readonly EmStatistics[], executor: Executor): void {
-    const before = bytes;
-    for (const posteriors of blocks) addBlock(posteriors, executor);
-    const values = (bytes - before) / Float64Array.BYTES_PER_ELEMENT;
-    if (values > bufferLength) bufferLength = Math.ceil(1.25 * values);
-  }
-
-  function addBlock(posteriors: EmStatistics, executor: Executor): void {
-    const added = Object.values(posteriors).reduce((total, { byteLength }) => total + byteLength, 0);
-    for (const [name, values] of Object.entries(posteriors)) {
-      const buffer = buffers.get(name) ?? { values: new Float64Array(0), used: 0 };
-      buffers.set(name, buffer);
-      const end = buffer.used + values.length;
-      if (end > buffer.values.length) {
-        // Allocate twice this array's share of a full round. Untouched pages use no memory.
-        const grown = sharedZeros(
-          2 * Math.max(end, Math.ceil((ROUND_BYTES / added) * values.length)),
-          executor,
-        );
-        grown.set(buffer.values.subarray(0, buffer.used));
-        buffer.values = grown;
-      }
-      buffer.values.set(values, buffer.used);
-      buffer.used = end;
-    }
-    bytes += added;
-  }
-
-  const sumInto: Round['sumInto'] = async (totals, steps, parts, work) => {
-    if (bytes === 0) return;
-    const posteriors = executorOf(work).share(
-      Object.fromEntries([...buffers].map(([name, { values, used }]) => [name, values.subarray(0, used)])),
-    );
-    const inputs = parts.map(({ description, ranges }) => {
-      const views = Object.entries(ranges).map(
-        ([name, range]) => [name, totals[name].subarray(...range)] as const,
+  async function sumWaiting(): Promise<void> {
+    const viewsOf = ({ ranges }: WidePart): EmStatistics =>
+      Object.fromEntries(
+        Object.entries(ranges).map(([name, range]) => [name, totals[name].subarray(...range)]),
       );
-      return { steps, description, posteriors, statistics: Object.fromEntries(views) };
-    });
-    let next = 0;
-    for await (const summed of runInOrder(accumulatePart, inputs, work)) {
-      for (const [name, view] of Object.entries(inputs[next++].statistics)) {
-        if (summed[name] !== view) view.set(summed[name]);
+    const views = parts.map(viewsOf);
+    function* inputs(): Generator<PartInput> {
+      for (const [i, part] of parts.entries()) {
+        const shards = waiting.map((packed) => piecesFor(part.slices, packed));
+        yield { steps, description: part.description, shards, statistics: views[i] };
       }
     }
-    for (const buffer of buffers.values()) buffer.used = 0;
-    bytes = 0;
-  };
+    const work = { executor: folder ? executor : (executor.nearby ?? executor), signal };
+    let next = 0;
+    for await (const summed of runInOrder(accumulatePart, inputs(), work)) {
+      for (const [name, view] of Object.entries(views[next++])) {
+        // Shared memory has been added to in place.
+        const isSame = summed[name] === view || !(summed[name].buffer instanceof ArrayBuffer);
+        if (!isSame) view.set(summed[name]);
+      }
+    }
+    for (const { place } of waiting) {
+      if (typeof place === 'string') files().remove(place);
+      else if (isLocal) free.push(place);
+    }
+    [waiting, bytes] = [[], 0];
+  }
 
   return {
-    add,
-    sumInto,
-    shardBufferLength: () => bufferLength,
-    isEmpty: () => bytes === 0,
-    isFull: () => bytes >= ROUND_BYTES,
+    // On a queue the shards take the workers' memory.
+    executor: isLocal ? limitedTo(Math.min(mostShards, threads + 1), executor) : executor,
+    nextPlan: () => ({
+      slices,
+      place: folder ? files().path.join(folder, `${fileCount++}.posteriors`) : free.pop(),
+      isShared: isLocal && canShareMemory(executor),
+    }),
+    async add(packed, isLast) {
+      waiting.push(packed);
+      bytes += packed.bytes;
+      if (isLast || bytes >= mostBytes || (isLocal && 2 * waiting.length >= threads)) await sumWaiting();
+    },
+    isEmpty: () => waiting.length === 0,
   };
 }

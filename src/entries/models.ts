@@ -3,12 +3,13 @@
 // The EM driver
 export type { EmContribution, EmData, EmIteration, EmOptions, EmResult } from '../em/contract.js';
 export type { EmStatistics, EmSteps, EmUpdateContext, ShardReader, WidePart } from '../em/contract.js';
-export type { WideSteps } from '../em/contract.js';
+export type { EmPosteriors, WideSteps } from '../em/contract.js';
 export { frameData } from '../em/frame-data.js';
 export type { FrameSource, StoreSubset } from '../em/frame-source.js';
 export { trainEm } from '../em/train.js';
 
 // Models
+export type { ExactOption } from '../models/factors/subspace.js';
 export type { FactorOptions } from '../models/factors/train-subspace.js';
 export { fullGmmLogLikelihoods, type FullGmm } from '../models/full-gmm/full-gmm.js';
 export { trainFullGmm, type FullGmmOptions } from '../models/full-gmm/train-full-gmm.js';

@@ -1,4 +1,4 @@
-import { zeroMatrix, type Matrix } from '../core/arrays/matrix.js';
+import { zeroMatrix, type FloatArray, type Matrix } from '../core/arrays/matrix.js';
 import { callKernel } from './kernels.js';
 import { multiply } from './multiply.js';
 
@@ -41,11 +41,21 @@ export function packSymmetric(
   return packed;
 }
 
-export function unpackSymmetric(
-  packed: Float64Array,
+/** Fills each row of `packed` with aᵀ b, which must be symmetric, for the next equal share of their rows. */
+export function packedProducts(
+  a: Matrix<FloatArray>,
+  b: Matrix<FloatArray>,
+  packed: Matrix<FloatArray>,
+): void {
+  const kernel = a.data instanceof Float32Array ? 'packed_products_f32' : 'packed_products_f64';
+  callKernel(kernel, packed.rows, a.rows / packed.rows, a.cols, a.data, b.data, packed.data);
+}
+
+export function unpackSymmetric<Data extends FloatArray = Float64Array>(
+  packed: FloatArray,
   size: number,
-  full: Matrix = zeroMatrix(size, size),
-): Matrix {
+  full = zeroMatrix(size, size) as Matrix<Data>,
+): Matrix<Data> {
   for (let i = 0, at = 0; i < size; i++) {
     for (let j = i; j < size; j++) full.data[i * size + j] = full.data[j * size + i] = packed[at++];
   }
@@ -69,26 +79,25 @@ const MOMENTS = { none: 0, covariance: 1, 'second-moment': 2 } as const;
 /**
  * Turns Gaussians in information form into moments, in place. Row u of `precisions` is a packed P and row u
  * of `vectors` is b, which becomes the mean P⁻¹b. P becomes P⁻¹ with 'covariance', and P⁻¹ + mean meanᵀ with
- * 'second-moment'. Returns each log det P, or undefined if one is not positive definite.
+ * 'second-moment'. Returns each log det P. A row whose P is singular to working precision gets −Infinity, and
+ * stays as it was; in float32 that is any P that would leave fewer than about four digits.
  */
-export function gaussianPosteriors(
-  precisions: Matrix,
-  vectors: Matrix,
+export function attemptPosteriors(
+  precisions: Matrix<FloatArray>,
+  vectors: Matrix<FloatArray>,
   moments: keyof typeof MOMENTS,
-): Float64Array | undefined {
+): Float64Array {
   const { rows: count, cols: size } = vectors;
   const pivots = new Float64Array(count * size);
-  const done = callKernel(
-    'gaussian_posteriors',
-    count,
-    size,
-    MOMENTS[moments],
-    precisions.data,
-    vectors.data,
-    pivots,
-  );
-  if (done < count) return undefined;
+  const kernel = vectors.data instanceof Float32Array ? 'gaussian_posteriors_f32' : 'gaussian_posteriors_f64';
+  callKernel(kernel, count, size, MOMENTS[moments], precisions.data, vectors.data, pivots);
   const logDeterminants = new Float64Array(count);
   for (let u = 0; u < count; u++) logDeterminants[u] = 2 * logProduct(pivots, u * size, (u + 1) * size);
   return logDeterminants;
+}
+
+/** The same, but undefined if any P is singular. */
+export function gaussianPosteriors(...given: Parameters<typeof attemptPosteriors>): Float64Array | undefined {
+  const logDeterminants = attemptPosteriors(...given);
+  return logDeterminants.includes(-Infinity) ? undefined : logDeterminants;
 }

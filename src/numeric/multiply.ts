@@ -13,18 +13,20 @@ export interface MultiplyOptions<Data> {
   readonly into?: Matrix<Data>;
 }
 
-/**
- * a b, in the precision of its operands. Each element is summed in one fixed order, so a row's result does
- * not depend on which other rows are in the call.
- */
-export function multiply<Data extends FloatArray>(
-  a: Matrix<Data>,
-  b: Matrix<Data>,
-  { transposeA = false, transposeB = false, scale = 1, addTo, into }: MultiplyOptions<Data> = {},
+type Transposes = Pick<MultiplyOptions<never>, 'transposeA' | 'transposeB'>;
+
+/** What the kernel does with its target. `addWidened` is for float32 operands and a float64 target. */
+const TARGET = { overwrite: 0, add: 1, addWidened: 2 } as const;
+
+function product<Data extends FloatArray>(
+  a: Matrix<FloatArray>,
+  b: Matrix<FloatArray>,
+  { transposeA = false, transposeB = false, scale = 1 }: Transposes & { readonly scale?: number },
+  given: Matrix<Data> | undefined,
+  mode: keyof typeof TARGET,
 ): Matrix<Data> {
   const [rows, depth] = transposeA ? [a.cols, a.rows] : [a.rows, a.cols];
   const [bDepth, cols] = transposeB ? [b.cols, b.rows] : [b.rows, b.cols];
-  const given = addTo ?? into;
   if (depth !== bDepth || (given && (given.rows !== rows || given.cols !== cols))) {
     const target = given ? ` into ${given.rows} × ${given.cols}` : '';
     throw new RangeError(`Cannot multiply ${rows} × ${depth} by ${bDepth} × ${cols}${target}.`);
@@ -35,7 +37,7 @@ export function multiply<Data extends FloatArray>(
     cols,
     data: withHugePages(new (single ? Float32Array : Float64Array)(rows * cols)) as Data,
   };
-  if (depth === 0 && !addTo) result.data.fill(0);
+  if (depth === 0 && mode === 'overwrite') result.data.fill(0);
   if (rows * cols * depth === 0) return result;
   callKernel(
     single ? 'product_f32' : 'product_f64',
@@ -47,10 +49,32 @@ export function multiply<Data extends FloatArray>(
     transposeB ? 1 : b.cols,
     transposeB ? b.cols : 1,
     scale,
-    addTo ? 1 : 0,
+    TARGET[mode],
     a.data,
     b.data,
     result.data,
   );
   return result;
+}
+
+/**
+ * a b, in the precision of its operands. Each element is summed in one fixed order, so a row's result does
+ * not depend on which other rows are in the call.
+ */
+export function multiply<Data extends FloatArray>(
+  a: Matrix<Data>,
+  b: Matrix<Data>,
+  options: MultiplyOptions<Data> = {},
+): Matrix<Data> {
+  return product(a, b, options, options.addTo ?? options.into, options.addTo ? 'add' : 'overwrite');
+}
+
+/** sums += a b, in place. With float32 operands, runs of up to 256 terms are summed in float32, and those in float64. */
+export function addProduct(
+  sums: Matrix,
+  a: Matrix<FloatArray>,
+  b: Matrix<FloatArray>,
+  transposes: Transposes = {},
+): Matrix {
+  return product(a, b, transposes, sums, a.data instanceof Float32Array ? 'addWidened' : 'add');
 }

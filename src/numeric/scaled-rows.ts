@@ -1,3 +1,4 @@
+import type { FloatArray } from '../core/arrays/matrix.js';
 import { callKernel } from './kernels.js';
 
 const ONE = Float64Array.of(1);
@@ -18,6 +19,12 @@ export function addScaledRows(
     values,
     target,
   );
+}
+
+/** Likewise overwrites each row of `target` with weight × row of values. */
+export function setScaledRows(target: FloatArray, values: Float64Array, weights: Float64Array): void {
+  if (target instanceof Float64Array) return addScaledRows(target.fill(0), values, weights);
+  callKernel('round_scaled_rows', weights.length, values.length / weights.length, weights, values, target);
 }
 
 /** target += scale × values, for vectors long enough to outweigh the cost of a kernel call. */

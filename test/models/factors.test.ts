@@ -238,6 +238,7 @@ describe('every model', () => {
       start: { loadings },
       iterations: 1,
       minimumDivergence: false,
+      exact: true,
     });
     const weighted = scaledRows(
       loadings,

@@ -5,8 +5,12 @@ import { loadModel } from '../../models/model-file.js';
 import { ppcaTransform, type Ppca } from '../../models/ppca/ppca.js';
 import { realNumber } from './flags.js';
 
-export function pruneFlag(): Option {
-  const description = "drop posteriors under this fraction of their frame's largest (default: 0)";
+export function exactFlag(): Option {
+  return new Option('--exact', "keep a large model's products in float64, at about half the speed");
+}
+
+export function pruneFlag(usual = '0'): Option {
+  const description = `drop posteriors under this fraction of their frame's largest (default: ${usual})`;
   return new Option('--prune <fraction>', description).argParser(realNumber);
 }
 

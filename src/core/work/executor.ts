@@ -21,6 +21,8 @@ export interface Executor {
   readonly localThreads?: number;
   /** Where tasks leave this machine: the executor for those whose data costs more to move than to compute on. */
   readonly nearby?: Executor;
+  /** There too: a folder that every task sees, for what one task leaves for another. `close` removes it. */
+  scratch?(): string;
   run<Input, Output>(task: Task<Input, Output>, input: Input, signal?: AbortSignal): Promise<Output>;
   /**
    * An equal value whose large arrays reach every task without a copy each: shared memory on threads, files

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { defineTask, type Executor, type Task } from '../../core/work/executor.js';
 import { fingerprint } from '../../core/fingerprint.js';
-import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import { rowRange, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
 import { checkChoice } from '../../core/options.js';
 import { sharedMemoryOf } from '../../core/work/shared-zeros.js';
 import { counted } from '../../core/text/text.js';
@@ -21,12 +21,9 @@ import {
   type VectorSource,
 } from '../../models/backend/vector-source.js';
 import { checkDimensions } from '../../models/check-frames.js';
-import {
-  isStatisticsStore,
-  readStatisticsInto,
-  statisticsFactsOf,
-} from '../../models/statistics/statistics-store.js';
-import { blockStatistics, checkSameUbm } from '../../models/statistics/statistics.js';
+import type { ExactOption } from '../../models/factors/subspace.js';
+import { isStatisticsStore, statisticsFactsOf } from '../../models/statistics/statistics-store.js';
+import { checkSameUbm } from '../../models/statistics/statistics.js';
 import { prepareUbm, type PreparedUbm, type Ubm } from '../../models/statistics/ubm.js';
 import { resolveDevice } from '../../numeric/onnx/device.js';
 import type { Gpu } from '../../numeric/onnx/runtime.js';
@@ -40,14 +37,13 @@ import {
   extractVectors,
   operationsPerVector,
   prepareEmbedder,
-  statisticsOfFrames,
   type Embedder,
   type Extractor,
 } from './embedders.js';
 import { checkSameFeatures } from './model-data.js';
 import { statisticsItems } from './statistics-items.js';
 
-export interface BuildEmbeddingsOptions extends WorkOptions {
+export interface BuildEmbeddingsOptions extends WorkOptions, ExactOption {
   readonly model: Embedder;
   /** Applied to each vector afterwards. */
   readonly transform?: VectorTransform;
@@ -86,7 +82,7 @@ interface Plan {
 }
 
 const SHARD_OPERATIONS = 2e10;
-/** A shard's statistics are in memory together. */
+/** A shard's statistics may be in memory together. */
 const SHARD_VALUES = 4 << 20;
 /** With fewer items in a shard, reading a large model would dominate the time. */
 const LEAST_SHARD_ITEMS = 36;
@@ -100,16 +96,15 @@ async function vectorsOf({ method, items, gpu }: Input): Promise<(Matrix | undef
     let next = 0;
     return items.map((item) => (item === present[next] ? rowRange(moved, next, ++next) : undefined));
   }
-  const store = storeAt(method.store);
-  const found = method.ubm
-    ? statisticsOfFrames(method.ubm, store, items, gpu)
-    : readStatisticsInto(blockStatistics, store, items);
-  // The CPU's statistics would not outlast a wait.
-  const statistics = found instanceof Promise ? await found : found;
-  const vectors = extractVectors(method.extractor, statistics, method.transform);
-  return items.map((_, row) =>
-    rowOf(statistics.zeroth, row).some(Boolean) ? rowRange(vectors, row, row + 1) : undefined,
+  const { vectors, hasSpeech } = await extractVectors(
+    method.extractor,
+    storeAt(method.store),
+    items,
+    method.ubm,
+    gpu,
   );
+  const moved = applyTransform(method.transform, vectors);
+  return hasSpeech.map((has, row) => (has ? rowRange(moved, row, row + 1) : undefined));
 }
 
 export const embeddingShard: Task<ShardJob<Input>, ShardResult> = defineTask(
@@ -143,7 +138,9 @@ function planExtraction(
   if (ubm) checkDimensions(dimensionsOf(store), means.cols, store.path);
   else checkSameUbm(statisticsFactsOf(store).ubm, extractor.ubm, store.path);
   checkSameFeatures(background, store);
-  const share = Math.max(operationsPerVector(extractor) / SHARD_OPERATIONS, means.data.length / SHARD_VALUES);
+  // Larger blocks repay reading an i-vector model, and it keeps no supervectors beside them.
+  const values = means.data.length / (extractor.kind === 'prepared-ivector' ? 2 : 1);
+  const share = Math.max(operationsPerVector(extractor) / SHARD_OPERATIONS, values / SHARD_VALUES);
   return {
     method: { store: referenceTo(store), extractor, ubm, transform: options.transform ?? NO_TRANSFORM },
     width: extractorWidth(extractor),
@@ -154,7 +151,7 @@ function planExtraction(
 }
 
 function planOf(source: VectorSource, options: BuildEmbeddingsOptions, executor: Executor): Plan {
-  const prepared = prepareEmbedder(options.model, options.relevance, sharedMemoryOf(executor));
+  const prepared = prepareEmbedder(options.model, options, sharedMemoryOf(executor));
   if (prepared.kind === 'extractor') return planExtraction(source, prepared.extractor, prepared.ubm, options);
   const { vectors, dimensions } = openVectors(source, {});
   const transform = composeTransforms(prepared, options.transform ?? NO_TRANSFORM);
@@ -200,6 +197,8 @@ export async function buildEmbeddings(
     model: fingerprint([model, transform]),
     relevance,
     prune,
+    // Without it, vectors that differ only by rounding are reused, as are those of other kernels.
+    ...(options.exact && { exact: true }),
     ...(gpu && { gpu }),
   };
   const built = await buildStore(

@@ -1,13 +1,16 @@
 // How each kind of model turns items into vectors, as plain data that a task can run.
-import type { Frames, Matrix } from '../../core/arrays/matrix.js';
+import { rowOf, type Frames, type Matrix } from '../../core/arrays/matrix.js';
 import type { Allocate } from '../../core/work/shared-zeros.js';
 import { speechBlocks } from '../../em/frame-source.js';
-import { applyTransform, type VectorTransform } from '../../models/backend/transform.js';
+import type { VectorTransform } from '../../models/backend/transform.js';
 import { checkKind } from '../../models/check-kind.js';
+import type { ExactOption } from '../../models/factors/subspace.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
 import {
   extractIvectors,
+  ivectorsOf,
   prepareIvectors,
+  storedIvectors,
   type IvectorExtractor,
   type PreparedIvectors,
 } from '../../models/ivector/ivector.js';
@@ -18,11 +21,14 @@ import { gpuStatistics } from '../../models/statistics/gpu-statistics.js';
 import {
   blockStatistics,
   fillStatistics,
+  roundedBlock,
   type BaumWelchStatistics,
 } from '../../models/statistics/statistics.js';
+import { readStatisticsInto } from '../../models/statistics/statistics-store.js';
 import type { PreparedUbm, Ubm } from '../../models/statistics/ubm.js';
 import { packedLength } from '../../numeric/cholesky.js';
 import type { Gpu } from '../../numeric/onnx/runtime.js';
+import { copyFloats, precisionOfData } from '../../numeric/precision.js';
 import type { Store } from '../../store/store.js';
 
 /** The models that give a vector for each item. */
@@ -35,14 +41,15 @@ export type Extractor = PreparedIvectors | PreparedJfa;
 /** A transform alone, or a model of statistics with its UBM. */
 export function prepareEmbedder(
   model: Embedder,
-  relevance: number | undefined,
+  options: ExactOption & { readonly relevance?: number },
   allocate: Allocate,
 ): VectorTransform | { readonly kind: 'extractor'; readonly extractor: Extractor; readonly ubm: Ubm } {
   checkKind(model, ...EMBEDDER_KINDS);
   if (model.kind === 'transform') return model;
   if (model.kind === 'ppca') return ppcaTransform(model);
-  const full = model.kind === 'gmm' ? linearMapModel(model, relevance) : model;
-  const extractor = full.kind === 'ivector' ? prepareIvectors(full, allocate) : prepareJfa(full, allocate);
+  const full = model.kind === 'gmm' ? linearMapModel(model, options.relevance) : model;
+  const extractor =
+    full.kind === 'ivector' ? prepareIvectors(full, allocate, options) : prepareJfa(full, allocate, options);
   return { kind: 'extractor', extractor, ubm: full.ubm };
 }
 
@@ -63,28 +70,43 @@ export function operationsPerVector(extractor: Extractor): number {
   );
 }
 
-/** The next block on this thread overwrites them. */
-export function statisticsOfFrames(
-  ubm: PreparedUbm,
+/** A row for each item, and whether it has speech. The store holds statistics, or with a `ubm` frames. */
+export async function extractVectors(
+  extractor: Extractor,
   store: Store,
   items: readonly number[],
+  ubm?: PreparedUbm,
   gpu?: Gpu,
-): BaumWelchStatistics | Promise<BaumWelchStatistics> {
-  const blocksOf = (row: number): Iterable<Frames> =>
-    speechBlocks(store, [[items[row], 0, store.rowCount(items[row])]], true);
-  return gpu
-    ? gpuStatistics(ubm, items.length, blocksOf, { gpu })
-    : fillStatistics(blockStatistics(items.length, ubm.means), ubm, blocksOf);
-}
+): Promise<{ vectors: Matrix; hasSpeech: boolean[] }> {
+  const blocksOf = (item: number): Iterable<Frames> =>
+    speechBlocks(store, [[item, 0, store.rowCount(item)]], true);
+  const hasSpeech = ubm ? [] : items.map((item) => store.rowCount(item, 'zeroth') > 0);
+  function noted(sums: BaumWelchStatistics): BaumWelchStatistics {
+    for (let row = 0; row < sums.zeroth.rows; row++) hasSpeech.push(rowOf(sums.zeroth, row).some(Boolean));
+    return sums;
+  }
+  const sumsOf = (some: readonly number[]): BaumWelchStatistics =>
+    ubm
+      ? noted(fillStatistics(blockStatistics(some.length, ubm.means), ubm, (row) => blocksOf(some[row])))
+      : readStatisticsInto(blockStatistics, store, some);
 
-export function extractVectors(
-  extractor: Extractor,
-  statistics: BaumWelchStatistics,
-  transform: VectorTransform,
-): Matrix {
-  const vectors =
-    extractor.kind === 'prepared-ivector'
-      ? extractIvectors(extractor, statistics)
-      : enrollOffsets(extractor, statistics).offsets;
-  return applyTransform(transform, vectors);
+  const found =
+    ubm && gpu && noted(await gpuStatistics(ubm, items.length, (row) => blocksOf(items[row]), { gpu }));
+  if (extractor.kind === 'prepared-jfa')
+    return { vectors: enrollOffsets(extractor, found ?? sumsOf(items)).offsets, hasSpeech };
+  if (found) return { vectors: extractIvectors(extractor, found), hasSpeech };
+  if (!ubm) return { vectors: storedIvectors(extractor, store, items), hasSpeech };
+  const vectors = ivectorsOf(extractor, items.length, (rows) => {
+    const some = Array.from(rows, (row) => items[row]);
+    if (precisionOfData(extractor.subspace.weighted) === 'float64') return sumsOf(some);
+    // Each is rounded while it is in the cache.
+    const block = roundedBlock(rows.length, ubm.means);
+    some.forEach((item, row) => {
+      const sums = sumsOf([item]);
+      for (const order of ['zeroth', 'first'] as const)
+        copyFloats(rowOf(block[order], row), sums[order].data);
+    });
+    return block;
+  });
+  return { vectors, hasSpeech };
 }

@@ -1,13 +1,15 @@
 // The E-step for one subspace. Models differ only in what they take from the statistics first.
 import type { Address } from '../../core/work/executor.js';
-import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
-import type { EmSteps, EmStatistics, WidePart, WideSteps } from '../../em/contract.js';
+import type { FloatArray, Matrix } from '../../core/arrays/matrix.js';
+import type { EmPosteriors, EmSteps, EmStatistics, WidePart, WideSteps } from '../../em/contract.js';
 import { packedLength } from '../../numeric/cholesky.js';
-import { callKernel } from '../../numeric/kernels.js';
-import { addVector } from '../../numeric/scaled-rows.js';
+import { clamp } from '../../numeric/clamp.js';
+import { addProduct } from '../../numeric/multiply.js';
+import { inPrecision, newFloats, precisionOfData } from '../../numeric/precision.js';
 import { sum } from '../../numeric/vectors.js';
 import type { StatisticsBlock } from '../statistics/statistics-data.js';
-import type { FactorPosteriors, Subspace, Sums } from './subspace.js';
+import { sumsFor, type FactorPosteriors } from './infer-factors.js';
+import type { Subspace } from './subspace.js';
 
 export interface SubspaceSizes {
   readonly components: number;
@@ -19,116 +21,121 @@ export interface PreparedTraining<Fixed> extends SubspaceSizes {
   readonly subspace: Subspace;
   /** What the model's own step needs. */
   readonly fixed: Fixed;
-  /** Whether `moments` and `cross` are too large to exist for each shard. */
+  /** Whether `moments` and `cross` exist once, rather than for each shard. */
   readonly isWide: boolean;
   readonly withSecond: boolean;
 }
 
-/** A block's statistics, less what other terms explain, and the factors' posteriors with their moments. */
-export type Observation = Sums & FactorPosteriors;
-
-/** Components `start` up to `end`. */
-export type ComponentRange = SubspaceSizes & { readonly start: number; readonly end: number };
-
-export type SubspaceExpectation<Fixed> = Pick<
-  EmSteps<unknown, PreparedTraining<Fixed>, StatisticsBlock>,
+/** Blocks are float64, unless the model's plan asks for them in the subspace's precision. */
+export type SubspaceExpectation<Fixed, Data = Float64Array> = Pick<
+  EmSteps<unknown, PreparedTraining<Fixed>, StatisticsBlock<Data>, EmPosteriors>,
   'module' | 'name' | 'zeros' | 'large' | 'accumulate'
-> & { readonly wide: Pick<WideSteps<unknown>, 'accumulate'> };
+> & { readonly wide: Pick<WideSteps<unknown, EmPosteriors>, 'accumulate'> };
 
-/** From about this many rows, packing the right operand is a small part of a product's time. */
-const PART_COMPONENTS = 96;
-
-/** The lengths of Σ N E[w wᵀ], packed for each component, and of Σ F E[w]ᵀ. */
-export function largeLengths({ components, dimensions, rank }: SubspaceSizes): {
-  moments: number;
-  cross: number;
-} {
-  return { moments: components * packedLength(rank), cross: components * dimensions * rank };
+/** A large statistic is the sum of leftᵀ right, two posteriors. So some of its rows need only those columns of `left`. */
+interface Product {
+  readonly name: 'moments' | 'cross';
+  readonly left: string;
+  readonly right: string;
+  readonly rows: number;
+  readonly cols: number;
 }
 
-export function componentParts({
-  components,
-  dimensions,
-  rank,
-}: SubspaceSizes): (WidePart & { description: ComponentRange })[] {
-  const count = Math.ceil(components / PART_COMPONENTS);
-  return Array.from({ length: count }, (_, part) => {
-    const [start, end] = [part, part + 1].map((edge) => Math.round((edge * components) / count));
-    const [from, to] = [start, end].map((edge) => largeLengths({ components: edge, dimensions, rank }));
-    return {
-      description: { components, dimensions, rank, start, end },
-      ranges: { moments: [from.moments, to.moments], cross: [from.cross, to.cross] },
-    };
+const WANTED_PARTS = 32;
+/** Enough to outweigh a task and the reading of `right`, and little enough to send. */
+const LEAST_PART_BYTES = 4 << 20;
+const MOST_PART_BYTES = 16 << 20;
+
+/** Σ N E[w wᵀ], packed, in a column for each component; and Σ F E[w]ᵀ. */
+function productsOf({ components, dimensions, rank }: SubspaceSizes): Product[] {
+  return [
+    { name: 'moments', left: 'moments', right: 'zeroth', rows: packedLength(rank), cols: components },
+    { name: 'cross', left: 'first', right: 'means', rows: components * dimensions, cols: rank },
+  ];
+}
+
+function largeLengths(sizes: SubspaceSizes): Record<string, number> {
+  return Object.fromEntries(productsOf(sizes).map(({ name, rows, cols }) => [name, rows * cols]));
+}
+
+export function accumulatorBytes(sizes: SubspaceSizes): number {
+  return Float64Array.BYTES_PER_ELEMENT * sum(Object.values(largeLengths(sizes)));
+}
+
+/** The start and end of each of `count` even runs. */
+export function evenRanges(length: number, count: number): [number, number][] {
+  const edge = (run: number): number => Math.round((run * length) / count);
+  return Array.from({ length: count }, (_, run) => [edge(run), edge(run + 1)]);
+}
+
+export function productParts(sizes: SubspaceSizes): WidePart[] {
+  const bytes = clamp(accumulatorBytes(sizes) / WANTED_PARTS, LEAST_PART_BYTES, MOST_PART_BYTES);
+  return productsOf(sizes).flatMap((product) => {
+    const { name, left, right, rows, cols } = product;
+    const count = Math.min(Math.ceil((Float64Array.BYTES_PER_ELEMENT * rows * cols) / bytes), rows);
+    return evenRanges(rows, count).map(([start, end]) => ({
+      description: { ...product, rows: end - start },
+      ranges: { [name]: [start * cols, end * cols] as const },
+      slices: { [left]: [start, end, rows] as const, [right]: [0, cols, cols] as const },
+    }));
   });
 }
 
-/** target += (columns `start` up to `end` of a)ᵀ b, where a and b have the same rows. */
-function addCrossProduct(target: Float64Array, a: Matrix, start: number, end: number, b: Float64Array): void {
-  const cols = b.length / a.rows;
-  callKernel(
-    'product_f64',
-    end - start,
-    cols,
-    a.rows,
-    1,
-    a.cols,
-    cols,
-    1,
-    1,
-    1,
-    a.data.subarray(start),
-    b,
-    target,
+function addPosteriors(
+  { name, left, right, rows, cols }: Product,
+  posteriors: EmPosteriors,
+  sums: EmStatistics,
+): void {
+  const count = posteriors[right].length / cols;
+  addProduct(
+    { rows, cols, data: sums[name] },
+    { rows: count, cols: rows, data: posteriors[left] },
+    { rows: count, cols, data: posteriors[right] },
+    { transposeA: true },
   );
 }
 
-function addPosteriors(range: ComponentRange, posteriors: EmStatistics, sums: EmStatistics): void {
-  const { components, dimensions, start, end } = range;
-  const rows = posteriors.zeroth.length / components;
-  const zeroth = { rows, cols: components, data: posteriors.zeroth };
-  const first = { rows, cols: components * dimensions, data: posteriors.first };
-  addCrossProduct(sums.moments, zeroth, start, end, posteriors.moments);
-  addCrossProduct(sums.cross, first, start * dimensions, end * dimensions, posteriors.means);
+function addRows(total: Float64Array, matrix: Matrix<FloatArray>): void {
+  const ones = newFloats(1, matrix.rows, precisionOfData(matrix));
+  ones.data.fill(1);
+  addProduct({ rows: 1, cols: total.length, data: total }, ones, matrix);
 }
 
-function addRows(total: Float64Array, matrix: Matrix): void {
-  for (let row = 0; row < matrix.rows; row++) addVector(total, rowOf(matrix, row));
-}
-
-/** The steps to export at `address`. `observe` may overwrite its block. */
-export function subspaceExpectation<Fixed>(
+/**
+ * The steps to export at `address`. `observe` takes from its block what other terms explain, in place, and finds
+ * the factors' posteriors with their moments.
+ */
+export function subspaceExpectation<Fixed, Data extends FloatArray = Float64Array>(
   address: Address,
-  observe: (subspace: Subspace, block: StatisticsBlock, fixed: Fixed) => Observation,
-): SubspaceExpectation<Fixed> {
+  observe: (subspace: Subspace, block: StatisticsBlock<Data>, fixed: Fixed) => FactorPosteriors,
+): SubspaceExpectation<Fixed, Data> {
   return {
     ...address,
-    zeros(prepared) {
-      const { components, dimensions, rank, withSecond } = prepared;
-      const lengths = {
-        rows: 1,
-        counts: components,
-        prior: packedLength(rank),
-        ...(withSecond && { second: components * dimensions }),
-      };
-      return Object.fromEntries(
-        Object.entries(lengths).map(([name, length]) => [name, new Float64Array(length)]),
-      );
-    },
+    zeros: ({ components, dimensions, rank, withSecond }) => ({
+      rows: new Float64Array(1),
+      counts: new Float64Array(components),
+      prior: new Float64Array(packedLength(rank)),
+      ...(withSecond && { second: new Float64Array(components * dimensions) }),
+    }),
     large: largeLengths,
     accumulate(prepared, block, sums) {
-      const { zeroth, first, means, moments, gain } = observe(prepared.subspace, block, prepared.fixed);
-      sums.rows[0] += zeroth.rows;
-      addRows(sums.counts, zeroth);
+      const { means, moments, gain } = observe(prepared.subspace, block, prepared.fixed);
+      sums.rows[0] += means.rows;
+      addRows(sums.counts, block.zeroth);
       addRows(sums.prior, moments);
       if (block.second) addRows(sums.second, block.second);
-      const contribution = { objective: gain, count: sum(zeroth.data) };
-      const posteriors = { zeroth: zeroth.data, first: first.data, means: means.data, moments: moments.data };
+      const contribution = { objective: gain, count: sum(block.zeroth.data) };
+      const { zeroth, first } = sumsFor(prepared.subspace, block);
+      const posteriors = {
+        zeroth: zeroth.data,
+        first: first.data,
+        means: inPrecision(means, precisionOfData(moments)).data,
+        moments: moments.data,
+      };
       if (prepared.isWide) return { ...contribution, posteriors };
-      addPosteriors({ ...prepared, start: 0, end: prepared.components }, posteriors, sums);
+      for (const product of productsOf(prepared)) addPosteriors(product, posteriors, sums);
       return contribution;
     },
-    wide: {
-      accumulate: (range, posteriors, sums) => addPosteriors(range as ComponentRange, posteriors, sums),
-    },
+    wide: { accumulate: (product, posteriors, sums) => addPosteriors(product as Product, posteriors, sums) },
   };
 }

@@ -2,60 +2,71 @@
 // with w standard normal. Given centred statistics N and F, w is Gaussian with precision I + Σ_c N_c G_c and
 // mean precision⁻¹ loadingsᵀ Σ⁻¹ F, where G_c = loadings_cᵀ Σ_c⁻¹ loadings_c (Kenny et al., 2005).
 import { SonorantError } from '../../core/errors.js';
-import { withHugePages } from '../../core/arrays/huge-pages.js';
 import {
   checkFinite,
   checkShape,
   rowOf,
   rowRange,
   zeroMatrix,
+  type FloatArray,
   type Matrix,
 } from '../../core/arrays/matrix.js';
-import { reusableMatrix } from '../../core/arrays/reusable.js';
-import type { Allocate } from '../../core/work/shared-zeros.js';
-import { gaussianPosteriors, packedLength, packSymmetric } from '../../numeric/cholesky.js';
+import { ARRAY_OF } from '../../core/arrays/tensor.js';
+import { allocateZeros, type Allocate } from '../../core/work/shared-zeros.js';
+import { packedLength, packedProducts } from '../../numeric/cholesky.js';
 import { clamp } from '../../numeric/clamp.js';
-import { multiply } from '../../numeric/multiply.js';
-import { addScaledRows } from '../../numeric/scaled-rows.js';
-import { dot, sum } from '../../numeric/vectors.js';
+import { addProduct, multiply } from '../../numeric/multiply.js';
+import {
+  bytesPerValue,
+  copyFloats,
+  inPrecision,
+  precisionOfData,
+  reusableFloats,
+  type Precision,
+} from '../../numeric/precision.js';
+import { addScaledRows, setScaledRows } from '../../numeric/scaled-rows.js';
 import { precisionOf } from '../full-gmm/full-gmm.js';
-import type { BaumWelchStatistics } from '../statistics/statistics.js';
 import type { Ubm } from '../statistics/ubm.js';
 
-/** What the posterior of the factors needs. */
+/** The choice of arithmetic for i-vectors, ISV and JFA. */
+export interface ExactOption {
+  /** Keeps every product in float64. By default those of a large model are float32, which leaves about five digits. */
+  readonly exact?: boolean;
+}
+
+/** What the posterior of the factors needs, in the precision that it is to be found in. */
 export interface Subspace {
   /** Σ⁻¹ loadings: (components · dimensions) × rank. */
-  readonly weighted: Matrix;
+  readonly weighted: Matrix<FloatArray>;
   /** Each component's G, packed. */
-  readonly grams: Matrix;
+  readonly grams: Matrix<FloatArray>;
+  /** Its covariances are Σ. */
+  readonly noise: Ubm;
 }
 
-export type Sums = Pick<BaumWelchStatistics, 'zeroth' | 'first'>;
+/** Zeroth- and centred first-order statistics. */
+export type Sums<Data = Float64Array> = Readonly<Record<'zeroth' | 'first', Matrix<Data>>>;
 
-export interface FactorPosteriors {
-  /** rows × rank. */
-  readonly means: Matrix;
-  /** Each row's E[w wᵀ], packed, if that was asked for. The next inference overwrites it. */
-  readonly moments: Matrix;
-  /** How much the subspace raises the log-likelihood of all the rows, with the factors integrated out. */
-  readonly gain: number;
-}
-
+/** With fewer values in its loadings, a model is quick in any precision. */
+const LEAST_FLOAT32_LOADINGS = 1 << 16;
 const BLOCK_BYTES = 36 << 20;
 const MOST_BLOCK_ROWS = 252;
 const LEAST_BLOCK_ROWS = 24;
+const COMPONENTS_A_STEP = 8;
 
-const takeGram = reusableMatrix();
-const takeMoments = reusableMatrix();
+const takeRounded = reusableFloats();
+
+export function precisionFor(loadings: Matrix, { exact }: ExactOption): Precision {
+  return exact || loadings.data.length < LEAST_FLOAT32_LOADINGS ? 'float64' : 'float32';
+}
 
 /** The memory that one utterance takes while its posterior is found. */
-export const bytesPerRow = (means: Matrix, rank: number): number =>
-  8 * (means.data.length + packedLength(rank));
+export const bytesPerRow = (means: Matrix, rank: number, precision: Precision = 'float64'): number =>
+  bytesPerValue(precision) * (means.data.length + packedLength(rank));
 
 /** Utterances in one product: enough that reading the model does not dominate the time. */
-export function blockRows(means: Matrix, rank: number): number {
-  const fitting = Math.floor(BLOCK_BYTES / bytesPerRow(means, rank));
-  return clamp(fitting, LEAST_BLOCK_ROWS, MOST_BLOCK_ROWS);
+export function blockRows(means: Matrix, rank: number, precision?: Precision, bytes = BLOCK_BYTES): number {
+  return clamp(Math.floor(bytes / bytesPerRow(means, rank, precision)), LEAST_BLOCK_ROWS, MOST_BLOCK_ROWS);
 }
 
 export function checkLoadings(loadings: Matrix, means: Matrix, where: string): void {
@@ -70,62 +81,57 @@ export function checkLoadings(loadings: Matrix, means: Matrix, where: string): v
 }
 
 export function emptySubspace(
-  means: Matrix,
+  noise: Ubm,
   rank: number,
-  allocate: Allocate = (length) => withHugePages(new Float64Array(length)),
+  precision: Precision,
+  allocate: Allocate = allocateZeros,
 ): Subspace {
-  const matrix = (rows: number, cols: number): Matrix => ({ rows, cols, data: allocate(rows * cols) });
-  return { weighted: matrix(means.data.length, rank), grams: matrix(means.rows, packedLength(rank)) };
+  const matrix = (rows: number, cols: number): Matrix<FloatArray> => ({
+    rows,
+    cols,
+    data: new ARRAY_OF[precision](allocate(rows * cols * bytesPerValue(precision))),
+  });
+  const { rows, data } = noise.means;
+  return { weighted: matrix(data.length, rank), grams: matrix(rows, packedLength(rank)), noise };
 }
 
-/** Fills in component `c`. The covariances of `noise` are Σ. */
-export function fillComponent({ weighted, grams }: Subspace, loadings: Matrix, noise: Ubm, c: number): void {
-  const { cols } = noise.means;
-  const [own, target] = [loadings, weighted].map((matrix) => rowRange(matrix, c * cols, (c + 1) * cols));
-  target.data.fill(0);
-  if (noise.kind === 'full-gmm') multiply(precisionOf(noise, c).precision, own, { addTo: target });
-  else
-    addScaledRows(
-      target.data,
-      own.data,
-      rowOf(noise.variances, c).map((variance) => 1 / variance),
+/** Fills in a few components at each step. */
+export function* fillSubspace({ weighted, grams, noise }: Subspace, loadings: Matrix): Generator<void> {
+  const { rows: components, cols } = noise.means;
+  const step = noise.kind === 'gmm' ? COMPONENTS_A_STEP : 1;
+  for (let start = 0; start < components && loadings.cols > 0; start += step) {
+    const end = Math.min(start + step, components);
+    const own = rowRange(loadings, start * cols, end * cols);
+    const target = rowRange(weighted, start * cols, end * cols);
+    if (noise.kind === 'gmm') {
+      const precisions = rowRange(noise.variances, start, end).data.map((variance) => 1 / variance);
+      setScaledRows(target.data, own.data, precisions);
+    } else copyFloats(target.data, multiply(precisionOf(noise, start).precision, own).data);
+    packedProducts(
+      inPrecision(own, precisionOfData(target), takeRounded),
+      target,
+      rowRange(grams, start, end),
     );
-  const gram = multiply(own, target, { transposeA: true, into: takeGram(own.cols, own.cols) });
-  packSymmetric(gram, rowOf(grams, c));
+    yield;
+  }
 }
 
-export function prepareSubspace(loadings: Matrix, noise: Ubm, allocate?: Allocate): Subspace {
-  const subspace = emptySubspace(noise.means, loadings.cols, allocate);
-  for (let c = 0; c < noise.means.rows; c++) fillComponent(subspace, loadings, noise, c);
+export function prepareSubspace(
+  loadings: Matrix,
+  noise: Ubm,
+  precision: Precision,
+  allocate?: Allocate,
+): Subspace {
+  const subspace = emptySubspace(noise, loadings.cols, precision, allocate);
+  Array.from(fillSubspace(subspace, loadings));
   return subspace;
 }
 
-/** The posterior of each row's factors. A row's result does not depend on the others. */
-export function inferFactors(
-  { weighted, grams }: Subspace,
-  { zeroth, first }: Sums,
-  withMoments = false,
-): FactorPosteriors {
-  const rank = weighted.cols;
-  if (rank === 0) return { means: zeroMatrix(zeroth.rows, 0), moments: zeroMatrix(zeroth.rows, 0), gain: 0 };
-  const moments = multiply(zeroth, grams, { into: takeMoments(zeroth.rows, grams.cols) });
-  for (let row = 0, at = 0; row < moments.rows; row++) {
-    for (let i = 0; i < rank; at += rank - i, i++) moments.data[at] += 1;
-  }
-  const means = multiply(first, weighted);
-  const projections = means.data.slice();
-  const logDeterminants = gaussianPosteriors(moments, means, withMoments ? 'second-moment' : 'none');
-  if (logDeterminants)
-    return { means, moments, gain: (dot(projections, means.data) - sum(logDeterminants)) / 2 };
-  throw new SonorantError('bad-data', {
-    problem: 'The posterior of the factors is singular: the loadings or the counts are far too large.',
-    remedy: 'Check the statistics, and the scale of the starting model.',
-  });
-}
-
-/** Each row of factors as a supervector offset. */
-export function offsetsOf(factors: Matrix, loadings: Matrix): Matrix {
-  return multiply(factors, loadings, { transposeB: true });
+/** Each row of factors as a supervector offset. It overwrites `into`, if that is given. */
+export function offsetsOf(factors: Matrix, loadings: Matrix<FloatArray>, into?: Matrix): Matrix {
+  into?.data.fill(0);
+  const rounded = inPrecision(factors, precisionOfData(loadings));
+  return addProduct(into ?? zeroMatrix(factors.rows, loadings.rows), rounded, loadings, { transposeB: true });
 }
 
 /** F += scale × N · offset, in place. With `starts`, all the rows of a group take that group's offset. */

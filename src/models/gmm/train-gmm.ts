@@ -37,12 +37,16 @@ export interface GmmOptions extends EmOptions {
   readonly varianceFloor?: number;
   /** A component with fewer frames than this is replaced by splitting the heaviest one. 2 by default. */
   readonly minFrames?: number;
-  /** Drops posteriors under this fraction of their frame's largest, for speed. 0 by default. */
+  /** Drops posteriors under this fraction of their frame's largest, for speed. 0 is exact. By default 0.001, or 0 under 32 components. */
   readonly prune?: number;
 }
 
-type Settings = Required<Pick<GmmOptions, 'update' | 'varianceFloor' | 'minFrames' | 'prune'>>;
+type Settings = Required<Pick<GmmOptions, 'update' | 'varianceFloor' | 'minFrames'>> &
+  Pick<GmmOptions, 'prune'>;
 
+const DEFAULT_PRUNE = 1e-3;
+/** With fewer components there is little to save. */
+const LEAST_PRUNED_COMPONENTS = 32;
 const KMEANS_ITERATIONS = 10;
 const ITERATIONS_A_SPLIT = 4;
 const LEAST_START_SAMPLE = 32_768;
@@ -76,11 +80,15 @@ function feedStarved(moments: Moments, before: Gmm, settings: Settings, context:
   }
 }
 
-function maximumLikelihood(settings: Settings): EmSteps<Gmm, PreparedGmm, Frames> {
+function maximumLikelihood(settings: Settings, { means: { rows } }: Gmm): EmSteps<Gmm, PreparedGmm, Frames> {
+  const prune = settings.prune ?? (rows < LEAST_PRUNED_COMPONENTS ? 0 : DEFAULT_PRUNE);
   return {
     ...gmmExpectation,
-    settings,
-    prepare: (gmm) => prepareGmm(gmm, settings.prune),
+    // The first release's checkpoints are named with its default.
+    settings: { ...settings, prune: settings.prune ?? 0 },
+    arithmetic: { prune },
+    approximate: prune > 0,
+    prepare: (gmm) => prepareGmm(gmm, prune),
     update(gmm, sums, context) {
       const updates = (name: GmmParameter): boolean => settings.update.includes(name);
       const moments = momentsOf(sums, gmm.means);
@@ -157,9 +165,9 @@ async function startingGmm(
     iterations: KMEANS_ITERATIONS,
   });
   let gmm = gmmFromCentres(model.centres, sample, settings.varianceFloor);
-  const steps = maximumLikelihood({ ...settings, update: GMM_PARAMETERS });
   while (gmm.means.rows < components) {
     const grown = grow(gmm, components);
+    const steps = maximumLikelihood({ ...settings, update: GMM_PARAMETERS }, grown);
     gmm = (
       await trainOnDevice(steps, gpuGmmExpectation, grown, sample, {
         ...quietly,
@@ -188,7 +196,7 @@ export async function trainGmm(source: FrameSource, options: GmmOptions): Promis
     update: parametersToUpdate(options.update ?? GMM_PARAMETERS),
     varianceFloor: checkNumber('varianceFloor', options.varianceFloor ?? DEFAULT_VARIANCE_FLOOR, 0),
     minFrames: checkNumber('minFrames', options.minFrames ?? 2, 0),
-    prune: options.prune ?? 0,
+    prune: options.prune,
   };
   const given = options.start;
   const components = componentsWanted(options.components, given?.means.rows);
@@ -206,7 +214,7 @@ export async function trainGmm(source: FrameSource, options: GmmOptions): Promis
       })
     : await startingGmm(source, components, settings, options);
   return trainOnDevice(
-    maximumLikelihood(settings),
+    maximumLikelihood(settings, start),
     gpuGmmExpectation,
     start,
     source,

@@ -1,16 +1,14 @@
-import { rowRange, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import { rowRange, zeroMatrix, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import type { Allocate } from '../../core/work/shared-zeros.js';
+import { precisionOfData } from '../../numeric/precision.js';
+import type { Store } from '../../store/store.js';
 import { checkKind } from '../check-kind.js';
-import {
-  blockRows,
-  checkLoadings,
-  inferFactors,
-  prepareSubspace,
-  type Subspace,
-  type Sums,
-} from '../factors/subspace.js';
+import { inferFactors } from '../factors/infer-factors.js';
+import { blockRows, checkLoadings, precisionFor, prepareSubspace } from '../factors/subspace.js';
+import type { ExactOption, Subspace, Sums } from '../factors/subspace.js';
 import { checkedGroups, dealGroups } from '../groups.js';
 import { preparedOnce } from '../prepared-once.js';
+import { readCentred } from '../statistics/statistics-store.js';
 import { centredRows, checkStatistics, type BaumWelchStatistics } from '../statistics/statistics.js';
 import { identityOf, type Ubm, type UbmIdentity } from '../statistics/ubm.js';
 
@@ -36,18 +34,57 @@ export function noiseOf({ ubm, variances }: Pick<IvectorExtractor, 'ubm' | 'vari
   return variances ? { kind: 'gmm', weights: ubm.weights, means: ubm.means, variances } : ubm;
 }
 
-export function prepareIvectors(model: IvectorExtractor, allocate?: Allocate): PreparedIvectors {
+export function prepareIvectors(
+  model: IvectorExtractor,
+  allocate?: Allocate,
+  options: ExactOption = {},
+): PreparedIvectors {
   checkKind(model, 'ivector');
   const ubm = identityOf(model.ubm);
   checkLoadings(model.loadings, ubm.means, 'loadings');
   return {
     kind: 'prepared-ivector',
     ubm,
-    subspace: prepareSubspace(model.loadings, noiseOf(model), allocate),
+    subspace: prepareSubspace(
+      model.loadings,
+      noiseOf(model),
+      precisionFor(model.loadings, options),
+      allocate,
+    ),
   };
 }
 
-export const preparedIvectors: typeof prepareIvectors = preparedOnce(prepareIvectors);
+export const preparedIvectors = preparedOnce<IvectorExtractor, PreparedIvectors>(prepareIvectors);
+const preparedExactly = preparedOnce((model: IvectorExtractor) =>
+  prepareIvectors(model, undefined, { exact: true }),
+);
+
+/** The i-vectors of `count` rows, whose centred sums come a block at a time. */
+export function ivectorsOf(
+  { ubm, subspace }: PreparedIvectors,
+  count: number,
+  sumsOf: (rows: Uint32Array) => Sums<FloatArray>,
+): Matrix {
+  const rank = subspace.weighted.cols;
+  const vectors = zeroMatrix(count, rank);
+  const size = blockRows(ubm.means, rank, precisionOfData(subspace.weighted));
+  for (const { rows } of dealGroups(checkedGroups(undefined, count), size))
+    vectors.data.set(inferFactors(subspace, sumsOf(rows)).means.data, rows[0] * rank);
+  return vectors;
+}
+
+/** For some items of a store of statistics, which must be under the model's UBM. */
+export function storedIvectors(model: PreparedIvectors, store: Store, items: ArrayLike<number>): Matrix {
+  const precision = precisionOfData(model.subspace.weighted);
+  return ivectorsOf(model, items.length, (rows) =>
+    readCentred(
+      store,
+      Array.from(rows, (row) => items[row]),
+      model.ubm.means,
+      precision,
+    ),
+  );
+}
 
 /**
  * utterances × rank: the posterior mean of each utterance's factors (Dehak et al., 2011). One with no speech
@@ -56,20 +93,16 @@ export const preparedIvectors: typeof prepareIvectors = preparedOnce(prepareIvec
 export function extractIvectors(
   model: IvectorExtractor | PreparedIvectors,
   statistics: BaumWelchStatistics,
+  options: ExactOption = {},
 ): Matrix {
-  const { ubm, subspace } = model?.kind === 'prepared-ivector' ? model : preparedIvectors(model);
-  checkStatistics(statistics, ubm);
-  const rank = subspace.weighted.cols;
-  const vectors = zeroMatrix(statistics.zeroth.rows, rank);
+  const prepare = options.exact ? preparedExactly : preparedIvectors;
+  const prepared = model?.kind === 'prepared-ivector' ? model : prepare(model);
+  checkStatistics(statistics, prepared.ubm);
   const { zeroth, first, centred } = statistics;
   const isReady = centred && [zeroth, first].every(({ data }) => data instanceof Float64Array);
-  const view = (rows: Uint32Array): Sums => ({
-    zeroth: rowRange(zeroth, rows[0], rows[0] + rows.length),
-    first: rowRange(first, rows[0], rows[0] + rows.length),
+  return ivectorsOf(prepared, zeroth.rows, (rows) => {
+    if (!isReady) return centredRows(statistics, rows, prepared.ubm.means);
+    const [start, end] = [rows[0], rows[0] + rows.length];
+    return { zeroth: rowRange(zeroth, start, end), first: rowRange(first, start, end) };
   });
-  for (const { rows } of dealGroups(checkedGroups(undefined, vectors.rows), blockRows(ubm.means, rank))) {
-    const { means } = inferFactors(subspace, isReady ? view(rows) : centredRows(statistics, rows, ubm.means));
-    vectors.data.set(means.data, rows[0] * rank);
-  }
-  return vectors;
 }

@@ -1,11 +1,11 @@
 import { SonorantError } from '../../core/errors.js';
-import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
+import { rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
 import { counted } from '../../core/text/text.js';
 import type { EmResult } from '../../em/contract.js';
 import { dot } from '../../numeric/vectors.js';
 import { subspaceExpectation, type SubspaceExpectation } from '../factors/subspace-expectation.js';
-import { inferFactors } from '../factors/subspace.js';
+import { inferFactors } from '../factors/infer-factors.js';
 import { checkStartUbm, startingLoadings, supportedRank } from '../factors/starting-loadings.js';
 import { trainSubspace, type FactorOptions, type SubspacePlan } from '../factors/train-subspace.js';
 import { LEAST_FRAMES } from '../factors/update-subspace.js';
@@ -44,16 +44,14 @@ function varianceTerms(residual: Matrix, original: Matrix): VarianceTerms {
   return { zeroth, second };
 }
 
-export const ivectorExpectation: SubspaceExpectation<VarianceTerms | undefined> = subspaceExpectation(
-  { module: import.meta.url, name: 'ivectorExpectation' },
-  (subspace, block, terms) => {
+export const ivectorExpectation: SubspaceExpectation<VarianceTerms | undefined, FloatArray> =
+  subspaceExpectation({ module: import.meta.url, name: 'ivectorExpectation' }, (subspace, block, terms) => {
     const posteriors = inferFactors(subspace, block, true);
     let { gain } = posteriors;
     for (let u = 0; terms && block.second && u < block.second.rows; u++)
       gain += dot(terms.zeroth, rowOf(block.zeroth, u)) + dot(terms.second, rowOf(block.second, u));
-    return { ...block, ...posteriors, gain };
-  },
-);
+    return { ...posteriors, gain };
+  });
 
 function residualVariances(
   ubm: Ubm,
@@ -123,6 +121,7 @@ export async function trainIvector(
       start: { loadings, noise },
       statistics,
       groups: singleGroups(rows),
+      rounded: true,
       minimumDivergence,
       settings: updateVariances && [varianceFloor, identity.fingerprint],
       fixed: (state) => updateNoise && varianceTerms(variancesOf(state.noise), variancesOf(ubm)),

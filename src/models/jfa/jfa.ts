@@ -1,11 +1,15 @@
 // A recording's means are the UBM's plus V y + D z, which belong to its speaker, plus U x, which does not.
 // ISV is the case with no V, and relevance MAP the case with no U either.
 import { SonorantError } from '../../core/errors.js';
-import { zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import { zeroMatrix, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
+import { reusableMatrix } from '../../core/arrays/reusable.js';
 import { checkNumber } from '../../core/options.js';
 import type { Allocate } from '../../core/work/shared-zeros.js';
+import { inPrecision } from '../../numeric/precision.js';
 import { checkKind } from '../check-kind.js';
-import { checkLoadings, prepareSubspace, type Subspace, type Sums } from '../factors/subspace.js';
+import { inferFactors } from '../factors/infer-factors.js';
+import { addOffsets, checkLoadings, offsetsOf, precisionFor, prepareSubspace } from '../factors/subspace.js';
+import type { ExactOption, Subspace, Sums } from '../factors/subspace.js';
 import type { Gmm } from '../gmm/gmm.js';
 import { identityOf, type Ubm, type UbmIdentity } from '../statistics/ubm.js';
 
@@ -27,7 +31,7 @@ export interface Jfa extends Omit<Isv, 'kind'> {
 }
 
 export interface LoadedSubspace extends Subspace {
-  readonly loadings: Matrix;
+  readonly loadings: Matrix<FloatArray>;
 }
 
 export interface DiagonalTerm {
@@ -75,11 +79,33 @@ export function linearMapModel(ubm: Gmm, relevance = 16): Isv {
   return { kind: 'isv', ubm, channelLoadings, diagonal: relevanceDiagonal(ubm, relevance) };
 }
 
-export function loadSubspace(loadings: Matrix, ubm: Gmm, allocate?: Allocate): LoadedSubspace {
-  return { loadings, ...prepareSubspace(loadings, ubm, allocate) };
+export function loadSubspace(
+  loadings: Matrix,
+  ubm: Gmm,
+  options: ExactOption,
+  allocate?: Allocate,
+): LoadedSubspace {
+  const precision = precisionFor(loadings, options);
+  return {
+    loadings: inPrecision(loadings, precision),
+    ...prepareSubspace(loadings, ubm, precision, allocate),
+  };
 }
 
-export function prepareJfa(model: Isv | Jfa, allocate?: Allocate): PreparedJfa {
+const takeOffsets = reusableMatrix();
+
+/** Each row of factors as an offset, in memory that the next call overwrites. */
+export function passingOffsets(factors: Matrix, loadings: Matrix<FloatArray>): Matrix {
+  return offsetsOf(factors, loadings, takeOffsets(factors.rows, loadings.rows));
+}
+
+/** Takes N·U x from each row, in place, with x estimated from that row. */
+export function removeChannels(channel: LoadedSubspace, sums: Sums): void {
+  if (channel.loadings.cols > 0)
+    addOffsets(sums, passingOffsets(inferFactors(channel, sums).means, channel.loadings), -1);
+}
+
+export function prepareJfa(model: Isv | Jfa, allocate?: Allocate, options: ExactOption = {}): PreparedJfa {
   checkKind(model, 'isv', 'jfa');
   const { ubm, channelLoadings, diagonal } = model;
   const identity = checkDiagonalUbm(ubm);
@@ -90,8 +116,8 @@ export function prepareJfa(model: Isv | Jfa, allocate?: Allocate): PreparedJfa {
   return {
     kind: 'prepared-jfa',
     ubm: identity,
-    speaker: loadSubspace(speakerLoadings, ubm, allocate),
-    channel: loadSubspace(channelLoadings, ubm, allocate),
+    speaker: loadSubspace(speakerLoadings, ubm, options, allocate),
+    channel: loadSubspace(channelLoadings, ubm, options, allocate),
     ...diagonalTerm(diagonal, ubm),
   };
 }

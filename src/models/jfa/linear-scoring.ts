@@ -12,13 +12,14 @@ import { checkInteger } from '../../core/options.js';
 import { multiply } from '../../numeric/multiply.js';
 import { addVector } from '../../numeric/scaled-rows.js';
 import { sum } from '../../numeric/vectors.js';
-import { addOffsets, blockRows, inferFactors, offsetsOf, type Sums } from '../factors/subspace.js';
+import { inferFactors } from '../factors/infer-factors.js';
+import { addOffsets, blockRows, offsetsOf, type ExactOption, type Sums } from '../factors/subspace.js';
 import { checkedGroups, dealGroups, groupCount, sumGroups } from '../groups.js';
 import { preparedOnce } from '../prepared-once.js';
 import { centredRows, checkStatistics, type BaumWelchStatistics } from '../statistics/statistics.js';
-import { inferDiagonal, prepareJfa, type Isv, type Jfa, type PreparedJfa } from './jfa.js';
+import { inferDiagonal, prepareJfa, removeChannels, type Isv, type Jfa, type PreparedJfa } from './jfa.js';
 
-export interface EnrollOffsetsOptions {
+export interface EnrollOffsetsOptions extends ExactOption {
   /** The rows of each speaker's recordings. By default each row is a speaker. */
   readonly speakers?: readonly ArrayLike<number>[];
   /** How often y, x and z are each estimated, given the others. 3 by default. */
@@ -35,8 +36,9 @@ export interface SpeakerOffsets {
 }
 
 const prepared = preparedOnce<Isv | Jfa, PreparedJfa>(prepareJfa);
-const ready = (model: Isv | Jfa | PreparedJfa): PreparedJfa =>
-  model?.kind === 'prepared-jfa' ? model : prepared(model);
+const preparedExactly = preparedOnce((model: Isv | Jfa) => prepareJfa(model, undefined, { exact: true }));
+const ready = (model: Isv | Jfa | PreparedJfa, { exact }: ExactOption): PreparedJfa =>
+  model?.kind === 'prepared-jfa' ? model : (exact ? preparedExactly : prepared)(model);
 
 export function speakerSums({ zeroth, first }: Sums, starts: Uint32Array): Sums {
   return { zeroth: sumGroups(zeroth, starts), first: sumGroups(first, starts) };
@@ -80,7 +82,7 @@ export function enrollOffsets(
   statistics: BaumWelchStatistics,
   options: EnrollOffsetsOptions = {},
 ): SpeakerOffsets {
-  const jfa = ready(model);
+  const jfa = ready(model, options);
   const { means } = jfa.ubm;
   const rounds = checkInteger('rounds', options.rounds ?? 3, 1);
   checkStatistics(statistics, jfa.ubm);
@@ -103,15 +105,18 @@ export function enrollOffsets(
  * utterances × (components · dimensions): Σ⁻¹ (F − N·U x) / frames, with x estimated against the UBM.
  * An utterance with no speech gets zeros.
  */
-export function testVectors(model: Isv | Jfa | PreparedJfa, statistics: BaumWelchStatistics): Matrix {
-  const { ubm, channel, precisions } = ready(model);
+export function testVectors(
+  model: Isv | Jfa | PreparedJfa,
+  statistics: BaumWelchStatistics,
+  options: ExactOption = {},
+): Matrix {
+  const { ubm, channel, precisions } = ready(model, options);
   checkStatistics(statistics, ubm);
   const vectors = zeroMatrix(statistics.zeroth.rows, precisions.length);
   const everyRow = checkedGroups(undefined, vectors.rows);
   for (const { rows } of dealGroups(everyRow, blockRows(ubm.means, channel.loadings.cols))) {
     const left = centredRows(statistics, rows, ubm.means);
-    if (channel.loadings.cols > 0)
-      addOffsets(left, offsetsOf(inferFactors(channel, left).means, channel.loadings), -1);
+    removeChannels(channel, left);
     rows.forEach((row, u) => {
       const frames = sum(rowOf(left.zeroth, u));
       const [scale, vector, residual] = [

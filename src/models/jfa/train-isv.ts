@@ -1,11 +1,13 @@
-import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
+import { rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import type { EmResult } from '../../em/contract.js';
 import { subspaceExpectation, type SubspaceExpectation } from '../factors/subspace-expectation.js';
-import { addOffsets, inferFactors, offsetsOf } from '../factors/subspace.js';
+import { inferFactors } from '../factors/infer-factors.js';
+import { addOffsets } from '../factors/subspace.js';
 import { trainSubspace } from '../factors/train-subspace.js';
+import { inPrecision } from '../../numeric/precision.js';
 import { addScaledRows } from '../../numeric/scaled-rows.js';
 import type { StatisticsSource } from '../statistics/statistics-data.js';
-import { diagonalTerm, inferDiagonal, type DiagonalTerm, type Isv } from './jfa.js';
+import { diagonalTerm, inferDiagonal, passingOffsets, type DiagonalTerm, type Isv } from './jfa.js';
 import { speakerSums } from './linear-scoring.js';
 import { diagonalGain, openSessions, type SessionOptions } from './speaker-sessions.js';
 
@@ -15,11 +17,11 @@ export interface IsvOptions extends SessionOptions {
 }
 
 /** x with z = 0, then each speaker's z given x. U is then to explain F − N·D z with that same x. */
-export const isvExpectation: SubspaceExpectation<DiagonalTerm & { readonly loadings: Matrix }> =
+export const isvExpectation: SubspaceExpectation<DiagonalTerm & { readonly loadings: Matrix<FloatArray> }> =
   subspaceExpectation({ module: import.meta.url, name: 'isvExpectation' }, (subspace, block, fixed) => {
     const { zeroth, starts } = block;
     const x = inferFactors(subspace, block, true);
-    const channels = offsetsOf(x.means, fixed.loadings);
+    const channels = passingOffsets(x.means, fixed.loadings);
     const left = speakerSums(block, starts);
     for (let s = 0; s < left.first.rows; s++) {
       for (let u = starts[s]; u < starts[s + 1]; u++)
@@ -27,7 +29,7 @@ export const isvExpectation: SubspaceExpectation<DiagonalTerm & { readonly loadi
     }
     const z = inferDiagonal(fixed, left);
     addOffsets(block, z.offsets, -1, starts);
-    return { ...block, ...x, gain: x.gain + diagonalGain(fixed, left, z.means) };
+    return { ...x, gain: x.gain + diagonalGain(fixed, left, z.means) };
   });
 
 /**
@@ -63,7 +65,10 @@ export async function trainIsv(source: StatisticsSource, options: IsvOptions): P
       minimumDivergence: false,
       approximate: true,
       settings: diagonal,
-      fixed: ({ loadings }) => ({ ...term, loadings: { ...loadings, data: loadings.data.subarray() } }),
+      fixed: ({ loadings }, precision) => ({
+        ...term,
+        loadings: inPrecision({ ...loadings, data: loadings.data.subarray() }, precision),
+      }),
     },
     options,
   );

@@ -7,8 +7,10 @@ import { emOptionsOf, trainEm } from '../../em/train.js';
 import { sum } from '../../numeric/vectors.js';
 import { startingLoadings, supportedRank } from '../factors/starting-loadings.js';
 import { subspaceExpectation, type SubspaceExpectation } from '../factors/subspace-expectation.js';
-import { addOffsets, inferFactors, offsetsOf } from '../factors/subspace.js';
-import { FACTOR_ITERATIONS, planBlocks, trainSubspace } from '../factors/train-subspace.js';
+import { inferFactors } from '../factors/infer-factors.js';
+import { planBlocks } from '../factors/subspace-plan.js';
+import { addOffsets } from '../factors/subspace.js';
+import { FACTOR_ITERATIONS, trainSubspace } from '../factors/train-subspace.js';
 import { groupCount } from '../groups.js';
 import {
   statisticsData,
@@ -20,7 +22,9 @@ import {
   diagonalTerm,
   inferDiagonal,
   loadSubspace,
+  passingOffsets,
   relevanceDiagonal,
+  removeChannels,
   type DiagonalTerm,
   type Jfa,
   type LoadedSubspace,
@@ -50,7 +54,7 @@ export interface JfaResult extends EmResult<Jfa> {
 /** Takes N·V y from the block, with y estimated from each speaker's summed statistics. */
 function removeSpeakers(speaker: LoadedSubspace, block: StatisticsBlock): void {
   const y = inferFactors(speaker, speakerSums(block, block.starts)).means;
-  addOffsets(block, offsetsOf(y, speaker.loadings), -1, block.starts);
+  addOffsets(block, passingOffsets(y, speaker.loadings), -1, block.starts);
 }
 
 /** For V, on summed statistics, and given V for U. */
@@ -58,7 +62,7 @@ export const jfaExpectation: SubspaceExpectation<LoadedSubspace | undefined> = s
   { module: import.meta.url, name: 'jfaExpectation' },
   (subspace, block, speaker) => {
     if (speaker) removeSpeakers(speaker, block);
-    return { ...block, ...inferFactors(subspace, block, true) };
+    return inferFactors(subspace, block, true);
   },
 );
 
@@ -76,7 +80,7 @@ export const diagonalSteps: Omit<DiagonalSteps, 'prepare' | 'update'> = {
   accumulate(prepared, block, { cross, moments }) {
     const { speaker, channel } = prepared;
     removeSpeakers(speaker, block);
-    addOffsets(block, offsetsOf(inferFactors(channel, block).means, channel.loadings), -1);
+    removeChannels(channel, block);
     const left = speakerSums(block, block.starts);
     const z = inferDiagonal(prepared, left).means;
     const dimensions = z.cols / left.zeroth.cols;
@@ -144,7 +148,7 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
     { ...common, stage: `${stage} V`, start: { loadings, noise: ubm }, summed: true, fixed: () => undefined },
     unnamed,
   );
-  const speaker = executor.share(loadSubspace(v.loadings, ubm));
+  const speaker = executor.share(loadSubspace(v.loadings, ubm, options));
   const { model: u, ...channelStage } = await trainSubspace(
     {
       ...common,
@@ -155,7 +159,7 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
     },
     unnamed,
   );
-  const channel = executor.share(loadSubspace(u.loadings, ubm));
+  const channel = executor.share(loadSubspace(u.loadings, ubm, options));
   const { model: diagonal, ...diagonalStage } = await trainEm(
     {
       ...diagonalSteps,

@@ -1,26 +1,27 @@
 // Statistics, in memory or in a store, as data for the EM driver.
 import { SonorantError } from '../../core/errors.js';
 import { fingerprint } from '../../core/fingerprint.js';
-import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
+import { rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { indexRange } from '../../core/random.js';
 import { counted } from '../../core/text/text.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import type { EmData, ShardReader } from '../../em/contract.js';
 import { itemsOf, type StoreSubset } from '../../em/frame-source.js';
+import type { Precision } from '../../numeric/precision.js';
 import { addVector } from '../../numeric/scaled-rows.js';
+import { sum } from '../../numeric/vectors.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import { dealGroups, groupCount, type Groups } from '../groups.js';
 import type { LabelledItems } from '../speaker-labels.js';
-import { readStatisticsInto, statisticsFactsOf } from './statistics-store.js';
+import { readCentred, statisticsFactsOf } from './statistics-store.js';
 import {
-  blockStatistics,
   centredRows,
   checkSameUbm,
   checkStatistics,
-  shiftRows,
   zeroStatistics,
   type BaumWelchStatistics,
+  type CentredRows,
 } from './statistics.js';
 import type { UbmIdentity } from './ubm.js';
 
@@ -33,10 +34,11 @@ export interface OpenStatistics extends LabelledItems {
   readonly means: Matrix;
   readonly hasSecond: boolean;
   readonly hasSpeech: (item: number) => boolean;
+  readonly framesOf: (item: number) => number;
 }
 
 /** Centred statistics, which the step may overwrite. Speaker s has rows `starts[s]` up to `starts[s + 1]`. */
-export interface StatisticsBlock extends BaumWelchStatistics {
+export interface StatisticsBlock<Data = Float64Array> extends CentredRows<Data> {
   readonly starts: Uint32Array;
 }
 
@@ -47,6 +49,8 @@ export interface BlockPlan {
   readonly second?: boolean;
   /** Whether each group comes as one row, its sum. */
   readonly summed?: boolean;
+  /** With float32, a block may come in that. */
+  readonly precision?: Precision;
 }
 
 type Source = Pick<OpenStatistics, 'sums' | 'means'> & BlockPlan;
@@ -57,7 +61,8 @@ function checked(source: StatisticsSource, ubm: UbmIdentity): Omit<OpenStatistic
     const facts = statisticsFactsOf(store);
     checkSameUbm(facts.ubm, ubm, store.path);
     const hasSpeech = (item: number): boolean => store.rowCount(item, 'zeroth') > 0;
-    return { store, items, sums: referenceTo(store), hasSecond: facts.second, hasSpeech };
+    const framesOf = (item: number): number => sum(store.read(item, { array: 'zeroth' }).data);
+    return { store, items, sums: referenceTo(store), hasSecond: facts.second, hasSpeech, framesOf };
   }
   checkStatistics(source, ubm);
   const { zeroth, first, second, centred } = source;
@@ -66,6 +71,7 @@ function checked(source: StatisticsSource, ubm: UbmIdentity): Omit<OpenStatistic
     sums: { zeroth, first, second, centred },
     hasSecond: second !== undefined,
     hasSpeech: (row) => rowOf(zeroth, row).some((count) => count > 0),
+    framesOf: (row) => sum(rowOf(zeroth, row)),
   };
 }
 
@@ -87,18 +93,19 @@ export function openStatistics(
   return opened;
 }
 
-function readRows({ sums, means, second = false }: Source, rows: Uint32Array): BaumWelchStatistics {
+function readRows(
+  { sums, means, second = false, precision }: Source,
+  rows: Uint32Array,
+): CentredRows<FloatArray> {
   if ('zeroth' in sums) return centredRows(sums, rows, means, second);
-  const read = readStatisticsInto(blockStatistics, storeAt(sums), rows, second);
-  if (!read.centred) shiftRows(read, means, 1);
-  return { ...read, centred: true };
+  return readCentred(storeAt(sums), rows, means, precision, second);
 }
 
 function readSummed(source: Source, { rows, starts }: Groups): StatisticsBlock {
   const totals = zeroStatistics(starts.length - 1, source.means);
   for (let g = 0; g < totals.zeroth.rows; g++) {
     for (let at = starts[g]; at < starts[g + 1]; at++) {
-      const { zeroth, first } = readRows(source, rows.subarray(at, at + 1));
+      const { zeroth, first } = readRows(source, rows.subarray(at, at + 1)) as CentredRows;
       addVector(rowOf(totals.zeroth, g), zeroth.data);
       addVector(rowOf(totals.first, g), first.data);
     }
@@ -106,7 +113,7 @@ function readSummed(source: Source, { rows, starts }: Groups): StatisticsBlock {
   return { ...totals, starts: indexRange(starts.length) };
 }
 
-export const statisticsReader: ShardReader<Source, Groups, StatisticsBlock> = {
+export const statisticsReader: ShardReader<Source, Groups, StatisticsBlock<FloatArray>> = {
   module: import.meta.url,
   name: 'statisticsReader',
   *blocks(source, shard) {
@@ -118,14 +125,14 @@ export const statisticsReader: ShardReader<Source, Groups, StatisticsBlock> = {
 };
 
 /** No group is divided between blocks. */
-export function statisticsData(
+export function statisticsData<Data extends FloatArray = Float64Array>(
   { sums, means }: OpenStatistics,
   groups: Groups,
   plan: BlockPlan,
-): EmData<StatisticsBlock> {
+): EmData<StatisticsBlock<Data>> {
   const source: Source = { sums, means, ...plan };
   return {
-    reader: statisticsReader,
+    reader: statisticsReader as ShardReader<Source, Groups, StatisticsBlock<Data>>,
     source,
     shards: groupCount(groups) > 0 ? dealGroups(groups, plan.shardRows, plan.summed) : [],
     fingerprint: () => fingerprint(['zeroth' in sums ? sums : sums.fingerprint, groups, plan]),

@@ -1,8 +1,10 @@
 import { SonorantError } from '../../core/errors.js';
-import { rowOf } from '../../core/arrays/matrix.js';
+import { rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { indexRange } from '../../core/random.js';
+import type { Precision } from '../../numeric/precision.js';
 import type { Store } from '../../store/store.js';
-import { zeroStatistics, type BaumWelchStatistics, type StatisticsMemory } from './statistics.js';
+import { blockStatistics, roundedBlock, shiftRows, zeroStatistics } from './statistics.js';
+import type { BaumWelchStatistics, CentredRows, StatisticsMemory } from './statistics.js';
 
 /** What a store of statistics says of itself, as `provenance.statistics`. */
 export interface StatisticsFacts {
@@ -28,6 +30,21 @@ export function statisticsFactsOf(store: Store): StatisticsFacts {
   });
 }
 
+function fillRows<Rows extends CentredRows<FloatArray>>(
+  rows: Rows,
+  store: Store,
+  items: ArrayLike<number>,
+): Rows {
+  for (let row = 0; row < items.length; row++) {
+    for (const array of ['zeroth', 'first', 'second'] as const) {
+      const sums = rows[array];
+      if (sums && store.readInto(sums.data, row * sums.cols, items[row], { array }) === 0)
+        rowOf(sums, row).fill(0);
+    }
+  }
+  return rows;
+}
+
 export function readStatisticsInto(
   memory: StatisticsMemory,
   store: Store,
@@ -36,16 +53,26 @@ export function readStatisticsInto(
 ): BaumWelchStatistics {
   const { ubm, components, dimensions, centred, second } = statisticsFactsOf(store);
   const statistics = memory(items.length, { rows: components, cols: dimensions }, second && withSecond);
-  const noSpeech: number[] = [];
-  for (let row = 0; row < items.length; row++) {
-    if (store.rowCount(items[row], 'zeroth') === 0) noSpeech.push(row);
-    for (const array of ['zeroth', 'first', 'second'] as const) {
-      const sums = statistics[array];
-      if (sums && store.readInto(sums.data, row * sums.cols, items[row], { array }) === 0)
-        rowOf(sums, row).fill(0);
-    }
-  }
-  return { ...statistics, centred, ubm, noSpeech };
+  const noSpeech = Array.from(items, (_, row) => row).filter(
+    (row) => store.rowCount(items[row], 'zeroth') === 0,
+  );
+  return { ...fillRows(statistics, store, items), centred, ubm, noSpeech };
+}
+
+/** A task's block, about `means`. It is float32 if that is asked for and the store is centred already. */
+export function readCentred(
+  store: Store,
+  items: ArrayLike<number>,
+  means: Matrix,
+  precision?: Precision,
+  withSecond = false,
+): CentredRows<FloatArray> {
+  const { centred, second } = statisticsFactsOf(store);
+  if (centred && precision === 'float32')
+    return fillRows(roundedBlock(items.length, means, second && withSecond), store, items);
+  const read = readStatisticsInto(blockStatistics, store, items, withSecond);
+  if (!centred) shiftRows(read, means, 1);
+  return { zeroth: read.zeroth, first: read.first, second: read.second };
 }
 
 /**

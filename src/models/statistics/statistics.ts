@@ -10,6 +10,7 @@ import {
 } from '../../core/arrays/matrix.js';
 import { reusableMatrix } from '../../core/arrays/reusable.js';
 import { counted } from '../../core/text/text.js';
+import { reusableFloats } from '../../numeric/precision.js';
 import type { FrameSums } from '../gmm/gmm.js';
 import { framesThatCount, type FrameMask } from './frame-mask.js';
 import {
@@ -35,6 +36,13 @@ export interface BaumWelchStatistics {
   readonly ubm?: string;
   /** The rows that had no frames, and so hold zeros. */
   readonly noSpeech?: readonly number[];
+}
+
+/** Some rows of centred statistics, for a step that may take them in float32. */
+export interface CentredRows<Data = Float64Array> {
+  readonly zeroth: Matrix<Data>;
+  readonly first: Matrix<Data>;
+  readonly second?: Matrix<Data>;
 }
 
 export interface BaumWelchOptions {
@@ -75,6 +83,21 @@ export const blockStatistics: StatisticsMemory = memoryFrom([
   reusableMatrix(),
   reusableMatrix(),
 ]);
+
+const roundedMemory = [reusableFloats(), reusableFloats(), reusableFloats()];
+
+/** The same in float32. */
+export function roundedBlock(
+  rows: number,
+  means: Omit<Matrix, 'data'>,
+  second = false,
+): CentredRows<FloatArray> {
+  return {
+    zeroth: roundedMemory[0](rows, means.rows, 'float32'),
+    first: roundedMemory[1](rows, means.rows * means.cols, 'float32'),
+    ...(second && { second: roundedMemory[2](rows, means.rows * means.cols, 'float32') }),
+  };
+}
 
 export function sumsOfRow({ zeroth, first, second }: BaumWelchStatistics, row: number): FrameSums {
   return { zeroth: rowOf(zeroth, row), first: rowOf(first, row), second: second && rowOf(second, row) };

@@ -26,7 +26,7 @@ export interface QueueOptions {
   readonly folder?: string;
   /** Seconds to wait for a worker, or for a lost server, before failing. 60 by default. */
   readonly wait?: number;
-  /** This machine's threads, for the few sums that are too large to send. One for each core by default. */
+  /** This machine's threads, for the updates of large models. One for each core by default. */
   readonly threads?: number;
   /** Called when workers join or leave, and when the queue is waiting. */
   readonly onEvent?: (event: WorkEvent) => void;
@@ -75,6 +75,8 @@ export function queueExecutor(url: string, options: QueueOptions = {}): Executor
   let count = 0;
   let resultBytes = 0;
 
+  const openExchange = (): ExchangeFolder => (exchange ??= makeExchangeFolder(parent));
+
   function open(): Promise<Dispatcher> {
     opening ??= openDispatcher(address, wait, { onEvent: options.onEvent }).catch((error: unknown) => {
       opening = undefined;
@@ -90,14 +92,14 @@ export function queueExecutor(url: string, options: QueueOptions = {}): Executor
   ): Promise<Output> {
     throwIfCancelled(signal);
     const signals = signal ? [signal, closing.signal] : [closing.signal];
-    exchange ??= makeExchangeFolder(parent);
+    const { path: folder, id } = openExchange();
     const job: JobData = {
       version: VERSION,
       variant: kernelVariant(),
       architecture: process.arch,
       task: addressOf(task),
-      folder: exchange.path,
-      stamp: `${exchange.id}-${count++}`,
+      folder,
+      stamp: `${id}-${count++}`,
       paths: namedPaths(input),
     };
     const loan = lend(job.folder);
@@ -122,6 +124,7 @@ export function queueExecutor(url: string, options: QueueOptions = {}): Executor
     },
     localThreads: 0,
     nearby,
+    scratch: () => openExchange().path,
     run,
     share,
     async close() {

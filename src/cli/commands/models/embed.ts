@@ -21,7 +21,7 @@ import { buildUnits, type BuildUnitsOptions } from '../../../extraction/vectors/
 import { EMBEDDER_KINDS, type Embedder } from '../../../extraction/vectors/embedders.js';
 import { openModelData } from '../../../extraction/vectors/model-data.js';
 import { addExamples, jsonFlag, realNumber } from '../../flags/flags.js';
-import { dtypeFlag, loadTransform, pruneFlag } from '../../flags/model-flags.js';
+import { dtypeFlag, exactFlag, loadTransform, pruneFlag } from '../../flags/model-flags.js';
 import { addSubsetFlags, subsetOf, type SubsetFlags } from '../../flags/subset-flags.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { addWorkFlags, withWork, type WorkFlags } from '../../flags/work-flags.js';
@@ -40,13 +40,14 @@ interface Flags
   readonly transform?: string;
   readonly relevance?: number;
   readonly prune?: number;
+  readonly exact?: boolean;
   readonly dtype: 'float32' | 'float64';
 }
 
 async function writeUnits(path: string, model: KMeans, flags: Flags): Promise<void> {
   refuseFlags(
     flags,
-    ['transform', 'relevance', 'prune'],
+    ['transform', 'relevance', 'prune', 'exact'],
     flags.model ?? '',
     `does not go with this model, whose kind is ${model.kind}`,
   );
@@ -90,7 +91,7 @@ async function writeVectors(path: string, model: Embedder, flags: Flags): Promis
 async function embedAudio(path: string, flags: Flags): Promise<void> {
   refuseFlags(
     flags,
-    ['transform', 'relevance', 'prune', 'features', 'mergeRepeats', 'subset'],
+    ['transform', 'relevance', 'prune', 'exact', 'features', 'mergeRepeats', 'subset'],
     path,
     'is for stores, and these are recordings',
   );
@@ -147,6 +148,7 @@ export function define(command: Command): void {
     .option('--speech-only', 'for a neural model: leave out silence and tones')
     .option('--skip-bad', 'for recordings: leave out bad files, instead of failing')
     .addOption(pruneFlag())
+    .addOption(exactFlag())
     .addOption(dtypeFlag('float32'))
     .addOption(jsonFlag())
     .action(run);
