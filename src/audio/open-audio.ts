@@ -43,17 +43,19 @@ export interface AudioReader {
   close(): void;
 }
 
-interface ReaderOptions extends Pick<WorkOptions, 'onEvent'> {
+export interface ReaderOptions extends Pick<WorkOptions, 'onEvent'> {
   /** From a corpus: the seconds by which a range may pass the end. */
   readonly maxOverrun?: number;
   /** What the caller knows already. */
   readonly known?: readonly AudioWarningKind[];
+  /** Sees each range that is read, at the file's own rate and with all its channels. */
+  readonly onDecoded?: (chunk: Float32Array[]) => void;
 }
 
 /** Manifests round their times, so a range may pass the end by this many seconds. */
 export const END_TOLERANCE = 0.01;
 
-function channelPicker(where: string, count: number, channel: number | 'mix' | 'all'): ChannelPicker {
+export function channelPicker(where: string, count: number, channel: number | 'mix' | 'all'): ChannelPicker {
   if (channel === 'all') return (chunk) => chunk;
   if (channel === 'mix') return (chunk) => [mixChannels(chunk)];
   if (checkInteger('channel', channel) < count) return (chunk) => [chunk[channel]];
@@ -67,17 +69,13 @@ function channelPicker(where: string, count: number, channel: number | 'mix' | '
 async function* readChunks(
   recording: OpenedAudio,
   { start = 0, end, channel = 'all', sampleRate = recording.decoder.sampleRate }: ReadAudioOptions,
-  { maxOverrun, known }: ReaderOptions,
+  { maxOverrun, known, onDecoded }: ReaderOptions,
   report: (warning: AudioWarning) => void,
 ): AsyncGenerator<Float32Array[]> {
   const { name: where, decoder, ranges } = recording;
   const choose = channelPicker(where, decoder.channelCount, channel);
   const compared = channel === 'mix' && !known?.includes('cancel') ? decoder.channelCount : 1;
   const comparer = channelComparer(decoder.sampleRate, compared);
-  const pick: ChannelPicker = (chunk) => {
-    comparer.add(chunk);
-    return choose(chunk);
-  };
   const converter = sampleRate === decoder.sampleRate ? undefined : resampler(decoder.sampleRate, sampleRate);
   const from = Math.round(checkNumber('start', start, 0) * sampleRate);
   const to = end === undefined ? Infinity : Math.round(checkNumber('end', end, 0) * sampleRate);
@@ -89,6 +87,17 @@ async function* readChunks(
   if (to <= from) throw badRange(`The segment ${range} holds no samples.`);
 
   async function* picked(first: number, last: number): AsyncGenerator<Float32Array[]> {
+    let position = first;
+    const pick: ChannelPicker = (chunk) => {
+      comparer.add(chunk);
+      // A resampler also reads a margin on each side of the range.
+      const [low, high] = [start, end ?? Infinity].map((time) =>
+        Math.max(Math.round(time * decoder.sampleRate) - position, 0),
+      );
+      onDecoded?.(chunk.map((samples) => samples.subarray(low, high)));
+      position += chunk[0].length;
+      return choose(chunk);
+    };
     const reached = yield* ranges.read(first, last, pick, report);
     if (reached === 0) throw damaged(recording, 'The file holds no samples.');
     if (reached >= last) return;

@@ -2,10 +2,12 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { yieldToEvents } from './work/executor.js';
 import type { ByteSource } from './io/files.js';
 import { platform, type Hasher } from './platform.js';
+import { reusable } from './arrays/reusable.js';
 import { bytesOf, dtypeOf, isTypedArray, type Dtype, type TypedArray } from './arrays/tensor.js';
 import { compareText, encodeUtf8 } from './text/text.js';
 
 const CHUNK_BYTES = 1 << 20;
+const takeChunk = reusable(Uint8Array);
 
 export function createSha256(): Hasher {
   return platform().createSha256?.() ?? sha256.create();
@@ -19,7 +21,7 @@ export function hexDigest(hasher: Hasher): string {
 export function checksumOf(source: ByteSource): string {
   const hasher = createSha256();
   for (let at = 0; at < source.size; at += CHUNK_BYTES) {
-    hasher.update(source.read(at, Math.min(CHUNK_BYTES, source.size - at)));
+    hasher.update(source.read(at, Math.min(CHUNK_BYTES, source.size - at), takeChunk));
   }
   return hexDigest(hasher);
 }
@@ -28,7 +30,7 @@ export function checksumOf(source: ByteSource): string {
 export async function checksumInTurns(source: ByteSource): Promise<string> {
   const hasher = createSha256();
   for (let at = 0; at < source.size; at += CHUNK_BYTES) {
-    hasher.update(source.read(at, Math.min(CHUNK_BYTES, source.size - at)));
+    hasher.update(source.read(at, Math.min(CHUNK_BYTES, source.size - at), takeChunk));
     await yieldToEvents();
   }
   return hexDigest(hasher);

@@ -1,7 +1,14 @@
-import { END_TOLERANCE, readerOf, type AudioReader, type ReadAudioOptions } from '../audio/open-audio.js';
+import {
+  channelPicker,
+  END_TOLERANCE,
+  readerOf,
+  type AudioReader,
+  type ReadAudioOptions,
+  type ReaderOptions,
+} from '../audio/open-audio.js';
 import { openFetchedRecording, openRecording, type OpenedAudio } from '../audio/open-recording.js';
 import { readRange, type DecodedAudio } from '../audio/read-audio.js';
-import { AUDIO_WARNING_KINDS, type AudioWarningKind } from '../audio/warnings.js';
+import { AUDIO_WARNING_KINDS } from '../audio/warnings.js';
 import { locatedAt, SonorantError } from '../core/errors.js';
 import { memorySource, type ByteSource } from '../core/io/files.js';
 import { checkNumber } from '../core/options.js';
@@ -64,13 +71,18 @@ function inRecording(utterance: Utterance, options: ReadAudioOptions): ReadAudio
 
 async function openReader(
   utterance: Utterance,
-  { onEvent }: WorkOptions,
-  known?: readonly AudioWarningKind[],
+  // Whoever sets a corpus to mix its channels means to blend them.
+  { onEvent, known = utterance.channel === 'mix' ? ['independent'] : [], onDecoded }: ReaderOptions,
 ): Promise<AudioReader> {
   const recording = await recordingOf(utterance).catch((error: unknown) => {
     throw locatedAtUtterance(utterance, error);
   });
-  const reader = readerOf(recording, { maxOverrun: utterance.maxOverrun ?? END_TOLERANCE, onEvent, known });
+  const reader = readerOf(recording, {
+    maxOverrun: utterance.maxOverrun ?? END_TOLERANCE,
+    onEvent,
+    known,
+    onDecoded,
+  });
   return {
     ...reader,
     channelCount: utterance.channel === undefined ? reader.channelCount : 1,
@@ -92,8 +104,18 @@ export function openUtterance(
   utterance: Utterance,
   options: Pick<WorkOptions, 'onEvent'> = {},
 ): Promise<AudioReader> {
-  // Whoever sets a corpus to mix its channels means to blend them.
-  return openReader(utterance, options, utterance.channel === 'mix' ? ['independent'] : []);
+  return openReader(utterance, { onEvent: options.onEvent });
+}
+
+/** The same, and whatever the reader is asked for, `observe` sees what a plain `chunks()` would give. */
+export function openObservedUtterance(
+  utterance: Utterance,
+  observe: (chunk: Float32Array[]) => void,
+): Promise<AudioReader> {
+  const { where, channel = 'all' } = utterance;
+  return openReader(utterance, {
+    onDecoded: (chunk) => observe(channelPicker(where, chunk.length, channel)(chunk)),
+  });
 }
 
 async function readAndClose(reader: AudioReader, options: ReadAudioOptions): Promise<DecodedAudio> {
@@ -117,5 +139,5 @@ export async function rereadUtterance(
   utterance: Utterance,
   options: ReadAudioOptions,
 ): Promise<DecodedAudio> {
-  return readAndClose(await openReader(utterance, {}, AUDIO_WARNING_KINDS), options);
+  return readAndClose(await openReader(utterance, { known: AUDIO_WARNING_KINDS }), options);
 }

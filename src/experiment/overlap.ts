@@ -2,7 +2,6 @@ import { categoriesOf, findColumn } from '../core/text/table.js';
 import { counted, listSome } from '../core/text/text.js';
 import { warn, type WorkOptions } from '../core/work/work.js';
 import { cellAt, utteranceAt, type Corpus } from '../corpus/corpus.js';
-import { utteranceKeys } from '../corpus/utterance-key.js';
 import { warnOfSelfTrials, type Enrolment, type Tests } from '../speakers/batch/protocol.js';
 import type { Parts } from './hold-out.js';
 
@@ -36,16 +35,16 @@ function sessionsOf(corpus: Corpus): (string | undefined)[] {
 }
 
 /** Warns of test audio that is also in the training or enrolment data, under any file name. */
-export async function warnOfSharedAudio(
-  { parts, enrolment, tests }: { parts: Parts; enrolment: Enrolment; tests: Tests },
+export function warnOfSharedAudio(
+  {
+    parts,
+    enrolment,
+    tests,
+    keys,
+  }: { parts: Parts; enrolment: Enrolment; tests: Tests; keys: Record<keyof Parts, readonly string[]> },
   work: WorkOptions,
-): Promise<void> {
-  const quietly = { ...work, onEvent: undefined };
-  const keys = {
-    enroll: await utteranceKeys(parts.enroll, quietly),
-    test: await utteranceKeys(parts.test, quietly),
-  };
-  const trained = new Set(await utteranceKeys(parts.train, quietly));
+): void {
+  const trained = new Set(keys.train);
   const repeats = keys.test.filter((key) => trained.has(key)).length;
   if (repeats > 0) {
     warn(

@@ -1,6 +1,7 @@
 import { SonorantError } from '../core/errors.js';
 import type { WorkOptions } from '../core/work/work.js';
 import type { Corpus } from '../corpus/corpus.js';
+import { utteranceKeys } from '../corpus/utterance-key.js';
 import type { TrialList } from '../evaluation/trials/read-trials.js';
 import { countTrials } from '../evaluation/trials/trials.js';
 import { enrolmentOf, testsOf, type Enrolment, type Tests } from '../speakers/batch/protocol.js';
@@ -21,6 +22,8 @@ export interface RunPlan {
   readonly parts: Parts;
   readonly enrolment: Enrolment;
   readonly tests: Tests;
+  /** Of each part's utterances. */
+  readonly keys: Readonly<Record<keyof Parts, readonly string[]>>;
 }
 
 function givenParts(train: Corpus, { enroll, test, trials }: Protocol): Parts | undefined {
@@ -50,6 +53,13 @@ export async function planRun(
   else for (const { corpus: unlabelled } of [tests, enrolment]) speakersOf(unlabelled);
   const parts = { train: whole.train, enroll: enrolment.corpus, test: tests.corpus };
   if (given) warnOfSharedSpeakers(parts, work);
-  await warnOfSharedAudio({ parts, enrolment, tests }, work);
-  return { parts, enrolment, tests };
+  const keysOf = (part: Corpus): Promise<string[]> => utteranceKeys(part, { ...work, onEvent: undefined });
+  const keys = {
+    train: await keysOf(parts.train),
+    enroll: await keysOf(parts.enroll),
+    test: await keysOf(parts.test),
+  };
+  const plan = { parts, enrolment, tests, keys };
+  warnOfSharedAudio(plan, work);
+  return plan;
 }

@@ -3,21 +3,16 @@ import type { StageTimer } from '../core/work/stage-timer.js';
 import type { WorkOptions } from '../core/work/work.js';
 import type { CorpusAudit } from '../corpus/audit/audit-corpus.js';
 import { encodeTrials } from '../speakers/batch/encode-trials.js';
-import { encodeCorpus, extractBranches, type BranchStores } from '../speakers/batch/extract-branches.js';
+import { encodeCorpus, type BranchStores } from '../speakers/batch/extract-branches.js';
 import type { Skipped } from '../speakers/batch/skipped.js';
 import type { Recogniser } from '../speakers/recogniser-model.js';
-import { cachedAudit } from '../speakers/training/cached-audit.js';
-import { checkRecogniserCapacity } from '../speakers/training/capacity.js';
-import type { BranchRecipe } from '../speakers/training/recipe.js';
-import { recipesFor, type TrainRecogniserOptions } from '../speakers/training/train-recogniser.js';
-import {
-  extractTrainingSet,
-  settleParts,
-  trainingSetOf,
-  type TrainingSet,
-} from '../speakers/training/training-set.js';
+import { auditedFeatures } from '../speakers/training/audited-features.js';
+import { copiesOf, type BranchRecipe } from '../speakers/training/recipe.js';
+import type { TrainRecogniserOptions } from '../speakers/training/train-recogniser.js';
+import { settleParts, trainingSetOf, type TrainingSet } from '../speakers/training/training-set.js';
+import { cachedAudit } from './cached-audit.js';
 import type { RunPlan } from './plan-run.js';
-import { PART_NAMES, type Parts } from './hold-out.js';
+import type { Parts } from './hold-out.js';
 
 /** The three parts of a run, measured and turned into features. */
 export interface RunData {
@@ -35,22 +30,23 @@ interface Context {
   readonly opened: BranchStores[];
 }
 
-async function classicalFeatures(
-  { parts }: RunPlan,
-  recipes: readonly BranchRecipe[],
+async function classicalData(
+  { parts, keys }: RunPlan,
   settings: Settings,
-  { work, opened }: Context,
-): Promise<RunData['features']> {
-  const keep = <Stores extends BranchStores>(stores: Stores): Stores => (opened.push(stores), stores);
-  const heldOut = (name: keyof Parts): Promise<BranchStores> =>
-    extractBranches(parts[name], recipes, files().path.join(settings.cache, name), {
-      ...work,
-      stage: `${PART_NAMES[name]} features`,
-    });
+  { opened }: Context,
+): Promise<Omit<RunData, 'skipped'>> {
+  const corpora = (['train', 'enroll', 'test'] as const).map((name) => ({
+    name,
+    corpus: parts[name],
+    keys: keys[name],
+  }));
+  const { recipes, features, audits } = await auditedFeatures(corpora, settings);
+  opened.push(...features);
+  const train = trainingSetOf(parts.train, features[0], settings.seed, copiesOf(recipes));
   return {
-    train: keep(await extractTrainingSet(parts.train, recipes, settings)),
-    enroll: keep(await heldOut('enroll')),
-    test: keep(await heldOut('test')),
+    recipes,
+    audits: { train: audits[0], enroll: audits[1], test: audits[2] },
+    features: { train, enroll: features[1], test: features[2] },
   };
 }
 
@@ -78,21 +74,27 @@ async function networkEvidence(
   };
 }
 
-/** Reads every part before any training, so that all bad files are listed at once. The caller closes `opened`. */
-export async function prepareData(plan: RunPlan, settings: Settings, context: Context): Promise<RunData> {
-  const [{ parts }, { encoder }, { timer }] = [plan, settings, context];
+async function networkData(
+  plan: RunPlan,
+  encoder: Recogniser,
+  settings: Settings,
+  context: Context,
+): Promise<Omit<RunData, 'skipped'>> {
+  const [{ parts }, { timer }] = [plan, context];
   const audits = await timer.time('Audit', async () => ({
     train: await cachedAudit(parts.train, settings),
     enroll: await cachedAudit(parts.enroll, settings),
     test: await cachedAudit(parts.test, settings),
   }));
-  const recipes = encoder ? [] : recipesFor(parts.train, audits.train, settings);
-  if (!encoder) checkRecogniserCapacity(audits.train, recipes, settings);
-  const features = await timer.time('Features', () =>
-    encoder
-      ? networkEvidence(plan, encoder, settings, context)
-      : classicalFeatures(plan, recipes, settings, context),
-  );
-  const skipped = settleParts([features.train, features.enroll, features.test], settings);
-  return { audits, recipes, features, skipped };
+  const features = await timer.time('Features', () => networkEvidence(plan, encoder, settings, context));
+  return { recipes: [], audits, features };
+}
+
+/** Reads every part before any training, so that all bad files are listed at once. The caller closes `opened`. */
+export async function prepareData(plan: RunPlan, settings: Settings, context: Context): Promise<RunData> {
+  const data = await (settings.encoder
+    ? networkData(plan, settings.encoder, settings, context)
+    : context.timer.time('Features', () => classicalData(plan, settings, context)));
+  const { train, enroll, test } = data.features;
+  return { ...data, skipped: settleParts([train, enroll, test], settings) };
 }

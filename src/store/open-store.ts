@@ -1,5 +1,6 @@
 import { SonorantError } from '../core/errors.js';
 import type { Matrix } from '../core/arrays/matrix.js';
+import { fingerprint as fingerprintOf } from '../core/fingerprint.js';
 import { files } from '../core/platform.js';
 import type { RangedArray } from '../core/io/ranged-array.js';
 import { columnOf, textAt } from '../core/text/table.js';
@@ -12,8 +13,17 @@ import { shardReader, type ShardReader } from './shards/shard-reader.js';
 import { readIndex } from './store-index.js';
 import type { Store, StoreRange } from './store.js';
 
+/** How a store is read. */
+export interface StoreAccess {
+  /** Stands as the default array. */
+  readonly array?: string;
+  /** For passes over much of a large store: each thread's mapping would count all that it had read as its memory. */
+  readonly unmapped?: boolean;
+}
+
 /** Zero-copy access, kept internal because a write to a view would corrupt later reads. */
 interface StoreInternals {
+  readonly access?: StoreAccess;
   readStored(index: number, range: StoreRange): Matrix<NumberArray>;
   itemKey(index: number): string;
 }
@@ -34,13 +44,20 @@ const internals = new WeakMap<Store, StoreInternals>();
  * ```
  */
 export function openStore(path: string): Store {
+  return openStoreWith(path);
+}
+
+export function openStoreWith(path: string, access?: StoreAccess): Store {
   const description = readDescription(path);
-  const { length, provenance, fingerprint, arrays, shards } = description;
+  const { length, provenance, arrays, shards } = description;
+  const fingerprint = access?.array
+    ? fingerprintOf([description.fingerprint, access.array])
+    : description.fingerprint;
   const folder = files().path.resolve(path);
   const { table, shard, starts, rows } = readIndex(folder, description);
   const ids = columnOf(table, 'id');
   const names = arrays.map(({ name }) => name);
-  const usual = Math.max(names.indexOf('features'), 0);
+  const usual = Math.max(names.indexOf(access?.array ?? 'features'), 0);
   const widths = arrays.map(({ rowShape }) => elementCount(rowShape));
   const readers = arrays.map(() => new Array<ShardReader | undefined>(shards.length));
   let lookup: ((id: string) => number) | undefined;
@@ -65,7 +82,7 @@ export function openStore(path: string): Store {
     );
   }
 
-  function readStored(index: number, range: StoreRange): Matrix<NumberArray> {
+  function readStored(index: number, range: StoreRange, briefly?: boolean): Matrix<NumberArray> {
     const array = positionOf(range.array);
     const count = rows[array][checkItem(index)];
     const { start = 0, end = count } = range;
@@ -85,8 +102,13 @@ export function openStore(path: string): Store {
         remedy: REBUILD_REMEDY,
       });
     }
-    const reader = (readers[array][shard[index]] ??= shardReader(folder, file, arrays[array]));
-    return { rows: end - start, cols, data: reader.read(first + start, first + end) };
+    const reader = (readers[array][shard[index]] ??= shardReader(
+      folder,
+      file,
+      arrays[array],
+      access?.unmapped,
+    ));
+    return { rows: end - start, cols, data: reader.read(first + start, first + end, briefly) };
   }
 
   const isHalf = (range: StoreRange): boolean => arrays[positionOf(range.array)].dtype === 'float16';
@@ -104,11 +126,11 @@ export function openStore(path: string): Store {
     rowCount: (index, array) => rows[positionOf(array)][checkItem(index)],
     rowCounts: (array) => rows[positionOf(array)].slice(),
     read(index, range = WHOLE) {
-      const { rows, cols, data } = readStored(index, range);
+      const { rows, cols, data } = readStored(index, range, true);
       return { rows, cols, data: isHalf(range) ? widenFloat16(data as Uint16Array) : data.slice() };
     },
     readFrames(index, range = WHOLE) {
-      const { rows, cols, data } = readStored(index, range);
+      const { rows, cols, data } = readStored(index, range, true);
       return {
         rows,
         cols,
@@ -116,7 +138,7 @@ export function openStore(path: string): Store {
       };
     },
     readInto(target, offset, index, range = WHOLE) {
-      const { rows, data } = readStored(index, range);
+      const { rows, data } = readStored(index, range, true);
       if (!(Number.isInteger(offset) && offset >= 0 && offset + data.length <= target.length)) {
         refuse(`${data.length} values do not fit at ${offset} of ${target.length}.`, 'Give a larger target.');
       }
@@ -131,6 +153,7 @@ export function openStore(path: string): Store {
     },
   };
   internals.set(store, {
+    access,
     readStored,
     itemKey: (index) =>
       arrays
@@ -151,6 +174,8 @@ function internalsOf(store: Store): StoreInternals {
     remedy: 'Give what openStore returns.',
   });
 }
+
+export const accessOf = (store: Store): StoreAccess | undefined => internals.get(store)?.access;
 
 /** Like `store.read`, without the copy. Never write to the result, nor hand it to a user. */
 export function viewRows(store: Store, index: number, range: StoreRange = WHOLE): Matrix<NumberArray> {

@@ -8,9 +8,10 @@ export interface ByteSource {
   readonly size: number;
   /**
    * Exactly `length` bytes. A range past the end is a `bad-file` error before anything is allocated, so no
-   * header can ask for more than its file holds. The result may be a view: do not write to it.
+   * header can ask for more than its file holds. The result may be a view: do not write to it. A source that has
+   * to copy may take its memory from `allocate`.
    */
-  read(offset: number, length: number): Uint8Array;
+  read(offset: number, length: number, allocate?: (length: number) => Uint8Array): Uint8Array;
   close(): void;
 }
 

@@ -3,7 +3,7 @@ import { indexTexts } from '../../core/text/text-index.js';
 import type { WorkOptions } from '../../core/work/work.js';
 import { cellAt, whereIs, type Corpus, type CorpusKind } from '../corpus.js';
 import { secondsCut } from '../utterance-audio.js';
-import { inspectCorpus, type Measures } from './inspect-corpus.js';
+import { inspectCorpus, type Inspection, type KnownFacts, type Measures } from './inspect-corpus.js';
 
 /** How much of a corpus has one speaker, label, sample rate or the like. */
 export interface AuditShare {
@@ -99,14 +99,23 @@ function sharesOfColumn({ table }: Corpus, name: string, { seconds }: Measures):
  * Decodes a whole corpus in parallel, and reports its size and make-up with the utterances that are
  * unreadable, silent (below -80 dB), clipped (over 0.1% of samples) or duplicates.
  */
-export async function auditCorpus(corpus: Corpus, work: WorkOptions = {}): Promise<CorpusAudit> {
+export function auditCorpus(corpus: Corpus, work: WorkOptions = {}): Promise<CorpusAudit> {
+  return auditKnowing(corpus, undefined, work);
+}
+
+/** The same audit, decoding only the rows whose facts are not known. */
+export async function auditKnowing(
+  corpus: Corpus,
+  known: KnownFacts | undefined,
+  work: WorkOptions,
+): Promise<CorpusAudit> {
   const { table } = corpus;
   const list = (): ReturnType<typeof findingsList> => findingsList(corpus);
   const [unreadable, silent, clipped, duplicates, cut] = Array.from({ length: 5 }, list);
   const warned = { incomplete: list(), salvaged: list(), cancel: list(), independent: list() };
   const [rates, channels, formats] = Array.from({ length: 3 }, () => new Map<string, AuditShare>());
   let frames = 0;
-  const measures = await inspectCorpus(corpus, work, (row, found) => {
+  function visit(row: number, found: Inspection): void {
     if ('code' in found) return unreadable.add(row, `${found.problem} ${found.remedy}`, found.where);
     if ('shape' in found) {
       frames += found.shape[0];
@@ -122,7 +131,8 @@ export async function auditCorpus(corpus: Corpus, work: WorkOptions = {}): Promi
     const [start, end] = ['start', 'end'].map((name) => Number(cellAt(table, name, row)));
     const lacking = secondsCut({ start, end }, found.seconds);
     if (lacking > 0) cut.add(row, `It passes the end of its recording by ${lacking.toFixed(3)} s.`);
-  });
+  }
+  const measures = await inspectCorpus(corpus, work, visit, known);
   indexTexts(measures.digests).firstRows.forEach((first, row) => {
     if (first === row || Number.isNaN(measures.seconds[row])) return;
     duplicates.add(row, `It is identical to "${cellAt(table, 'id', first)}" (${whereIs(corpus, first)}).`);

@@ -80,33 +80,53 @@ class ChannelMeter {
   }
 }
 
+export interface AudioMeter {
+  add(chunk: readonly Float32Array[]): void;
+  /** Once the reader has given all its samples. */
+  facts(reader: AudioReader): AudioFacts;
+}
+
+export function audioMeter(): AudioMeter {
+  const meters: ChannelMeter[] = [];
+  let samples = 0;
+  return {
+    add(chunk) {
+      chunk.forEach((own, channel) => (meters[channel] ??= new ChannelMeter()).add(own));
+      samples += chunk[0].length;
+    },
+    facts({ format, sampleRate, channelCount: channels, warnings }) {
+      const mean = (totalOf: (meter: ChannelMeter) => number): number =>
+        meters.reduce((total, meter) => total + totalOf(meter), 0) / (samples * channels);
+      return {
+        format,
+        sampleRate,
+        channels,
+        samples,
+        seconds: samples / sampleRate,
+        rms: Math.sqrt(mean(({ squares }) => squares)),
+        peak: Math.max(...meters.map(({ peak }) => peak)),
+        silent: meters.every(
+          ({ sum, squares }) => squares / samples - (sum / samples) ** 2 < SILENT_RMS ** 2,
+        ),
+        clipped: mean((meter) => meter.clippedSamples()),
+        digest: fingerprint([sampleRate, meters.map(({ hasher }) => hasher.digest())]),
+        warnings,
+      };
+    },
+  };
+}
+
 /** Streams a recording to its end. */
 export async function measureAudio(reader: AudioReader): Promise<AudioFacts> {
-  const { format, sampleRate, channelCount: channels } = reader;
-  const meters = Array.from({ length: channels }, () => new ChannelMeter());
-  const comparer = channelComparer(sampleRate, channels);
-  let samples = 0;
+  const meter = audioMeter();
+  const comparer = channelComparer(reader.sampleRate, reader.channelCount);
   for await (const chunk of reader.chunks()) {
-    meters.forEach((meter, channel) => meter.add(chunk[channel]));
+    meter.add(chunk);
     comparer.add(chunk);
-    samples += chunk[0].length;
   }
   const ofMixing = channelWarning(comparer.relation());
-  const mean = (totalOf: (meter: ChannelMeter) => number): number =>
-    meters.reduce((total, meter) => total + totalOf(meter), 0) / (samples * channels);
-  return {
-    format,
-    sampleRate,
-    channels,
-    samples,
-    seconds: samples / sampleRate,
-    rms: Math.sqrt(mean(({ squares }) => squares)),
-    peak: Math.max(...meters.map(({ peak }) => peak)),
-    silent: meters.every(({ sum, squares }) => squares / samples - (sum / samples) ** 2 < SILENT_RMS ** 2),
-    clipped: mean((meter) => meter.clippedSamples()),
-    digest: fingerprint([sampleRate, meters.map(({ hasher }) => hasher.digest())]),
-    warnings: ofMixing ? [...reader.warnings, ofMixing] : reader.warnings,
-  };
+  const facts = meter.facts(reader);
+  return ofMixing ? { ...facts, warnings: [...facts.warnings, ofMixing] } : facts;
 }
 
 export async function inspectUtterance(utterance: Utterance): Promise<AudioFacts | FeatureFacts> {

@@ -5,7 +5,7 @@ import { planFeatures } from '../../features/plan.js';
 import { FEATURE_PRESETS, featureSettings, type FeaturePreset } from '../../features/settings/presets.js';
 import { refuseSettings } from '../../features/settings/setting-rules.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
-import { buildStore, type BuiltStore, type StorePlan, type SkippedItem } from '../../store/build-store.js';
+import { buildStore, type BuiltStore, type SkippedItem } from '../../store/build-store.js';
 import { referenceTo } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import { planCopies, type AugmentedCopies } from './augmented-copies.js';
@@ -43,13 +43,11 @@ export interface ExtractedFeatures {
   readonly audioWarnings: readonly string[];
 }
 
-type TallyListener = Pick<StorePlan<unknown>, 'onTally'>;
-
 async function extractFromAudio(
   corpus: Corpus,
   out: string,
   extraction: Extraction,
-  work: WorkOptions & TallyListener,
+  work: WorkOptions,
 ): Promise<BuiltStore> {
   const { settings } = extraction;
   const { normalise, sampleRate } = settings;
@@ -58,16 +56,15 @@ async function extractFromAudio(
   let plan = await planExtraction(corpus, { ...extraction, size }, work);
   if (normalise === 'speaker' || normalise === 'corpus')
     plan = await withGroupMoments(plan, corpus, out, normalise, work);
-  const built = await buildStore(out, { ...plan, onTally: work.onTally }, work);
+  const built = await buildStore(out, plan, work);
   warnOfTallies(built.tallies, settings, work);
   return built;
 }
 
-/** `extractFeatures`, with the tallies as they are. */
-export async function buildFeatures(
+async function buildFeatures(
   corpus: Corpus,
   out: string,
-  options: ExtractFeaturesOptions & TallyListener,
+  options: ExtractFeaturesOptions,
 ): Promise<BuiltStore> {
   const { settings, speechMasks, augment, skipBad } = options;
   const dtype = checkChoice('dtype', options.dtype ?? 'float32', ['float32', 'float16']);

@@ -31,6 +31,8 @@ export interface Extraction {
   readonly augment?: CopyPlan;
   readonly skipBad?: boolean;
   readonly size?: StoreSize;
+  /** From `utteranceKeys`, if the caller has them. */
+  readonly keys?: readonly string[];
 }
 
 export function guessSeconds(corpus: Corpus, row: number): number {
@@ -66,7 +68,7 @@ export async function planExtraction(
   const pathAt = (row: number): string => cellAt(corpus.table, 'path', row);
   const continuesDecoding = (row: number): boolean =>
     corpus.kind !== 'parquet' && pathAt(row) === pathAt(row - 1) && !LOSSLESS.test(pathAt(row));
-  const audioKeys = await utteranceKeys(corpus, work);
+  const audioKeys = extraction.keys ?? (await utteranceKeys(corpus, work));
   const provenance = {
     kind: 'features',
     settings,

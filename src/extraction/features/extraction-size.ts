@@ -12,8 +12,7 @@ import { guessSeconds, type Extraction } from './extraction-plan.js';
 
 /** An upper bound on the bytes stored for each estimated second of audio, under usual settings and bit rates. */
 const MOST_BYTES_A_GUESSED_SECOND = 4e5;
-const SAMPLED_UTTERANCES = 12;
-const SAMPLED_SECONDS = 3600;
+const SAMPLE = { utterances: 12, seconds: 3600 };
 /** A low guess at the share of frames that hold speech. */
 export const SPEECH_SHARE = 1 / 3;
 
@@ -21,6 +20,18 @@ function bytesFor({ settings, dtype }: Extraction, samples: number, sampleRate: 
   const { rows, cols } = featureShape(settings, samples, sampleRate);
   const bins = settings.linear ? planFeatures(settings, sampleRate).framing.fftSize / 2 + 1 : 0;
   return rows * (cols + bins) * (dtype === 'float16' ? 2 : 4) * (settings.speechOnly ? SPEECH_SHARE : 1);
+}
+
+/** Evenly spread rows, until there are that many or they last that long. `guesses` has the seconds of every row. */
+export function sampleRows(guesses: Float64Array, most: typeof SAMPLE): number[] {
+  const count = Math.min(most.utterances, guesses.length);
+  const rows: number[] = [];
+  for (let seconds = 0; rows.length < count && seconds < most.seconds;) {
+    const row = Math.floor(((rows.length + 0.5) * guesses.length) / count);
+    rows.push(row);
+    seconds += guesses[row];
+  }
+  return rows;
 }
 
 /** Undefined where the store will plainly fit. */
@@ -35,13 +46,7 @@ export async function extractionSize(
   const most = versions * MOST_BYTES_A_GUESSED_SECOND * guesses.reduce((total, guess) => total + guess, 0);
   if (most < (platform().freeDisk?.(out) ?? Infinity)) return undefined;
 
-  const count = Math.min(SAMPLED_UTTERANCES, guesses.length);
-  const rows: number[] = [];
-  for (let seconds = 0; rows.length < count && seconds < SAMPLED_SECONDS;) {
-    const row = Math.floor(((rows.length + 0.5) * guesses.length) / count);
-    rows.push(row);
-    seconds += guesses[row];
-  }
+  const rows = sampleRows(guesses, SAMPLE);
   const jobs = rows.map((row) => ({ utterances: [utteranceAt(corpus, row)], reading: {} }));
   let [next, bytes, guessed] = [0, 0, 0];
   try {

@@ -6,7 +6,8 @@ import { cancelledChannels, type AudioWarning } from '../../audio/warnings.js';
 import { SonorantError } from '../../core/errors.js';
 import { compareText } from '../../core/text/text.js';
 import type { Utterance } from '../../corpus/corpus.js';
-import { openUtterance } from '../../corpus/utterance-audio.js';
+import { audioMeter, type AudioFacts } from '../../corpus/audit/inspect-utterance.js';
+import { openObservedUtterance, openUtterance } from '../../corpus/utterance-audio.js';
 
 /** A longer utterance is read in chunks, once for each pass. */
 const MOST_HELD_SAMPLES = 1 << 20;
@@ -21,6 +22,17 @@ export interface LongAudio {
   /** In samples. Both are known once it has been read to its end. */
   length?: number;
   warnings?: readonly AudioWarning[];
+}
+
+export interface HeldAudio extends DecodedAudio {
+  /** For an audit, if that was asked for. */
+  readonly facts?: AudioFacts;
+}
+
+export interface Loading {
+  /** The longest audio to hold whole, in samples. */
+  readonly mostSamples?: number;
+  readonly withFacts?: boolean;
 }
 
 /** Channels that cancel leave nothing to compute from, so only a corpus that asks for their mean gets it. */
@@ -55,8 +67,15 @@ function longAudio(utterance: Utterance, sampleRate: number): LongAudio {
   return audio;
 }
 
-async function load(utterance: Utterance, rate: number | null): Promise<DecodedAudio | LongAudio> {
-  const reader = await openUtterance(utterance);
+async function load(
+  utterance: Utterance,
+  rate: number | null,
+  loading: Loading,
+): Promise<HeldAudio | LongAudio> {
+  const meter = loading.withFacts ? audioMeter() : undefined;
+  const reader = await (meter
+    ? openObservedUtterance(utterance, (chunk) => meter.add(chunk))
+    : openUtterance(utterance));
   try {
     const sampleRate = rate ?? reader.sampleRate;
     const chunks: Float32Array[][] = [];
@@ -64,12 +83,13 @@ async function load(utterance: Utterance, rate: number | null): Promise<DecodedA
     for await (const chunk of reader.chunks({ channel: 'mix', sampleRate })) {
       chunks.push(chunk);
       length += chunk[0].length;
-      if (length > MOST_HELD_SAMPLES) return longAudio(utterance, sampleRate);
+      if (length > (loading.mostSamples ?? MOST_HELD_SAMPLES)) return longAudio(utterance, sampleRate);
     }
     return {
       sampleRate,
       channels: chunks.length === 1 ? chunks[0] : joinChunks([[new Float32Array()], ...chunks]),
       warnings: warningsOf(utterance, reader),
+      facts: meter?.facts(reader),
     };
   } finally {
     reader.close();
@@ -99,8 +119,9 @@ const inFileOrder = (a: Utterance, b: Utterance): number =>
 export function audioLoader(
   utterances: readonly Utterance[],
   rate: number | null,
-): (position: number) => Promise<DecodedAudio | LongAudio> {
-  const loaded = new Map<Utterance, DecodedAudio | LongAudio | SonorantError>();
+  loading: Loading = {},
+): (position: number) => Promise<HeldAudio | LongAudio> {
+  const loaded = new Map<Utterance, HeldAudio | LongAudio | SonorantError>();
   return async (position) => {
     if (!loaded.has(utterances[position])) {
       loaded.clear();
@@ -112,10 +133,10 @@ export function audioLoader(
           if (error instanceof SonorantError) return error;
           throw error;
         };
-        loaded.set(utterance, await load(utterance, rate).catch(keepFault));
+        loaded.set(utterance, await load(utterance, rate, loading).catch(keepFault));
       }
     }
-    const audio = loaded.get(utterances[position]) as DecodedAudio | LongAudio | SonorantError;
+    const audio = loaded.get(utterances[position]) as HeldAudio | LongAudio | SonorantError;
     if (audio instanceof SonorantError) throw audio;
     return audio;
   };

@@ -13,11 +13,11 @@ function positionedSource(path: string, descriptor: number, size: number): ByteS
   const source: ByteSource = {
     name: path,
     size,
-    read(offset, length) {
+    read(offset, length, allocate) {
       checkRange(source, offset, length);
       // The system may by now have given this descriptor to another file.
       if (!open) throw new Error(`${path} was read after it was closed.`);
-      const bytes = new Uint8Array(length);
+      const bytes = allocate?.(length) ?? new Uint8Array(length);
       for (let done = 0; done < length;) {
         const wanted = Math.min(length - done, MOST_BYTES_A_READ);
         const count = onFile(path, () => readSync(descriptor, bytes, done, wanted, offset + done));

@@ -3,11 +3,13 @@ import { columnOf, textAt } from '../../core/text/table.js';
 import { reportProgress, warn, type WorkEvent, type WorkOptions } from '../../core/work/work.js';
 import { whereIs, type Corpus } from '../../corpus/corpus.js';
 import { audioWarningsOf } from '../../extraction/features/tallies.js';
-import { buildFeatures, type ExtractFeaturesOptions } from '../../extraction/features/extract-features.js';
+import { buildSpeechFeatures, type SpeechOptions } from '../../extraction/features/build-speech.js';
+import { arrayOfSet } from '../../extraction/features/speech-task.js';
 import { EXTRACTION_STAGE } from '../../extraction/features/extraction-plan.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
 import { frameTiming } from '../../features/spectra/framing.js';
 import type { BuiltStore } from '../../store/build-store.js';
+import { openStoreWith } from '../../store/open-store.js';
 import { referenceTo } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import type { EncodeOptions } from '../encoders/encoder.js';
@@ -20,7 +22,7 @@ import type { StoredRows } from './sides.js';
 import type { Skipped } from './skipped.js';
 import { MASK_STAGE, storeSpeechMasks } from './speech-masks.js';
 
-/** A corpus in a store for each branch. */
+/** A corpus as a store for each branch. They may be views of one. */
 export interface BranchStores {
   readonly stores: readonly Store[];
   /** For each branch, the item of each row of the corpus, or -1. */
@@ -34,29 +36,28 @@ export interface BranchStores {
 }
 
 type Options = WorkOptions & { readonly stage: string };
-type Built = Pick<BuiltStore, 'store' | 'skipped'>;
 
 function gatherStores(
   corpus: Corpus,
-  built: readonly Built[],
+  stores: readonly Store[],
+  skipped: BuiltStore['skipped'],
   versions: number,
 ): Omit<BranchStores, 'factOf'> {
   const ids = columnOf(corpus.table, 'id');
   const failed = new Map<number, Skipped & { readonly isSilent: boolean }>();
-  for (const { index, message, reason } of built.flatMap(({ skipped }) => skipped)) {
+  for (const { index, message, reason } of skipped) {
     const row = Math.floor(index / versions);
     const where = whereIs(corpus, row);
     const problem = message.startsWith(`${where}: `) ? message.slice(where.length + 2) : message;
     if (!failed.has(row))
       failed.set(row, { id: textAt(ids, row), where, problem, isSilent: reason === 'silence' });
   }
-  const stores = built.map(({ store }) => store);
-  const rows = { length: corpus.table.length };
+  const items = Int32Array.from({ length: corpus.table.length }, (_, row) =>
+    failed.has(row) ? -1 : stores[0].indexOf(textAt(ids, row)),
+  );
   return {
     stores,
-    items: stores.map((store) =>
-      Int32Array.from(rows, (_, row) => (failed.has(row) ? -1 : store.indexOf(textAt(ids, row)))),
-    ),
+    items: stores.map(() => items),
     has: (row) => !failed.has(row),
     failed: new Map([...failed].sort(([a], [b]) => a - b)),
   };
@@ -90,38 +91,42 @@ export async function extractBranches(
   corpus: Corpus,
   branches: readonly { readonly features: FeatureSettings }[],
   prefix: string,
-  options: Options & Pick<ExtractFeaturesOptions, 'augment'> & Pick<Recogniser, 'segmenter'>,
+  options: Options & Omit<SpeechOptions, 'onTally'> & Pick<Recogniser, 'segmenter'>,
 ): Promise<BranchStores> {
   // The user's own columns play no part, and could clash with those of augmented copies.
   const columns = corpus.table.columns.filter(({ name }) => name !== 'original' && name !== 'copy');
   const plain = { ...corpus, table: { ...corpus.table, columns } };
-  const built: Built[] = [];
+  const { segmenter } = options;
+  const masks: BuiltStore[] = [];
   const blended = new Set<number>();
-  for (const [i, { features }] of branches.entries()) {
-    const onEvent = eventsOf(options, EXTRACTION_STAGE, i, branches.length);
-    const onTally = (name: string, item: number): unknown =>
-      i === 0 && name === 'independent' && blended.add(item);
-    const { segmenter } = options;
-    const masks =
-      segmenter &&
-      (await storeSpeechMasks(
-        plain,
-        `${prefix}-${i}-speech`,
-        { segmenter, settings: features, needsSpeech: true },
-        { ...options, skipBad: true, onEvent: eventsOf(options, MASK_STAGE, i, branches.length) },
-      ));
-    const extracted = await buildFeatures(plain, `${prefix}-${i}`, {
-      ...options,
+  let built: BuiltStore;
+  try {
+    for (const [i, { features }] of branches.entries()) {
+      if (!segmenter) break;
+      const recipe = { segmenter, settings: features, needsSpeech: true };
+      const work = { ...options, skipBad: true, onEvent: eventsOf(options, MASK_STAGE, i, branches.length) };
+      masks.push(await storeSpeechMasks(plain, `${prefix}-${i}-speech`, recipe, work));
+    }
+    const sets = branches.map(({ features }, i) => ({
       settings: features,
-      speechMasks: masks?.store,
-      skipBad: true,
-      onEvent,
-      onTally,
-    }).finally(() => masks?.store.close());
-    built.push({ ...extracted, skipped: [...(masks?.skipped ?? []), ...extracted.skipped] });
-    for (const message of i === 0 ? audioWarningsOf(extracted.tallies) : []) warn(options, message);
+      masks: masks[i] && referenceTo(masks[i].store),
+    }));
+    built = await buildSpeechFeatures(plain, `${prefix}-features`, sets, {
+      ...options,
+      onEvent: eventsOf(options, EXTRACTION_STAGE, 0, 1),
+      onTally: (name, item) => name === 'independent' && blended.add(item),
+    });
+  } finally {
+    for (const { store } of masks) store.close();
   }
-  const gathered = gatherStores(corpus, built, (options.augment?.copies ?? 0) + 1);
+  built.store.close();
+  for (const message of audioWarningsOf(built.tallies)) warn(options, message);
+  const gathered = gatherStores(
+    corpus,
+    branches.map((_, i) => openStoreWith(built.store.path, { array: arrayOfSet(i), unmapped: true })),
+    [...masks, built].flatMap(({ skipped }) => skipped),
+    (options.augment?.copies ?? 0) + 1,
+  );
   const { stores, items } = gathered;
   const last = branches.length - 1;
   const facts = {
@@ -151,7 +156,7 @@ export async function encodeCorpus(
     ...options,
     onEvent: eventsOf(options, options.stage, 0, 1),
   });
-  const gathered = gatherStores(corpus, [built], 1);
+  const gathered = gatherStores(corpus, [built.store], built.skipped, 1);
   return {
     ...gathered,
     factOf: (fact, row) =>

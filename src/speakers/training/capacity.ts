@@ -10,7 +10,7 @@ import type { CorpusAudit } from '../../corpus/audit/audit-corpus.js';
 import { SPEECH_SHARE } from '../../extraction/features/extraction-size.js';
 import type { BranchRecipe } from './recipe.js';
 
-interface CapacityOptions extends WorkOptions {
+export interface CapacityOptions extends WorkOptions {
   readonly cache: string;
   readonly components?: number;
   readonly rank?: number;

@@ -42,6 +42,10 @@ export const COPIES: readonly AugmentSettings[] = [
   { ...CHANNEL, speed: { factor: 1.1 } },
 ];
 
+/** How many of `COPIES` any of these branches trains on. */
+export const copiesOf = (recipes: readonly BranchRecipe[]): number =>
+  Math.max(...recipes.flatMap(({ systems }) => systems.map(({ copies }) => copies)));
+
 /** With more speakers than this, made-up ones no longer repay their cost. */
 const MANY_SPEAKERS = 1000;
 const WIDE_RATE = 16_000;

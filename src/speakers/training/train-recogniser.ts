@@ -11,35 +11,20 @@ import type { Corpus } from '../../corpus/corpus.js';
 import { frameTiming } from '../../features/spectra/framing.js';
 import { sum } from '../../numeric/vectors.js';
 import { claimCacheFolder } from '../../store/cache/cache-folder.js';
-import type { CorpusAudit } from '../../corpus/audit/audit-corpus.js';
 import type { Recogniser } from '../recogniser-model.js';
-import { cachedAudit } from './cached-audit.js';
+import { auditedFeatures } from './audited-features.js';
 import { stageTimer, type StageTimer } from '../../core/work/stage-timer.js';
 import { typicalBandwidth } from '../batch/bandwidths.js';
 import { closeBranches, encodeCorpus, skippedOf } from '../batch/extract-branches.js';
 import { calibrate } from './calibrate.js';
 import { canFoldSpeakers, FOLDS, speakerFolds, utteranceFolds } from './folds.js';
-import {
-  chooseSampleRate,
-  MODEL_NAMES,
-  SCORINGS,
-  branchRecipes,
-  type ModelName,
-  type BranchRecipe,
-} from './recipe.js';
-import { checkRecogniserCapacity } from './capacity.js';
+import { copiesOf, MODEL_NAMES, SCORINGS, type ModelName, type BranchRecipe } from './recipe.js';
 import { supportedSizes, type Sizes } from './sizes.js';
 import { networkFor, trainBackend } from './train-backend.js';
 import type { TrainedRecogniser } from './trained-recogniser.js';
 import { SYSTEM_NAMES } from './train-scorer.js';
 import { trainBranch, type BranchJob, type TrainedBranch } from './train-branch.js';
-import {
-  checkTrainable,
-  extractTrainingSet,
-  settleParts,
-  trainingSetOf,
-  type TrainingSet,
-} from './training-set.js';
+import { checkTrainable, settleParts, trainingSetOf, type TrainingSet } from './training-set.js';
 
 /** What to train. Whatever is left out is chosen from the training data. */
 export interface RecogniserChoices {
@@ -199,24 +184,10 @@ export async function trainOnFeatures(
   };
 }
 
-/** The streams for this corpus and these choices. */
-export function recipesFor(corpus: Corpus, audit: CorpusAudit, choices: RecogniserChoices): BranchRecipe[] {
-  const { model = 'fusion', scoring = 'linear', augment = true } = choices;
-  const speakers = rowsByCategory(speakersOf(corpus));
-  checkTrainable(speakers, corpus.source);
-  return branchRecipes({
-    model,
-    scoring,
-    augment,
-    sampleRate: chooseSampleRate(audit),
-    speakers: speakers.length,
-  });
-}
-
 async function prepareTraining(
   corpus: Corpus,
   options: TrainRecogniserOptions,
-): Promise<{ set: TrainingSet; recipes: BranchRecipe[] }> {
+): Promise<{ set: TrainingSet; recipes: readonly BranchRecipe[] }> {
   const { encoder, cache, seed = 0 } = options;
   if (encoder) {
     checkTrainable(rowsByCategory(speakersOf(corpus)), corpus.source);
@@ -230,10 +201,8 @@ async function prepareTraining(
       recipes: [],
     };
   }
-  const audit = await cachedAudit(corpus, options);
-  const recipes = recipesFor(corpus, audit, options);
-  checkRecogniserCapacity(audit, recipes, options);
-  return { set: await extractTrainingSet(corpus, recipes, { ...options, seed }), recipes };
+  const { recipes, features } = await auditedFeatures([{ name: 'train', corpus }], { ...options, seed });
+  return { set: trainingSetOf(corpus, features[0], seed, copiesOf(recipes)), recipes };
 }
 
 /**

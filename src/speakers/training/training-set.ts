@@ -1,15 +1,12 @@
 import { SonorantError } from '../../core/errors.js';
-import { files } from '../../core/platform.js';
 import { keyedRandom, shuffleInPlace } from '../../core/random.js';
 import { rowsByCategory } from '../../core/text/table.js';
 import { counted } from '../../core/text/text.js';
-import { workOf, type WorkOptions } from '../../core/work/work.js';
 import { speakersOf } from '../../corpus/corpus-speakers.js';
 import type { Corpus } from '../../corpus/corpus.js';
 import { sum } from '../../numeric/vectors.js';
-import { extractBranches, skippedOf, type BranchStores } from '../batch/extract-branches.js';
+import { skippedOf, type BranchStores } from '../batch/extract-branches.js';
 import { settleSkipped, type Skipped } from '../batch/skipped.js';
-import { COPIES, type BranchRecipe } from './recipe.js';
 
 /** The training recordings, in each branch's store. Recordings are rows of the corpus. */
 export interface TrainingSet extends BranchStores {
@@ -39,21 +36,6 @@ export function checkTrainable(speakers: readonly ArrayLike<number>[], where: st
             'Add recordings, or divide long ones into segments with a manifest that has start and end columns.',
         }),
   });
-}
-
-export async function extractTrainingSet(
-  corpus: Corpus,
-  streams: readonly BranchRecipe[],
-  options: WorkOptions & { readonly cache: string; readonly seed: number },
-): Promise<TrainingSet> {
-  const { seed } = options;
-  const copies = Math.max(...streams.flatMap(({ systems }) => systems.map((system) => system.copies)));
-  const stores = await extractBranches(corpus, streams, files().path.join(options.cache, 'train'), {
-    ...workOf(options),
-    stage: 'Training features',
-    augment: copies > 0 ? { copies, settings: COPIES.slice(0, copies), seed } : undefined,
-  });
-  return trainingSetOf(corpus, stores, seed, copies);
 }
 
 export function trainingSetOf(corpus: Corpus, stores: BranchStores, seed: number, copies = 0): TrainingSet {
