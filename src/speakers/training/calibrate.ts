@@ -1,5 +1,6 @@
-// Calibration and fusion, fitted on scores of training speakers by models that were trained without them.
-import { reportProgress, warn, type WorkOptions } from '../../core/work/work.js';
+// Calibration and fusion, fitted on scores of training speakers by systems that were fitted without them.
+import { fingerprint } from '../../core/fingerprint.js';
+import { reportProgress, warn, workOf, type WorkOptions } from '../../core/work/work.js';
 import { fitCalibration, type Calibration } from '../../evaluation/calibration/calibration.js';
 import { equalErrorRate } from '../../evaluation/rates/error-curve.js';
 import { summariseImpostors, type ImpostorSummary } from '../../evaluation/calibration/threshold.js';
@@ -7,8 +8,9 @@ import { cachedRecord } from '../../store/cache/record-cache.js';
 import { fuseScores } from '../scoring/fusion.js';
 import { scoreSides } from '../batch/score-sides.js';
 import { foldTrials, type Fold } from './folds.js';
-import { branchSides, jobKey, trainBranch, type BranchJob } from './train-branch.js';
-import { itemsWithCopies } from './training-set.js';
+import { branchData, jobKey, stageOf, type BranchData, type BranchJob } from './branch-data.js';
+import { fitBranch, trainUbm } from './train-branch.js';
+import type { StatisticsBranch } from '../recogniser-model.js';
 
 export interface Calibrated {
   readonly calibrations: readonly Calibration[];
@@ -17,79 +19,88 @@ export interface Calibrated {
   readonly eers: readonly number[];
 }
 
-interface FoldScores {
-  readonly systems: readonly Float64Array[];
-  readonly isTarget: Uint8Array;
-  /** 0 where the test recording is as it was, and 1 where it is augmented. */
-  readonly condition: Uint8Array;
-}
+/** For each fold, each of a branch's systems' scores of its trials. */
+export type HeldOutScores = readonly (readonly Float64Array[])[];
 
-/** Models with more Gaussians are trained one fold at a time, to save memory. */
-const MOST_COMPONENTS_AT_ONCE = 256;
+/** A test is tried as it was and, if the set has copies, through another channel. */
+const versionsIn = ({ set }: BranchJob): number => Math.min(set.copies, 1) + 1;
+
+/**
+ * With more Gaussians than speakers, many come to stand for one voice. That voice's statistics then say little
+ * about it, unlike a stranger's, so each fold must refit the background model too.
+ */
+const sharesUbm = ({ sizes, set }: BranchJob): boolean => sizes.components <= set.speakers.length;
 
 async function scoreFold(
-  jobs: readonly BranchJob[],
+  job: BranchJob,
+  data: BranchData,
+  final: StatisticsBranch,
   fold: Fold,
   work: WorkOptions,
-  onBranch: () => void,
-): Promise<FoldScores> {
-  const { set } = jobs[0];
-  const copies = Math.min(set.copies, 1);
-  const { enrolments, tests, pairs, isTarget, condition } = foldTrials(fold, copies + 1);
-  const systems: Float64Array[] = [];
-  for (const job of jobs) {
-    const { stream } = await trainBranch({ ...job, speakers: fold.train }, work);
-    const { chain, speakersOf, testsOf } = branchSides(stream, job, work);
-    const speakers = speakersOf(enrolments.map((rows) => itemsWithCopies(set, job.index, rows, 0)));
-    const tested = testsOf(itemsWithCopies(set, job.index, tests, copies));
-    systems.push(...(await scoreSides({ chain, speakers, tests: tested, pairs }, work)).systems);
-    onBranch();
-  }
-  return { systems, isTarget, condition };
-}
-
-/** The trials of all folds that have this condition. */
-function pooled(folds: readonly FoldScores[], condition: number): Omit<FoldScores, 'condition'> {
-  const pick = (values: (fold: FoldScores) => ArrayLike<number>): number[] =>
-    folds.flatMap((fold) =>
-      Array.from(values(fold)).filter((_, trial) => fold.condition[trial] === condition),
-    );
-  return {
-    systems: folds[0].systems.map((_, system) => Float64Array.from(pick((fold) => fold.systems[system]))),
-    isTarget: Uint8Array.from(pick((fold) => fold.isTarget)),
+): Promise<readonly Float64Array[]> {
+  const speakers = fold.train;
+  const ubm = sharesUbm(job) ? final.ubm : await trainUbm(job, { speakers, start: final.ubm }, work);
+  const sides = await data.sidesOf(await fitBranch(job, data, { ubm, speakers, start: final.systems }, work));
+  const versions = versionsIn(job);
+  const { enrolments, tests, pairs } = foldTrials(fold, versions);
+  const trials = {
+    speakers: sides.speakersOf(enrolments, 0),
+    tests: sides.testsOf(tests, versions - 1),
+    pairs,
   };
+  return (await scoreSides({ chain: sides.chain, ...trials }, work)).systems;
 }
 
-async function scoreFolds(
-  jobs: readonly BranchJob[],
+/** Refits the final branch without each fold, and scores that fold's trials, unless the cache holds them. */
+export async function scoreFolds(
+  job: BranchJob,
+  data: BranchData,
+  final: StatisticsBranch,
   folds: readonly Fold[],
   options: WorkOptions,
-): Promise<FoldScores[]> {
-  const quietly = { executor: options.executor, signal: options.signal };
-  let done = 0;
-  const report = (): void => reportProgress(options, 'Calibration', done++, folds.length * jobs.length);
-  report();
-  // Side by side, one fold's tasks keep the threads busy during another's updates.
-  const scored: Promise<FoldScores>[] = [];
-  for (const fold of folds) {
-    if (jobs[0].sizes.components > MOST_COMPONENTS_AT_ONCE) await scored.at(-1);
-    scored.push(scoreFold(jobs, fold, quietly, report));
+): Promise<HeldOutScores> {
+  const work = { ...workOf(options), onEvent: undefined };
+  const key = fingerprint(['held-out scores', jobKey(job), final.ubm]);
+  const scored: (readonly Float64Array[])[] = [];
+  const report = (): void =>
+    reportProgress(options, stageOf('Calibration', job), scored.length, folds.length);
+  for (const [i, fold] of folds.entries()) {
+    report();
+    const record = cachedRecord<readonly Float64Array[]>(job.cache, [key, fold]);
+    const own = sharesUbm(job) ? undefined : branchData(job, work, i);
+    let scores = record.load();
+    try {
+      if (!scores) record.save((scores = await scoreFold(job, own ?? data, final, fold, work)));
+    } finally {
+      own?.close(scores !== undefined);
+    }
+    scored.push(scores);
   }
-  await Promise.allSettled(scored);
-  return Promise.all(scored);
+  report();
+  return scored;
 }
 
-/** `jobs` are those of the final streams. Each fold repeats them on its own part of the recordings. */
-export async function calibrate(
-  jobs: readonly BranchJob[],
+/** `branches` has each job's held-out scores. */
+export function calibrate(
+  job: BranchJob,
   folds: readonly Fold[],
+  branches: readonly HeldOutScores[],
   work: WorkOptions,
-): Promise<Calibrated> {
-  const record = cachedRecord<FoldScores[]>(jobs[0].cache, ['fold scores', jobs.map(jobKey), folds]);
-  let scored = record.load();
-  if (!scored) record.save((scored = await scoreFolds(jobs, folds, work)));
-
-  const conditions = jobs[0].set.copies > 0 ? [pooled(scored, 0), pooled(scored, 1)] : [pooled(scored, 0)];
+): Calibrated {
+  const trials = folds.map((fold) => foldTrials(fold, versionsIn(job)));
+  const conditions = Array.from({ length: versionsIn(job) }, (_, version) => {
+    /** Of all folds' trials whose test is this version. */
+    const pooled = (valuesOf: (fold: number) => ArrayLike<number>): number[] =>
+      trials.flatMap(({ condition }, fold) =>
+        Array.from(valuesOf(fold)).filter((_, trial) => condition[trial] === version),
+      );
+    return {
+      systems: branches.flatMap((scores) =>
+        scores[0].map((_, system) => Float64Array.from(pooled((fold) => scores[fold][system]))),
+      ),
+      isTarget: Uint8Array.from(pooled((fold) => trials[fold].isTarget)),
+    };
+  });
   const calibrations = conditions.map(({ systems, isTarget }) => fitCalibration(systems, isTarget));
   // A regression turns scores upside down if strangers outscored true speakers.
   if (calibrations.some(({ weights }) => weights.every((weight) => weight <= 0))) {

@@ -16,14 +16,15 @@ import { auditedFeatures } from './audited-features.js';
 import { stageTimer, type StageTimer } from '../../core/work/stage-timer.js';
 import { typicalBandwidth } from '../batch/bandwidths.js';
 import { closeBranches, encodeCorpus, skippedOf } from '../batch/extract-branches.js';
-import { calibrate } from './calibrate.js';
+import { branchData, type BranchJob } from './branch-data.js';
+import { calibrate, scoreFolds, type HeldOutScores } from './calibrate.js';
 import { canFoldSpeakers, FOLDS, speakerFolds, utteranceFolds } from './folds.js';
 import { copiesOf, MODEL_NAMES, SCORINGS, type ModelName, type BranchRecipe } from './recipe.js';
 import { supportedSizes, type Sizes } from './sizes.js';
 import { networkFor, trainBackend } from './train-backend.js';
 import type { TrainedRecogniser } from './trained-recogniser.js';
 import { SYSTEM_NAMES } from './train-scorer.js';
-import { trainBranch, type BranchJob, type TrainedBranch } from './train-branch.js';
+import { trainBranch, type TrainedBranch } from './train-branch.js';
 import { checkTrainable, settleParts, trainingSetOf, type TrainingSet } from './training-set.js';
 
 /** What to train. Whatever is left out is chosen from the training data. */
@@ -143,20 +144,28 @@ export async function trainOnFeatures(
     set,
     index,
     recipe,
-    speakers,
     sizes,
     withCohort,
     seed,
     cache,
     gpu,
   }));
-  const trained = await timer.time('Training', async () => {
-    const streams: TrainedBranch[] = [];
-    for (const job of jobs) streams.push(await trainBranch(job, options));
-    return streams;
-  });
+  const trained: TrainedBranch[] = [];
+  const heldOut: HeldOutScores[] = [];
+  for (const job of jobs) {
+    const data = branchData(job, workOf(options));
+    try {
+      const branch = await timer.time('Training', () => trainBranch(job, data, options));
+      trained.push(branch);
+      heldOut.push(
+        await timer.time('Calibration', () => scoreFolds(job, data, branch.stream, folds, options)),
+      );
+    } finally {
+      data.close(heldOut.length > job.index);
+    }
+  }
   const { calibrations, impostors, eers } = await timer.time('Calibration', () =>
-    calibrate(jobs, folds, workOf(options)),
+    calibrate(jobs[0], folds, heldOut, options),
   );
   const streams = trained.map(({ stream }) => stream);
   const recogniser: Recogniser = {

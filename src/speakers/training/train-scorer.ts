@@ -6,9 +6,14 @@ import type { EmOptions } from '../../em/contract.js';
 import { joinFrames } from '../../features/frame-blocks.js';
 import { fitTransform } from '../../models/backend/fit-transform.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
-import { extractIvectors, preparedIvectors, type PreparedIvectors } from '../../models/ivector/ivector.js';
+import {
+  extractIvectors,
+  preparedIvectors,
+  type IvectorExtractor,
+  type PreparedIvectors,
+} from '../../models/ivector/ivector.js';
 import { trainIvector } from '../../models/ivector/train-ivector.js';
-import { linearMapModel } from '../../models/jfa/jfa.js';
+import { linearMapModel, type Isv, type Jfa } from '../../models/jfa/jfa.js';
 import { trainIsv } from '../../models/jfa/train-isv.js';
 import { trainJfa } from '../../models/jfa/train-jfa.js';
 import { readStatisticsInto } from '../../models/statistics/statistics-store.js';
@@ -35,11 +40,18 @@ export interface LabelledStatistics {
   readonly speakers: readonly string[];
 }
 
-type Options = EmOptions & { readonly ubm: Gmm; readonly seed: number };
+interface Options extends EmOptions {
+  readonly ubm: Gmm;
+  readonly seed: number;
+  /** A scorer of the same kind, whose subspaces are refitted in place of training new ones. */
+  readonly from?: ScorerModel;
+}
 
 const RELEVANCE = 4;
 /** With minimum divergence, more iterations did not lower the error on unseen speakers. */
 const SUBSPACE_ITERATIONS = 5;
+/** An M-step builds a model from its data alone, so one is enough to forget the speakers who are left out. */
+export const REFIT_ITERATIONS = 1;
 const WCCN_SHRINKAGE = 0.03;
 /** WCCN is fitted on at most this many vectors, which are held in memory. */
 const MOST_WCCN_VECTORS = 100_000;
@@ -50,12 +62,20 @@ export const ivectorBlock: Task<{ model: PreparedIvectors; store: StoreReference
     toFrames(extractIvectors(model, readStatisticsInto(blockStatistics, storeAt(store), items))),
   );
 
+/** The subspaces keep their ranks. The background model may have been refitted too, so the start names none. */
+function refitting<Model>({ from }: Options): { start?: Model; iterations?: number } {
+  return from ? { start: { ...from.model, ubm: undefined } as Model, iterations: REFIT_ITERATIONS } : {};
+}
+
 async function trainIvectorScorer(
   data: LabelledStatistics,
   rank: number,
   options: Options,
 ): Promise<ScorerModel> {
-  const { model } = await trainIvector(data, { ...options, rank, iterations: SUBSPACE_ITERATIONS });
+  const { model } = await trainIvector(data, {
+    ...options,
+    ...(options.from ? refitting<IvectorExtractor>(options) : { rank, iterations: SUBSPACE_ITERATIONS }),
+  });
   const [items, speakers] = [
     data.items.slice(0, MOST_WCCN_VECTORS),
     data.speakers.slice(0, MOST_WCCN_VECTORS),
@@ -95,8 +115,18 @@ export async function trainScorer(
   if (kind === 'jfa')
     return {
       method: 'linear',
-      model: (await trainJfa(data, { ...sessions, speakerRank: rank, channelRank })).model,
+      model: (
+        await trainJfa(data, {
+          ...sessions,
+          ...(options.from ? refitting<Jfa>(options) : { speakerRank: rank, channelRank }),
+        })
+      ).model,
     };
-  const { model } = await trainIsv(data, { ...sessions, rank: channelRank, iterations: SUBSPACE_ITERATIONS });
+  const { model } = await trainIsv(data, {
+    ...sessions,
+    ...(options.from
+      ? refitting<Omit<Isv, 'kind'>>(options)
+      : { rank: channelRank, iterations: SUBSPACE_ITERATIONS }),
+  });
   return { method: kind === 'isv' ? 'linear' : 'supervector', model };
 }
