@@ -10,7 +10,7 @@ import { scratchFolder } from '../support/scratch.js';
 const folder = scratchFolder();
 const work = { executor: sonorant.inlineExecutor, seed: 0 };
 const speech = (voice, sampleRate) =>
-  sonorant.synthesiseSpeech(sonorant.SYNTHETIC_WORDS.slice(0, 2), { speaker: voice, sampleRate });
+  sonorant.synthesiseSpeech({ words: ['one', 'seven', 'three'], speaker: voice, sampleRate }).audio;
 
 function write(name, audio) {
   writeFileSync(join(folder, name), sonorant.encodeWav(audio));
