@@ -45,7 +45,7 @@ describe('features and an audit from one decoding', () => {
   });
 
   it('give the audit that decoding for it alone does', async () => {
-    const audit = await sonorant.auditCorpus(corpus, work);
+    const audit = await sonorant.auditCorpus(corpus, { executor: work.executor });
     expect(made.audits[0]).toEqual(audit);
     // The resampled segment of one channel is recognised in another file, sample for sample.
     expect(
