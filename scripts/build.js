@@ -1,4 +1,4 @@
-// Brings a checkout up to date: dependencies, the addon, the embedded WebAssembly and dist/.
+// Brings a checkout up to date: dependencies, the addon, the embedded WebAssembly, and dist/ with its bundles.
 // Prints to stderr only, because `npm start` and `npm pack` own stdout.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -35,10 +35,11 @@ function embedWasm() {
 function compile() {
   const stamp = 'dist/.tsbuildinfo';
   const sources = readdirSync('src', { recursive: true }).map((name) => join('src', name));
-  const inputs = [...sources, 'tsconfig.json', 'tsconfig.build.json'];
+  const inputs = [...sources, 'tsconfig.json', 'tsconfig.build.json', 'scripts/bundle.js'];
   const builtAt = existsSync(stamp) ? statSync(stamp).mtimeMs : 0;
   if (inputs.every((path) => statSync(path).mtimeMs < builtAt)) return;
   node(compiler, '-p', 'tsconfig.build.json');
+  node('scripts/bundle.js');
   writeFileSync(stamp, readFileSync(stamp));
   for (const name of readdirSync('dist', { recursive: true })) {
     const source = join('src', name.replace(/\.(d\.ts|js)$/, '.ts'));

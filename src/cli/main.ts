@@ -1,26 +1,12 @@
 #!/usr/bin/env node
-import { fileError, systemCodeOf } from '../node/files/file-errors.js';
-import { reportFailure } from './failure.js';
-import { buildProgram } from './program.js';
+// Starts the command line from its bundle, which scripts/bundle.js makes of start.ts.
+import module from 'node:module';
 
-let outputError: Error | undefined;
-process.stdout.on('error', (error: Error) => {
-  outputError = error;
-  process.exit();
-});
-process.on('exit', () => {
-  // --help exits before its error is emitted.
-  const error = outputError ?? process.stdout.errored;
-  // A reader such as `head` may leave before the output ends.
-  if (error && systemCodeOf(error) !== 'EPIPE') reportFailure(fileError('standard output', error));
-});
-// Losing the progress lines is no reason to lose the job.
-process.stderr.on('error', () => {});
+// Node 22.8 and later keep compiled code between starts. Threads find it by the variable.
+const directory = (module as { enableCompileCache?(): { directory?: string } }).enableCompileCache?.()
+  .directory;
+if (directory) process.env.NODE_COMPILE_CACHE ??= directory;
 
-try {
-  const args = process.argv.slice(2);
-  const program = await buildProgram(args[0] === 'help' ? args[1] : args[0]);
-  await program.parseAsync(args, { from: 'user' });
-} catch (error) {
-  reportFailure(error);
-}
+// With no command, as for --help, the few modules that are needed load sooner than the bundle.
+const hasCommand = /^\w/.test(process.argv[2] ?? '');
+await import(new URL(hasCommand ? '../bundled/start.mjs' : 'start.js', import.meta.url).href);

@@ -3,18 +3,19 @@ import { pathToFileURL } from 'node:url';
 import { BUILT_IN } from '../core/work/address.js';
 import { messageOf, SonorantError } from '../core/errors.js';
 import type { Address } from '../core/work/executor.js';
+import { importOwn } from './own-modules.js';
 
-function urlOf(module: string): string {
-  if (!module.startsWith(BUILT_IN)) return isAbsolute(module) ? pathToFileURL(module).href : module;
+function importModule(module: string): Promise<unknown> {
+  if (!module.startsWith(BUILT_IN)) return import(isAbsolute(module) ? pathToFileURL(module).href : module);
   const path = module.slice(BUILT_IN.length);
   if (!/^[\w-]+(\/[\w-]+)*$/.test(path)) throw new Error('it is not a module of Sonorant');
-  return new URL(`../${path}.js`, import.meta.url).href;
+  return importOwn(path);
 }
 
 export async function importAddress({ module, name }: Address): Promise<unknown> {
   let exports: Record<string, unknown>;
   try {
-    exports = (await import(urlOf(module))) as Record<string, unknown>;
+    exports = (await importModule(module)) as Record<string, unknown>;
   } catch (cause) {
     throw new SonorantError('bad-option', {
       where: module,

@@ -9,12 +9,13 @@ import type { Environment } from '../speakers/workers/start-workers.js';
 import { PACKAGE_ROOT } from './addon.js';
 import { cachedHubFile } from './hub-cache.js';
 import { defaultThreads } from './limits.js';
+import { threadScript } from './own-modules.js';
 import { BUNDLE_ADVICE } from './package-root.js';
 import { loadStarterRecogniser } from './starter-model.js';
 
 export const NODE_MODELS: BuiltInModels = { starter: loadStarterRecogniser, download: cachedHubFile };
 
-export function startThread(script = join(PACKAGE_ROOT, 'dist', 'node', 'recogniser-thread.js')): WorkerPort {
+export function startThread(script = join(PACKAGE_ROOT, threadScript('recogniser-thread'))): WorkerPort {
   // Flags such as --input-type are errors in a thread.
   const thread = new Worker(script, { execArgv: [], workerData: kernelVariant() });
   return {

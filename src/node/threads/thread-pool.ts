@@ -5,6 +5,7 @@ import { errorFromPlain, messageOf, SonorantError } from '../../core/errors.js';
 import { throwIfCancelled } from '../../core/work/executor.js';
 import { checkInteger } from '../../core/options.js';
 import { PACKAGE_ROOT } from '../addon.js';
+import { threadScript } from '../own-modules.js';
 import type { Permissions } from './permissions.js';
 import { packForThread } from '../../core/work/transfer.js';
 import type { ThreadReply, ThreadRequest } from './thread-messages.js';
@@ -19,8 +20,12 @@ export interface ThreadPool {
 
 async function startThreads(threads: number, permissions?: Permissions): Promise<Piscina> {
   const { Piscina } = await import('piscina');
+  // A user's module imports the library's own modules, and must find the thread running on those.
+  const script = permissions?.modules.length
+    ? 'dist/node/threads/thread-worker.js'
+    : threadScript('threads/thread-worker');
   const pool = new Piscina({
-    filename: join(PACKAGE_ROOT, 'dist', 'node', 'threads', 'thread-worker.js'),
+    filename: join(PACKAGE_ROOT, script),
     minThreads: threads,
     maxThreads: threads,
     // Flags such as --input-type are errors in a thread.
