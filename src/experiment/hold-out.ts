@@ -1,6 +1,6 @@
 import { SonorantError } from '../core/errors.js';
 import { keyedRandom, shuffleInPlace } from '../core/random.js';
-import { rowsByCategory } from '../core/text/table.js';
+import { columnTexts, findColumn, rowsByCategory, type Table } from '../core/text/table.js';
 import { counted } from '../core/text/text.js';
 import { note, warn, type WorkOptions } from '../core/work/work.js';
 import { selectUtterances, type Corpus } from '../corpus/corpus.js';
@@ -25,22 +25,50 @@ const HELD_OUT_SHARE = 1 / 3;
 const MOST_TEST_SPEAKERS = 300;
 const MOST_TESTS_A_SPEAKER = 100;
 
-function holdOutSpeakers(speakers: Uint32Array[], work: WorkOptions): Rows {
+/** The column that tells one sitting of a speaker from another. `recording` is one only for segments cut from it. */
+function sittingColumn(table: Table): string | undefined {
+  const names = ['session', 'chapter', 'video', ...(findColumn(table, 'start') ? ['recording'] : [])];
+  return names.find((name) => findColumn(table, name));
+}
+
+type Sides = [enroll: Uint32Array, test: Uint32Array];
+
+/** One sitting enrolls and the others test. Undefined for a speaker who has only one. */
+function acrossSittings(rows: Uint32Array, sittings: readonly string[]): Sides | undefined {
+  const first = sittings[rows.find((row) => sittings[row]) ?? rows[0]];
+  const later = rows.filter((row) => sittings[row] && sittings[row] !== first);
+  if (later.length === 0) return undefined;
+  return [rows.filter((row) => sittings[row] === first).subarray(0, ENROLMENT_RECORDINGS), later];
+}
+
+function withinSitting(rows: Uint32Array): Sides {
+  const count = Math.min(ENROLMENT_RECORDINGS, Math.ceil(rows.length / 2));
+  return [rows.subarray(0, count), rows.subarray(count)];
+}
+
+function holdOutSpeakers(speakers: Uint32Array[], { table }: Corpus, work: WorkOptions): Rows {
   const repeated = speakers.filter((rows) => rows.length > 1);
   const held = repeated.slice(0, Math.min(Math.round(HELD_OUT_SHARE * repeated.length), MOST_TEST_SPEAKERS));
   const isHeld = new Set(held);
-  const enroll = held.map((rows) =>
-    rows.subarray(0, Math.min(ENROLMENT_RECORDINGS, Math.ceil(rows.length / 2))),
-  );
-  const test = held.map((rows, s) =>
-    rows.subarray(enroll[s].length, enroll[s].length + MOST_TESTS_A_SPEAKER),
-  );
+  const column = sittingColumn(table);
+  const sittings = column ? columnTexts(table, column) : [];
+  const across = held.map((rows) => acrossSittings(rows, sittings));
+  const sides = held.map((rows, s) => across[s] ?? withinSitting(rows));
+  const enroll = sides.map(([rows]) => rows);
+  const test = sides.map(([, rows]) => rows.subarray(0, MOST_TESTS_A_SPEAKER));
   const unused = held.reduce((count, rows, s) => count + rows.length - enroll[s].length - test[s].length, 0);
   note(work, `Holding out ${held.length} of ${counted(speakers.length, 'speaker')} to test on.`);
+  const apart = across.filter(Boolean).length;
+  if (apart > 0) note(work, `${apart} of them are enrolled from one ${column} and tested on others.`);
+  if (column && apart < held.length)
+    warn(
+      work,
+      `${counted(held.length - apart, 'test speaker has', 'test speakers have')} only one ${column}, so their figures are optimistic for another day.`,
+    );
   if (unused > 0)
     note(
       work,
-      `Each is tested on at most ${MOST_TESTS_A_SPEAKER} recordings, which leaves ${counted(unused, 'recording')} unused.`,
+      `Each enrolls from at most ${ENROLMENT_RECORDINGS} recordings and is tested on at most ${MOST_TESTS_A_SPEAKER}, which leaves ${counted(unused, 'recording')} unused.`,
     );
   return { train: speakers.filter((rows) => !isHeld.has(rows)), enroll, test };
 }
@@ -75,7 +103,9 @@ export function holdOut(corpus: Corpus, seed: number, work: WorkOptions): Parts 
   checkTrainable(speakers, corpus.source);
   shuffleInPlace(speakers, keyedRandom(seed, 'held-out speakers'));
   const enough = speakers.filter((rows) => rows.length > 1).length >= LEAST_SPEAKERS;
-  const rows = enough ? holdOutSpeakers(speakers, work) : holdOutUtterances(speakers, corpus.source, work);
+  const rows = enough
+    ? holdOutSpeakers(speakers, corpus, work)
+    : holdOutUtterances(speakers, corpus.source, work);
   const part = (name: keyof Parts): Corpus =>
     selectUtterances(corpus, Uint32Array.from(rows[name].flatMap((own) => Array.from(own))).sort());
   return { train: part('train'), enroll: part('enroll'), test: part('test') };

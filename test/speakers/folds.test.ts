@@ -82,6 +82,25 @@ describe('holdOut', () => {
       }),
     );
   });
+
+  it.each([
+    [3, []],
+    [1, ['4 test speakers have only one chapter, so their figures are optimistic for another day.']],
+  ])('enrolls from one chapter and tests on the others, of %i', (chapters, warnings) => {
+    const rows = Array.from({ length: 12 * 12 }, (_, row) => row);
+    const speaker = rows.map((row) => `s${row % 12}`);
+    const chapter = rows.map((row) => `${speaker[row]}-${Math.floor(row / 12) % chapters}`);
+    const table = tableFromColumns({ id: rows.map(String), speaker, chapter });
+    const events = [];
+    const { enroll, test } = holdOut({ source: 'corpus', kind: 'csv', root: '', table }, 0, {
+      onEvent: (event) => event.type === 'warning' && events.push(event.message),
+    });
+    const [enrolled, tested] = [enroll, test].map((part) => textsOf(part.table.columns[2]));
+    expect([enrolled.length, new Set(enrolled).size]).toEqual([12, 4]);
+    expect(tested.filter((name) => !enrolled.includes(name))).toHaveLength(4 * (12 - 12 / chapters));
+    expect(tested).toHaveLength(chapters === 1 ? 36 : 32);
+    expect(events).toEqual(warnings);
+  });
 });
 
 describe('supportedSizes', () => {
