@@ -35,7 +35,7 @@ type Sides = [enroll: Uint32Array, test: Uint32Array];
 
 /** One sitting enrolls and the others test. Undefined for a speaker who has only one. */
 function acrossSittings(rows: Uint32Array, sittings: readonly string[]): Sides | undefined {
-  const first = sittings[rows.find((row) => sittings[row]) ?? rows[0]];
+  const first = sittings[rows.find((row) => Boolean(sittings[row])) ?? rows[0]];
   const later = rows.filter((row) => sittings[row] && sittings[row] !== first);
   if (later.length === 0) return undefined;
   return [rows.filter((row) => sittings[row] === first).subarray(0, ENROLMENT_RECORDINGS), later];
