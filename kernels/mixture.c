@@ -4,79 +4,99 @@
 #define MIXTURE_KERNELS(X) X(gmm_statistics) X(nearest_centres)
 
 // A GMM takes a group of frames at a time, so that its tables and sums leave the cache once for them all.
-enum { MIXTURE_FRAMES = TILE_VECTORS * LANES, GROUP_FRAMES = 64, FLOAT_SUM_FRAMES = 1024 };
+enum { MIXTURE_FRAMES = TILE_VECTORS * LANES, GROUP_FRAMES = 64, GROUP_VECTORS = GROUP_FRAMES / LANES, FLOAT_SUM_FRAMES = 1024 };
+// With 16 registers, one component of many frames takes the fewest loads and moves.
+enum { WIDE_VECTORS = REGISTERS == 16 ? 8 : TILE_VECTORS, WIDE_ROWS = REGISTERS == 16 ? 1 : TILE_ROWS };
 typedef vfloat FrameLanes[TILE_VECTORS];
-typedef vfloat GroupLanes[GROUP_FRAMES / LANES];
+typedef vfloat GroupLanes[GROUP_VECTORS];
 
-// columns[d] = dimension d of each frame. A short block repeats its last frame.
-static void frames_to_lanes(FrameLanes *columns, const float *frames, ptrdiff_t count, ptrdiff_t dims) {
+// Row d of columns, which is `vectors` long, gets dimension d of each frame. A short block repeats its last frame.
+static void frames_to_lanes(vfloat *columns, int vectors, const float *frames, ptrdiff_t count, ptrdiff_t dims) {
   for (ptrdiff_t d = 0; dims < LANES && d < dims; d++) {
-    for (ptrdiff_t t = 0; t < MIXTURE_FRAMES; t++) ((float *)columns[d])[t] = frames[smaller(t, count - 1) * dims + d];
+    for (ptrdiff_t t = 0; t < vectors * LANES; t++) ((float *)(columns + d * vectors))[t] = frames[smaller(t, count - 1) * dims + d];
   }
-  for (int v = 0; dims >= LANES && v < TILE_VECTORS; v++) {
+  for (int v = 0; dims >= LANES && v < vectors; v++) {
     for (ptrdiff_t next = 0; next < dims; next += LANES) {
       const ptrdiff_t d = smaller(next, dims - LANES); // the last square overlaps the one before
       vfloat square[LANES];
       UNROLL for (int i = 0; i < LANES; i++) square[i] = load(frames + smaller(v * LANES + i, count - 1) * dims + d);
       transpose_lanes(square);
-      UNROLL for (int i = 0; i < LANES; i++) columns[d + i][v] = square[i];
+      UNROLL for (int i = 0; i < LANES; i++) columns[(d + i) * vectors + v] = square[i];
     }
   }
 }
 
-// sum[i] = sum over d of (x[d] * scales[i, d] - shifts[i, d])^2, for TILE_ROWS components. No scales means 1.
-INLINE void tile_distances(FrameLanes *sum, const FrameLanes *columns, ptrdiff_t dims, ptrdiff_t stride,
-                           const float *shifts, int scaled, const float *scales) {
+// sum[i] = sum over d of (x[d] - centres[i, d])^2, for TILE_ROWS centres.
+INLINE void tile_distances(FrameLanes *sum, const FrameLanes *columns, ptrdiff_t dims, ptrdiff_t stride, const float *centres) {
   UNROLL for (int i = 0; i < TILE_ROWS; i++) {
     UNROLL for (int v = 0; v < TILE_VECTORS; v++) sum[i][v] = splat(0);
   }
-  // With 16 registers, a whole tile leaves no room for a scale, a shift and the gaps.
-  const int rows = scaled && REGISTERS == 16 ? TILE_ROWS / 2 : TILE_ROWS;
-  UNROLL for (int top = 0; top < TILE_ROWS; top += rows) {
+  for (ptrdiff_t d = 0; d < dims; d++) {
+    UNROLL for (int i = 0; i < TILE_ROWS; i++) {
+      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+        const vfloat gap = columns[d][v] - centres[i * stride + d];
+        sum[i][v] += gap * gap;
+      }
+    }
+  }
+}
+
+// joint[c] = constants[c] - sum over d of (x[d] * scales[c, d] - shifts[c, d])^2, which is the log of a component's
+// weight times its density, and peak is their largest. It does `vectors` of frames from `at`, `rows` components at a time.
+INLINE void log_joints(int rows, int vectors, int at, GroupLanes *joint, vfloat *peak, const GroupLanes *columns,
+                       ptrdiff_t padded, ptrdiff_t dims, ptrdiff_t stride, const float *constants, const float *scales,
+                       const float *shifts) {
+  for (int v = 0; v < vectors; v++) peak[at + v] = splat(-__builtin_inff());
+  for (ptrdiff_t c = 0; c < padded; c += rows, scales += rows * stride, shifts += rows * stride) {
+    vfloat sum[TILE_ROWS][8];
+    UNROLL for (int i = 0; i < rows; i++) {
+      UNROLL for (int v = 0; v < vectors; v++) sum[i][v] = splat(0);
+    }
     for (ptrdiff_t d = 0; d < dims; d++) {
-      UNROLL for (int i = top; i < top + rows; i++) {
-        const float shift = shifts[i * stride + d];
-        UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
-          const vfloat gap = scaled ? columns[d][v] * scales[i * stride + d] - shift : columns[d][v] - shift;
+      UNROLL for (int i = 0; i < rows; i++) {
+        const vfloat scale = splat(scales[i * stride + d]), shift = splat(shifts[i * stride + d]);
+        UNROLL for (int v = 0; v < vectors; v++) {
+          const vfloat gap = columns[d][at + v] * scale - shift;
           sum[i][v] += gap * gap;
         }
       }
     }
-  }
-}
-
-// joint[c] = the log of component c's weight times its density, and peak their largest, for `vectors` of frames.
-static void log_joints(GroupLanes *joint, vfloat *peak, int vectors, const FrameLanes *columns, ptrdiff_t padded,
-                       ptrdiff_t dims, ptrdiff_t stride, const float *constants, const float *scales, const float *shifts) {
-  for (int v = 0; v < vectors; v++) peak[v] = splat(-__builtin_inff());
-  for (ptrdiff_t c = 0; c < padded; c += TILE_ROWS) {
-    for (int at = 0; at < vectors; at += TILE_VECTORS) {
-      FrameLanes distance[TILE_ROWS];
-      tile_distances(distance, columns + at / TILE_VECTORS * dims, dims, stride, shifts + c * stride, 1, scales + c * stride);
-      UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
-        vfloat largest = peak[at + v];
-        UNROLL for (int i = 0; i < TILE_ROWS; i++)
-          largest = maximum(largest, joint[c + i][at + v] = constants[c + i] - distance[i][v]);
-        peak[at + v] = largest;
-      }
+    UNROLL for (int v = 0; v < vectors; v++) {
+      vfloat largest = peak[at + v];
+      UNROLL for (int i = 0; i < rows; i++) largest = maximum(largest, joint[c + i][at + v] = constants[c + i] - sum[i][v]);
+      peak[at + v] = largest;
     }
   }
 }
 
-// Turns each joint into its ratio to the peak, or 0 if that is under `least`. The peak becomes the log-likelihood,
-// and `kept` what scales the ratios to sum to 1.
-static void joints_to_ratios(GroupLanes *joint, vfloat *peak, vfloat *kept, int vectors, ptrdiff_t components, float least) {
+// Most joints are far under their peak. This lists the vectors that have one within `reach`, by their place in `joint`.
+static ptrdiff_t list_contenders(int32_t *list, const GroupLanes *joint, const vfloat *peak, int vectors,
+                                 ptrdiff_t components, float reach) {
+  GroupLanes lowest;
+  for (int v = 0; v < vectors; v++) lowest[v] = peak[v] - reach;
+  ptrdiff_t count = 0;
+  for (ptrdiff_t c = 0; c < components; c++) {
+    UNROLL for (int v = 0; v < GROUP_VECTORS; v++) {
+      if (v >= vectors) continue;
+      list[count] = c * GROUP_VECTORS + v;
+      count += lanes_above(lowest[v], joint[c][v]) != (1 << LANES) - 1;
+    }
+  }
+  return count;
+}
+
+// Turns each listed joint into its ratio to the peak, or 0 if that is under `least`. The peak becomes the
+// log-likelihood, and `kept` what scales the ratios to sum to 1.
+static void joints_to_ratios(vfloat *joint, vfloat *peak, vfloat *kept, int vectors, const int32_t *list,
+                             ptrdiff_t count, float reach, float least) {
   GroupLanes mass;
   for (int v = 0; v < vectors; v++) mass[v] = kept[v] = splat(0);
-  for (ptrdiff_t c = 0; c < components; c++) {
-    for (int at = 0; at < vectors; at += TILE_VECTORS) {
-      UNROLL for (int i = 0; i < TILE_VECTORS; i++) {
-        const int v = at + i;
-        const vfloat ratio = exponential(maximum(joint[c][v] - peak[v], splat(-60)));
-        mass[v] += ratio;
-        kept[v] += joint[c][v] = blend(ratio > least, ratio, splat(0));
-      }
-    }
+  for (ptrdiff_t i = 0; i < count; i++) {
+    const uint32_t at = list[i], v = at % GROUP_VECTORS;
+    // Lanes out of reach count as zero here too, so that a frame's result does not depend on its neighbours.
+    const vfloat ratio = blend(peak[v] - reach > joint[at], splat(0), exponential(maximum(joint[at] - peak[v], splat(-60))));
+    mass[v] += ratio;
+    kept[v] += joint[at] = blend(ratio > least, ratio, splat(0));
   }
   for (int v = 0; v < vectors; v++) peak[v] += logarithm(mass[v]), kept[v] = 1 / kept[v];
 }
@@ -133,6 +153,7 @@ static double gmm_statistics(Call *call) {
   const ptrdiff_t order = take_size(call);
   const int accumulate = order > 0;
   const float least = take_number(call);
+  require(call, components < 1 << 24);
   const ptrdiff_t padded = round_up(components, TILE_ROWS), stride = round_up(dims, 16);
   const double table = (double)padded * stride, summed = accumulate * components;
   const float *frames = INPUT(float, (double)count * dims);
@@ -144,8 +165,10 @@ static double gmm_statistics(Call *call) {
   double *zeroth = INOUT(double, summed);
   double *first = INOUT(double, summed * dims);
   double *second = INOUT(double, (order > 1) * summed * dims);
-  FrameLanes *columns = SCRATCH(FrameLanes, (double)GROUP_FRAMES / MIXTURE_FRAMES * dims);
-  GroupLanes *joint = SCRATCH(GroupLanes, padded);
+  GroupLanes *columns = SCRATCH(GroupLanes, dims), *joint = SCRATCH(GroupLanes, padded);
+  int32_t *list = SCRATCH(int32_t, (double)padded * GROUP_VECTORS);
+  // Under a millionth of the peak, a term no longer shows in a float32 log-likelihood.
+  const float reach = least > 0 ? -logarithm(splat(least < 1e-6f ? least : 1e-6f))[0] : 60;
   const ptrdiff_t tables = smaller(order, 2);
   float *rows = SCRATCH(float, (double)GROUP_FRAMES * stride), *sums = SCRATCH(float, tables * table);
   float *squares = sums + (order > 1) * padded * stride;
@@ -157,20 +180,24 @@ static double gmm_statistics(Call *call) {
     const ptrdiff_t block = smaller(GROUP_FRAMES, count - start);
     const int vectors = round_up(block, MIXTURE_FRAMES) / LANES;
     GroupLanes peak, kept;
-    for (ptrdiff_t t = 0; t < block; t += MIXTURE_FRAMES)
-      frames_to_lanes(columns + t / MIXTURE_FRAMES * dims, frames + (start + t) * dims, smaller(MIXTURE_FRAMES, block - t), dims);
-    log_joints(joint, peak, vectors, columns, padded, dims, stride, constants, scales, shifts);
-    joints_to_ratios(joint, peak, kept, vectors, components, least);
+    frames_to_lanes(*columns, GROUP_VECTORS, frames + start * dims, block, dims);
+    int done = 0;
+    for (; done + WIDE_VECTORS <= vectors; done += WIDE_VECTORS)
+      log_joints(WIDE_ROWS, WIDE_VECTORS, done, joint, peak, columns, padded, dims, stride, constants, scales, shifts);
+    for (; done < vectors; done += TILE_VECTORS)
+      log_joints(TILE_ROWS / 2, TILE_VECTORS, done, joint, peak, columns, padded, dims, stride, constants, scales, shifts);
+    const ptrdiff_t listed = list_contenders(list, joint, peak, vectors, components, reach);
+    joints_to_ratios(*joint, peak, kept, vectors, list, listed, reach, least);
     for (ptrdiff_t t = 0; t < block; t++) total += log_likelihoods[start + t] = ((float *)peak)[t];
     if (!accumulate) continue;
 
     for (ptrdiff_t t = block; t < GROUP_FRAMES; t++) ((float *)kept)[t] = 0;
     gather_f32(rows, stride, frames + start * dims, dims, 1, block, dims);
-    for (ptrdiff_t c = 0; c < components; c++) {
+    for (ptrdiff_t i = 0; i < listed;) {
+      const ptrdiff_t c = list[i] / GROUP_VECTORS;
       uint64_t chosen = 0;
       vfloat occupancy = splat(0);
-      UNROLL for (int v = 0; v < GROUP_FRAMES / LANES; v++) {
-        if (v >= vectors) continue;
+      for (uint32_t v; i < listed && (v = list[i] - c * GROUP_VECTORS) < GROUP_VECTORS; i++) {
         occupancy += joint[c][v] *= kept[v];
         chosen |= (uint64_t)lanes_above(joint[c][v], splat(0)) << v * LANES;
       }
@@ -211,11 +238,11 @@ static double nearest_centres(Call *call) {
   for (ptrdiff_t start = 0; start < count; start += MIXTURE_FRAMES) {
     const ptrdiff_t block = smaller(MIXTURE_FRAMES, count - start);
     FrameLanes best, which;
-    frames_to_lanes(columns, frames + start * dims, block, dims);
+    frames_to_lanes(*columns, TILE_VECTORS, frames + start * dims, block, dims);
     for (int v = 0; v < TILE_VECTORS; v++) best[v] = splat(__builtin_inff()), which[v] = splat(0);
     for (ptrdiff_t c = 0; c < padded; c += TILE_ROWS) {
       FrameLanes distance[TILE_ROWS];
-      tile_distances(distance, columns, dims, stride, means + c * stride, 0, 0);
+      tile_distances(distance, columns, dims, stride, means + c * stride);
       UNROLL for (int i = 0; i < TILE_ROWS; i++) {
         UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
           which[v] = blend(distance[i][v] < best[v], splat(c + i), which[v]);

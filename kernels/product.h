@@ -35,14 +35,22 @@ INLINE void NAME(gather)(REAL *restrict to, ptrdiff_t to_row, const REAL *restri
   }
 }
 
+INLINE void NAME(prefetch)(const REAL *from, ptrdiff_t row, ptrdiff_t rows, ptrdiff_t cols) {
+  for (ptrdiff_t i = 0; i < rows; i++) {
+    for (ptrdiff_t j = 0; j < cols; j += 64 / sizeof(REAL)) __builtin_prefetch(from + i * row + j, 0, 2);
+  }
+}
+
 // Packs depth x cols of b as panels of PANEL columns, zero-padded. It reads b in the order that it is stored.
 INLINE void NAME(pack)(REAL *block, const REAL *b, ptrdiff_t b_step, ptrdiff_t b_col, ptrdiff_t depth, ptrdiff_t cols) {
   enum { RUN = 8 };
   if (cols % PANEL) __builtin_memset(block + cols / PANEL * PANEL * depth, 0, depth * PANEL * sizeof(REAL));
   for (ptrdiff_t p = 0; b_col == 1 && p < depth; p += RUN) {
-    for (ptrdiff_t j = 0; j < cols; j += PANEL)
-      NAME(gather)(block + j * depth + p * PANEL, PANEL, b + p * b_step + j, b_step, 1, smaller(RUN, depth - p),
-                   smaller(PANEL, cols - j));
+    for (ptrdiff_t j = 0; j < cols; j += PANEL) {
+      const ptrdiff_t width = smaller(PANEL, cols - j);
+      if (p + 2 * RUN <= depth) NAME(prefetch)(b + (p + RUN) * b_step + j, b_step, RUN, width);
+      NAME(gather)(block + j * depth + p * PANEL, PANEL, b + p * b_step + j, b_step, 1, smaller(RUN, depth - p), width);
+    }
   }
   for (ptrdiff_t j = 0; b_col != 1 && j < cols; j += WIDTH) {
     REAL *to = block + j / PANEL * PANEL * depth + j % PANEL;
@@ -117,6 +125,7 @@ static double NAME(product)(Call *call) {
         // Rows past the last hold whatever was there: they reach only the unused rows of an edge tile.
         if (a_step == 1) {
           NAME(gather)(band, BAND_ROW, from, a_row, 1, rows, depth);
+          if (i + 2 * TILE_ROWS <= m) NAME(prefetch)(from + TILE_ROWS * a_row, a_row, TILE_ROWS, depth);
           NAME(strip)(rows, cols, depth, band, BAND_ROW, 1, block, alpha, beta, to, to_sums, n);
           continue;
         }
