@@ -1,7 +1,7 @@
 // A mixture's E-step as an ONNX graph. Each term of a frame is a product of two of 1, x₁ … xₙ, taken about an origin:
 //   posteriors = softmax(terms · coefficients), and sums = posteriorsᵀ · terms.
 // The mixture is an input, so one session serves every model and iteration.
-import { node, writeModel, type ValuePlan } from '../../numeric/onnx/write-model.js';
+import { node, writeModel, type GraphNode, type ValuePlan } from '../../numeric/onnx/write-model.js';
 
 const EACH_FRAME = ['rows', 'length', 1];
 
@@ -27,7 +27,7 @@ const OUTPUTS: readonly ValuePlan[] = [
 
 const OVER_COMPONENTS = { axes: [2] };
 
-const products = (name: string): Uint8Array[] => [
+const products = (name: string): GraphNode[] => [
   node('Gather', ['factors', `${name}.left`], `${name}.first`, { axis: 2 }),
   node('Gather', ['factors', `${name}.right`], `${name}.second`, { axis: 2 }),
   node('Mul', [`${name}.first`, `${name}.second`], name),

@@ -3,6 +3,16 @@ import { message, repeated } from './protobuf.js';
 
 export type Attributes = Readonly<Record<string, number | readonly number[]>>;
 
+export interface GraphNode {
+  readonly op: string;
+  /** Empty or absent for a standard operator. */
+  readonly domain?: string;
+  readonly inputs: readonly string[];
+  readonly outputs: readonly string[];
+  /** By name, encoded. */
+  readonly attributes: ReadonlyMap<string, Uint8Array>;
+}
+
 export interface ValuePlan {
   readonly name: string;
   readonly type?: keyof typeof ELEMENT_TYPES;
@@ -26,10 +36,13 @@ export function node(
   inputs: readonly string[],
   output: string,
   attributes: Attributes = {},
-): Uint8Array {
-  const encoded = Object.entries(attributes).map(([name, value]) => attribute(name, value));
-  return message(...repeated(1, inputs), [2, output], [4, op], ...repeated(5, encoded));
+): GraphNode {
+  const encoded = Object.entries(attributes).map(([name, value]) => [name, attribute(name, value)] as const);
+  return { op, inputs, outputs: [output], attributes: new Map(encoded) };
 }
+
+export const encodeNode = ({ op, inputs, outputs, attributes }: GraphNode): Uint8Array =>
+  message(...repeated(1, inputs), ...repeated(2, outputs), [4, op], ...repeated(5, [...attributes.values()]));
 
 function valueInfo({ name, type = 'float32', shape }: ValuePlan): Uint8Array {
   const axes = shape.map((size) => message([typeof size === 'number' ? 1 : 2, size]));
@@ -39,11 +52,11 @@ function valueInfo({ name, type = 'float32', shape }: ValuePlan): Uint8Array {
 
 export function writeModel(
   inputs: readonly ValuePlan[],
-  nodes: readonly Uint8Array[],
+  nodes: readonly GraphNode[],
   outputs: readonly ValuePlan[],
 ): Uint8Array {
   const graph = message(
-    ...repeated(1, nodes),
+    ...repeated(1, nodes.map(encodeNode)),
     [2, 'sonorant'],
     ...repeated(11, inputs.map(valueInfo)),
     ...repeated(12, outputs.map(valueInfo)),
