@@ -8,7 +8,7 @@ export default typescript.config(
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } }, rules: { eqeqeq: 'error' } },
   { files: ['*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  { files: ['examples/browser/*-worklet.js'], languageOptions: { globals: globals.audioWorklet } },
+  { files: ['examples/browser/audio/*-worklet.js'], languageOptions: { globals: globals.audioWorklet } },
   {
     files: ['src/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -1,5 +1,5 @@
 // Runs on the audio thread, and posts the microphone's samples to the page a block at a time.
-const BLOCK_SAMPLES = 1024;
+const BLOCK_SAMPLES = 2048;
 
 class Capture extends AudioWorkletProcessor {
   block = new Float32Array(BLOCK_SAMPLES);
