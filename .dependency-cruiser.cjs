@@ -4,6 +4,7 @@ const { readdirSync } = require('node:fs');
 // one. A folder's loose files may sit anywhere among its subfolders, since no cycle of files is allowed.
 const LAYERS = {
   cli: { commands: ['speakers', 'models', 'data', 'files'], voices: [], flags: [] },
+  server: ['routes'],
   node: ['checked', 'entries', 'gallery', 'queue', 'threads', 'files'],
   checked: [],
   entries: [],
@@ -105,14 +106,14 @@ module.exports = {
     {
       name: 'node-module-in-portable-code',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/(cli|node)/' },
+      from: { path: '^src/', pathNot: '^src/(cli|server|node)/' },
       to: { dependencyTypes: ['core'] },
     },
     {
       name: 'browser-entry-reaches-node',
       severity: 'error',
       from: { path: '^src/index\\.ts$' },
-      to: { path: '^src/(cli|node)/', reachable: true },
+      to: { path: '^src/(cli|server|node)/', reachable: true },
     },
     { name: 'import-cycle', severity: 'error', from: { path: '^src/' }, to: { circular: true } },
   ],

@@ -34,7 +34,7 @@ export default typescript.config(
   },
   {
     files: ['src/**/*.ts'],
-    ignores: ['src/node/**', 'src/cli/**'],
+    ignores: ['src/node/**', 'src/server/**', 'src/cli/**'],
     rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] },
   },
 );

@@ -16,9 +16,11 @@ const texts = new Map(
     .filter((name) => name.endsWith('.ts'))
     .map((name) => [nameOf(join(source, name)), readFileSync(join(source, name), 'utf8')]),
 );
-/** Tasks, EM steps and datasets are addressed by their module's URL. */
-const addressed = [...texts.keys()].filter(
-  (name) => /import\.meta\.url/.test(texts.get(name)) && !/^(cli|node|core)\//.test(name),
+/** Tasks, EM steps and datasets are addressed by their module's URL. The outer layers use theirs to find files too. */
+const addressed = [...texts.keys()].filter((name) =>
+  (/^(cli|node|core)\//.test(name) ? /^export .*defineTask\(import\.meta\.url/m : /import\.meta\.url/).test(
+    texts.get(name),
+  ),
 );
 
 const OWN_MODULES = `

@@ -22,6 +22,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
       verify: 'Decide whether a recording is of one enrolled speaker.',
       identify: 'Rank the enrolled speakers for a recording.',
       compare: 'Decide whether two recordings are of one person.',
+      serve: 'Enroll and recognise speakers over HTTP and WebSockets.',
       diarize: 'Find who spoke when in long recordings.',
       score: 'Score and decide recordings against enrolled speakers.',
       calibrate: "Fit a model's thresholds to your own labelled recordings.",

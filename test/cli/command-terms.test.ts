@@ -4,10 +4,10 @@ import { expect, it } from 'vitest';
 import { inCommandTerms } from '../../src/cli/command-terms.js';
 
 const root = new URL('../../', import.meta.url);
-// A queue's workers are started from the command line only, so messages about them name its flags.
+// The server and a queue's workers are started from the command line only, so messages about them name its flags.
 // The settings of `batches` are the help of its flags.
 const ABOUT_COMMANDS =
-  /^(node\/(threads\/permissions|queue\/(dispatcher|watch-queue))|data\/loader\/.*settings)/;
+  /^(server\/|node\/(threads\/permissions|queue\/(dispatcher|watch-queue))|data\/loader\/.*settings)/;
 /** Options of functions that no command calls that way, and words in messages that only programs get. */
 const LIBRARY_ONLY = [
   '--key',

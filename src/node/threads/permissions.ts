@@ -18,7 +18,7 @@ export interface Permissions {
 }
 
 /** These layers start programs and install the platform, and hold no tasks. */
-const CLOSED_LAYERS = /^(cli|node|core)\//i;
+const CLOSED_LAYERS = /^(cli|server|node|core)\//i;
 
 /** A module's one name, whether it was given by URL, by a relative path or through a link. */
 export function moduleFile(module: string): string {

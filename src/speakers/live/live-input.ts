@@ -14,7 +14,7 @@ import type { LiveOptions } from './live-types.js';
 
 export const BLOCKS_A_SECOND = 20;
 /** Speech cannot be told apart in a narrower band than half of this. */
-const LEAST_SAMPLE_RATE = 4000;
+export const LEAST_SAMPLE_RATE = 4000;
 const WHERE = 'the stream';
 
 type Format = (typeof PCM_FORMATS)[number];

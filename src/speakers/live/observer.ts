@@ -9,7 +9,7 @@ import { stretchFinder } from './stretches.js';
 
 export const DEFAULT_DECIDE_WITHIN = 8;
 /** Each look at a call encodes all of it again. */
-const MOST_DECIDE_WITHIN = 30;
+export const MOST_DECIDE_WITHIN = 30;
 
 export interface Observer<Evidence> {
   readonly input: LiveInput;
