@@ -1,5 +1,5 @@
-// `npm run accuracy -- [decisions | diarisation | clusters | MODEL...] [--seeds N] [--lists A,B] [--keep FOLDER] [--threads N]`, as Markdown.
-// With no name it prints the decisions of the neural encoder and the starter, their diarisation and clusters, then the errors of a trained `fusion`.
+// `npm run accuracy -- [decisions | live | diarisation | clusters | MODEL...] [--seeds N] [--lists A,B] [--keep FOLDER] [--threads N]`, as Markdown.
+// With no name it prints the decisions of the neural encoder and the starter, their live decisions, diarisation and clusters, then the errors of a trained `fusion`.
 // Altered lists and their features are kept in FOLDER if one is given.
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,6 +10,7 @@ import { sharedData } from '../harness.js';
 import { printClusters } from './clusters.js';
 import { decisionRow, LISTS } from './decisions.js';
 import { printDiarisation } from './diarisation.js';
+import { printLive } from './live.js';
 import { printTrained } from './trained.js';
 
 const { values, positionals } = parseArgs({
@@ -22,7 +23,8 @@ const { values, positionals } = parseArgs({
     threads: { type: 'string' },
   },
 });
-const names = positionals.length > 0 ? positionals : ['decisions', 'diarisation', 'clusters', 'fusion'];
+const names =
+  positionals.length > 0 ? positionals : ['decisions', 'live', 'diarisation', 'clusters', 'fusion'];
 const scratch = values.keep ?? mkdtempSync(join(tmpdir(), 'sonorant-accuracy-'));
 const executor = sonorant.threadExecutor(values.threads === undefined ? undefined : Number(values.threads));
 
@@ -47,10 +49,11 @@ async function printDecisions(): Promise<void> {
 try {
   mkdirSync(scratch, { recursive: true });
   if (names.includes('decisions')) await printDecisions();
+  if (names.includes('live')) await printLive(values.recognisers.split(','), scratch);
   if (names.includes('diarisation'))
     await printDiarisation(values.recognisers.split(','), scratch, { executor });
   if (names.includes('clusters')) await printClusters(values.recognisers.split(','), scratch);
-  const models = names.filter((name) => !['decisions', 'diarisation', 'clusters'].includes(name));
+  const models = names.filter((name) => !['decisions', 'live', 'diarisation', 'clusters'].includes(name));
   if (models.length > 0) await printTrained(models, Number(values.seeds), scratch);
 } finally {
   await executor.close();

@@ -48,7 +48,7 @@ describeWith(['chromium'], 'workers in Chromium', () => {
     });
     response.end(files.get(name));
   });
-  let browser, expected;
+  let browser, expected, events;
 
   beforeAll(async () => {
     const entryPoints = { app: 'sonorant/speakers', 'sonorant-worker': 'sonorant/worker' };
@@ -59,6 +59,10 @@ describeWith(['chromium'], 'workers in Chromium', () => {
     const inNode = await sonorant.openRecogniser('starter', { threads: 0 });
     const { score } = await inNode.compare(files.get('a'), files.get('b'));
     const { turns } = await inNode.diarize(files.get('talk'), { count: 2 });
+    const samples = (await sonorant.readAudio(files.get('b'))).channels[0];
+    files.set('samples', Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength));
+    const live = inNode.listen([await inNode.enroll('ann', [files.get('a')])], { sampleRate: 16000 });
+    events = [...(await live.push(samples)), ...(await live.finish())];
     expected = {
       score: expect.closeTo(score, 1),
       speakers: turns.map(({ speaker }) => speaker),
@@ -93,6 +97,28 @@ describeWith(['chromium'], 'workers in Chromium', () => {
 
   test("give Node's answers, and the page computes nothing", async () => {
     expect(await inPage()).toEqual({ found: { ...expected, instances: 0, refused: 'no-worker' }, said: [] });
+  });
+
+  test('score a live stream as Node does', async () => {
+    const { page } = await watchedPage(browser);
+    await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    const found = await page.evaluate(`(async () => {
+      const { openRecogniser } = await import('/app.js');
+      const [model, a, samples] = await Promise.all(['model', 'a', 'samples'].map(async (name) => (await fetch(name)).arrayBuffer()));
+      const recogniser = await openRecogniser(model);
+      const live = recogniser.listen([await recogniser.enroll('ann', [a])], { sampleRate: 16000 });
+      const pushes = [];
+      for (let at = 0; at < samples.byteLength; at += 512) pushes.push(live.push(new Float32Array(samples.slice(at, at + 512))));
+      return (await Promise.all([...pushes, live.finish()])).flat();
+    })()`);
+    expect(events.map(({ type }) => type)).toContain('scores');
+    expect(found).toMatchObject(
+      events.map(({ type, time, ranking }) => ({
+        type,
+        time,
+        ...(ranking && { ranking: [{ score: expect.closeTo(ranking[0].score, 1) }] }),
+      })),
+    );
   });
 
   test('without their script, the page says so and does the work', async () => {

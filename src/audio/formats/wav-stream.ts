@@ -109,7 +109,7 @@ export async function openWavStream(chunks: AsyncIterable<Uint8Array>, where: st
         yield decodeChannel(viewOf(bytes), 0, { ...layout, channelCount: 1 });
       await skip(reader, layout.trailer);
       const next = await reader.peek(12);
-      if (layout.size === Infinity || next.length === 0 || startsTag(next)) return;
+      if (layout.size === Infinity || next.length < 8 || startsTag(next) || tagAt(next, 0) === 'LIST') return;
       // More audio than the header stated means that its size was a guess.
       layout = isWav(next) ? await readLayout(reader, where) : { ...layout, size: Infinity, trailer: 0 };
     }
