@@ -20,6 +20,10 @@ const gallery = await openGallery('speakers.safetensors', recogniser);
 const { ranking } = await gallery.identify(new Blob([wav]), { top: 3, signal: AbortSignal.timeout(1000) });
 export const best: string | undefined = ranking[0]?.speaker;
 
+const live = recogniser.listen([anna], { sampleRate: 8000, format: 'mulaw' });
+for (const event of await live.push(wav))
+  if (event.type === 'decision') console.log(event.speaker ?? event.reason);
+
 export const executors: node.Executor[] = [
   threadExecutor({ threads: 2 }),
   threadExecutor(2),

@@ -99,7 +99,9 @@ describe('supplied embeddings with a large mean in common', () => {
 
 it('finds a built-in model beside a folder of its name that holds no model', () => {
   mkdirSync(at('starter'));
-  expect(run('enroll call.wav --speaker s0 --model starter --speakers other.safetensors').status).toBe(0);
+  expect(
+    run('enroll call.wav --speaker s0 --model starter --threads 1 --speakers other.safetensors').status,
+  ).toBe(0);
   const { stderr } = run('verify call.wav --speaker s0 --encoder tiny.onnx --background other.safetensors');
   expect(stderr).toMatch(/other\.safetensors: Its speakers were enrolled with another model/);
 });

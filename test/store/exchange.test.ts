@@ -130,6 +130,8 @@ test('a matrix of vectors takes ids from a file, a manifest or its rows, and col
       manifest,
       '--dtype',
       'float16',
+      '--threads',
+      '1',
       '--out',
       out,
     ]),

@@ -9,6 +9,7 @@ import * as s from '../../../src/node/index.js';
 import { noise } from '../../features/signals.js';
 import { CLI } from '../../support/cli.js';
 import { describeWith, shared } from '../../support/needs.js';
+import { CHECKOUT, succeed } from '../../support/programs.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { joined, mono, say, tone } from '../voices.js';
 
@@ -177,6 +178,26 @@ describe('a live stream', () => {
     });
     await gallery.close();
     await threaded.close();
+  });
+
+  it('holds no more after two minutes of talk and silence than at its start', async () => {
+    writeFileSync(join(cwd, 'talk.raw'), talk);
+    const program = `import { readFileSync } from 'node:fs';
+      import { loadSpeakers, openRecogniser } from 'sonorant/node';
+      const open = await openRecogniser('starter', { threads: 0 });
+      const live = open.listen(loadSpeakers(process.argv[1]), { sampleRate: 16000, format: 's16le' });
+      async function heldAfter(chunks) {
+        for (const chunk of chunks) await live.push(chunk);
+        gc(), gc();
+        return process.memoryUsage().arrayBuffers;
+      }
+      const talk = readFileSync(process.argv[2]);
+      const early = await heldAfter([talk, talk]);
+      console.log(await heldAfter([...Array(8).fill(talk), ...Array(60).fill(new Uint8Array(32000))]) - early);`;
+    const paths = ['speakers.safetensors', 'talk.raw'].map((name) => join(cwd, name));
+    const flags = ['--expose-gc', '--input-type=module', '-e', program, ...paths];
+    // A minute of samples is 3.8 MB as floats.
+    expect(parseInt(await succeed(process.execPath, flags, { cwd: CHECKOUT }))).toBeLessThan(1e6);
   });
 });
 
