@@ -69,7 +69,7 @@ export async function installedRuntime(): Promise<OnnxRuntime> {
 /** The WebAssembly runtime takes one call at a time, and so does WebGPU, across all sessions. */
 let latest: Promise<unknown> = Promise.resolve();
 
-function inTurn<Result>(gpu: Gpu | undefined, call: () => Promise<Result>): Promise<Result> {
+function inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
   const result = latest.then(call);
   latest = result.catch(() => {});
   return result;
@@ -99,7 +99,7 @@ export async function openSession(
     ...(gpu && { executionProviders: [gpu] }),
     ...(isWhollyOnGpu && { extra: { session: { disable_cpu_ep_fallback: '1' } } }),
   };
-  const session = (await inTurn(gpu, () => runtime.InferenceSession.create(own, settings)).catch(
+  const session = (await inTurn(() => runtime.InferenceSession.create(own, settings)).catch(
     fail('load'),
   )) as RuntimeSession;
 
@@ -109,14 +109,12 @@ export async function openSession(
         session.inputNames[i],
         new runtime.Tensor(dtypeOf(data) as 'float32', data as Float32Array, shape),
       ]);
-      const outputs = await inTurn(gpu, () => session.run(Object.fromEntries(feeds) as never)).catch(
-        fail('run'),
-      );
+      const outputs = await inTurn(() => session.run(Object.fromEntries(feeds) as never)).catch(fail('run'));
       return session.outputNames.map((output) => ({
         shape: outputs[output].dims,
         data: outputs[output].data as Float32Array,
       }));
     },
-    close: () => inTurn(gpu, () => session.release()),
+    close: () => inTurn(() => session.release()),
   };
 }

@@ -1,4 +1,6 @@
 // The neural detector: pyannote's powerset segmentation (Plaquet and Bredin, 2023), which tells three voices apart in 10 s.
+import { rowOf, type Frames } from '../../core/arrays/matrix.js';
+import type { Tensor } from '../../core/arrays/tensor.js';
 import { SonorantError } from '../../core/errors.js';
 import { checksumOf } from '../../core/fingerprint.js';
 import { memorySource } from '../../core/io/files.js';
@@ -36,6 +38,8 @@ const CLASSES = [[], [0], [1], [2], [0, 1], [0, 2], [1, 2]];
 const [STEP, FIRST_CENTRE] = [270, 495];
 /** A shorter input is padded with silence. */
 const LEAST_SAMPLES = 2 * SEGMENTER_RATE;
+/** The recurrent layers read their weights once for all of a batch. A larger one takes more memory, and no less time. */
+const BATCH_WINDOWS = 4;
 
 /** Probabilities for every 10 ms of one window. The order of its voices means nothing outside it. */
 export interface WindowActivity {
@@ -64,27 +68,13 @@ export function segmenterModelOf(bytes: Uint8Array, where: string): SegmenterMod
   return { bytes, sha256: checksumOf(memorySource(bytes, where)) };
 }
 
-/** `samples` are at most a window long. */
-export async function segmentWindow(network: Network, samples: Float32Array): Promise<WindowActivity> {
-  const frames = Math.ceil(samples.length / FRAME_SAMPLES);
+function activityOf(logits: Frames | undefined, frames: number): WindowActivity {
   const [speech, overlap, ...voices] = Array.from({ length: 2 + VOICES }, () => new Float32Array(frames));
-  const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
-  if (peak === 0) return { voices, speech, overlap };
-
-  // The network normalises its input, but not one so quiet that its epsilon shows.
-  const input = new Float32Array(Math.max(samples.length, LEAST_SAMPLES));
-  for (let i = 0; i < samples.length; i++) input[i] = samples[i] / peak;
-  const { shape, data } = await network.run({ shape: [1, 1, input.length], data: input });
-  const [, rows, cols] = shape;
-  if (cols !== CLASSES.length || Math.abs(rows - input.length / STEP) > 5)
-    throw notASegmenter('the detector');
-
-  for (let t = 0; t < frames; t++) {
+  for (let t = 0; logits && t < frames; t++) {
     const nearest = Math.round(((t + 0.5) * FRAME_SAMPLES - FIRST_CENTRE) / STEP);
-    const row = Math.min(Math.max(nearest, 0), rows - 1);
-    const logits = data.subarray(row * cols, (row + 1) * cols);
-    const top = Math.max(...logits);
-    const odds = logits.map((logit) => Math.exp(logit - top));
+    const row = rowOf(logits, Math.min(Math.max(nearest, 0), logits.rows - 1));
+    const top = Math.max(...row);
+    const odds = row.map((logit) => Math.exp(logit - top));
     const total = odds.reduce((a, b) => a + b);
     CLASSES.forEach((active, c) => {
       const probability = odds[c] / total;
@@ -94,4 +84,33 @@ export async function segmentWindow(network: Network, samples: Float32Array): Pr
     });
   }
   return { voices, speech, overlap };
+}
+
+/** Undefined for silence. The network normalises its input, but not one so quiet that its epsilon shows. */
+function inputOf(samples: Float32Array): Tensor<Float32Array> | undefined {
+  let peak = 0;
+  for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(samples[i]));
+  if (peak === 0) return undefined;
+  const data = new Float32Array(Math.max(samples.length, LEAST_SAMPLES));
+  for (let i = 0; i < samples.length; i++) data[i] = samples[i] / peak;
+  return { shape: [1, data.length], data };
+}
+
+/** Each is at most a window long. */
+export async function segmentWindows(
+  network: Network,
+  windows: readonly Float32Array[],
+): Promise<WindowActivity[]> {
+  const inputs = windows.map(inputOf);
+  const heard = inputs.filter((input) => input !== undefined);
+  const outputs = await network.run(heard, BATCH_WINDOWS * WINDOW_FRAMES * FRAME_SAMPLES);
+  return inputs.map((input, w) => {
+    const frames = Math.ceil(windows[w].length / FRAME_SAMPLES);
+    if (!input) return activityOf(undefined, frames);
+    const { shape, data } = outputs[heard.indexOf(input)];
+    const [rows, cols] = shape;
+    if (cols !== CLASSES.length || Math.abs(rows - input.data.length / STEP) > 5)
+      throw notASegmenter('the detector');
+    return activityOf({ rows, cols, data }, frames);
+  });
 }

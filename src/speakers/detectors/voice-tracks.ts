@@ -1,7 +1,7 @@
 // Follows the segmenter's voices from each window into the next, which overlaps it by half.
 import type { Network } from '../../numeric/onnx/network.js';
 import { addScaled, dot } from '../../numeric/vectors.js';
-import { FRAME_SAMPLES, segmentWindow, WINDOW_FRAMES } from './segmenter.js';
+import { FRAME_SAMPLES, segmentWindows, WINDOW_FRAMES } from './segmenter.js';
 
 /** For every 10 ms, 1 where one voice speaks. A person who pauses for some seconds comes back as a new track. */
 export type Track = Uint8Array;
@@ -60,9 +60,12 @@ export async function findTracks(
   const [weights, speech, overlap] = [0, 1, 2].map(() => new Float32Array(frames));
   const sums: Float32Array[] = [];
   let last = { start: 0, voices: [] as readonly Float32Array[], tracks: [] as number[] };
-  for (const start of windowStarts(frames)) {
-    const window = samples.subarray(start * FRAME_SAMPLES, (start + WINDOW_FRAMES) * FRAME_SAMPLES);
-    const found = await segmentWindow(network, window);
+  const starts = windowStarts(frames);
+  const windows = starts.map((start) =>
+    samples.subarray(start * FRAME_SAMPLES, (start + WINDOW_FRAMES) * FRAME_SAMPLES),
+  );
+  for (const [w, found] of (await segmentWindows(network, windows)).entries()) {
+    const start = starts[w];
     // The network is surest in the middle of its window.
     const taper = found.speech.map((_, t) => Math.min(t + 1, WINDOW_FRAMES - t));
     const add = (total: Float32Array, values: Float32Array): void =>

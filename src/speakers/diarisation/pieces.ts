@@ -77,28 +77,34 @@ export const soundFrom = (
   chunks: () => [samples],
 });
 
-async function embed(
-  { model, encoder, placement }: PieceModels,
-  samples: Float32Array,
-): Promise<Float32Array> {
+/** A piece's samples as the encoder takes them. */
+function clipOf(samples: Float32Array, sampleRate: number): Float32Array {
   const least = LEAST_EMBEDDED * MASK_SECONDS * SEGMENTER_RATE;
   // Only a recording that is itself so short has to be repeated.
   const whole =
     samples.length < least
       ? Float32Array.from({ length: least }, (_, i) => samples[i % samples.length])
       : samples;
-  const sound = soundFrom(
-    levelled(resampleSamples(whole, SEGMENTER_RATE, model.sampleRate)),
-    'A piece of speech',
-  );
-  if (networkOf(model)) return (encoder as NetworkEncoder).embedAll(sound);
-  const encoded = await encodeMasked(
-    statisticsBranches(model),
-    sound,
-    (settings) => new Uint8Array(frameCount(framingOf(settings), sound.samples.length)).fill(1),
-    placement,
-  );
-  return embeddingOf(model, heardOf(model, sound, encoded));
+  return levelled(resampleSamples(whole, SEGMENTER_RATE, sampleRate));
+}
+
+async function embedEach(
+  { model, encoder, placement }: PieceModels,
+  clips: readonly Float32Array[],
+): Promise<Float32Array[]> {
+  if (networkOf(model)) return (encoder as NetworkEncoder).embedEach(clips);
+  const embeddings: Float32Array[] = [];
+  for (const clip of clips) {
+    const sound = soundFrom(clip, 'A piece of speech');
+    const encoded = await encodeMasked(
+      statisticsBranches(model),
+      sound,
+      (settings) => new Uint8Array(frameCount(framingOf(settings), clip.length)).fill(1),
+      placement,
+    );
+    embeddings.push(embeddingOf(model, heardOf(model, sound, encoded)));
+  }
+  return embeddings;
 }
 
 /** The pieces within frames [from, to) of channels at the segmenter's rate. The rest of the samples are context. */
@@ -109,7 +115,8 @@ export async function findPieces(
   to: number,
 ): Promise<Piece[]> {
   const { segmenter } = models;
-  const pieces: Piece[] = [];
+  const pieces: Omit<Piece, 'embedding'>[] = [];
+  const clips: Float32Array[] = [];
   for (const [channel, samples] of channels.entries()) {
     const heard = segmenter
       ? await findTracks(segmenter, samples, 'any stretch')
@@ -131,10 +138,11 @@ export async function findPieces(
           const margin = Math.max(Math.ceil((LEAST_EMBEDDED - end + start) / 2), 0);
           mask.fill(1, Math.max(start - margin, 0), end + margin);
         }
-        const embedding = await embed(models, maskedSamples(samples, mask, SEGMENTER_RATE));
-        pieces.push({ start, end, alone, channel, track: index, embedding, isNarrow });
+        clips.push(clipOf(maskedSamples(samples, mask, SEGMENTER_RATE), models.model.sampleRate));
+        pieces.push({ start, end, alone, channel, track: index, isNarrow });
       }
     }
   }
-  return pieces.sort((a, b) => a.start - b.start);
+  const embeddings = await embedEach(models, clips);
+  return pieces.map((piece, i) => ({ ...piece, embedding: embeddings[i] })).sort((a, b) => a.start - b.start);
 }

@@ -22,11 +22,15 @@ import { windowsOf, type Sound } from './sound.js';
 export interface NetworkEncoder extends Encoder {
   /** The network's own output for all of the sound, with no detector, as other toolkits compute it. */
   embedAll(sound: Sound): Promise<Float32Array>;
+  /** The same for short clips at its own rate. Those with equally many frames share a run. */
+  embedEach(clips: readonly Float32Array[]): Promise<Float32Array[]>;
 }
 
 /** Seconds of a recording's speech from which its other forms are made. More would add time, and little else. */
 const NARROWED_SECONDS = 30;
 const WARPED_SECONDS = 10;
+/** Frames in a batch. More would outgrow a core's cache, and take longer. */
+const BATCH_FRAMES = 600;
 
 /** Gathers the embeddings of windows. One is kept as it is, and several give the mean direction at the mean length. */
 function windowMean(): { add(vector: Float32Array, weight: number): void; mean(): Float32Array } {
@@ -52,16 +56,21 @@ export async function networkEncoder(
   const sampleRate = settings.sampleRate as number;
   const leastSamples = LEAST_SPEECH_SECONDS * sampleRate;
 
-  async function embed(samples: Float32Array): Promise<Float32Array> {
-    const { rows, cols, data } = computeFeatures({ sampleRate, channels: [samples] }, settings).features;
-    const { data: vector } = await network.run({ shape: [1, rows, cols], data });
-    if (Number.isFinite(sum(vector))) return vector;
+  async function embedEach(clips: readonly Float32Array[]): Promise<Float32Array[]> {
+    const inputs = clips.map((samples) => {
+      const { rows, cols, data } = computeFeatures({ sampleRate, channels: [samples] }, settings).features;
+      return { shape: [rows, cols], data };
+    });
+    const vectors = (await network.run(inputs, BATCH_FRAMES * settings.bands)).map(({ data }) => data);
+    if (vectors.every((vector) => Number.isFinite(sum(vector)))) return vectors;
     throw new SonorantError('bad-data', {
       problem: 'The encoder gave values that are not finite.',
       remedy: "Give a longer recording, or check the encoder's settings.",
       reason: 'not-finite',
     });
   }
+
+  const embed = async (samples: Float32Array): Promise<Float32Array> => (await embedEach([samples]))[0];
 
   async function withWarps(vector: Float32Array, speech: Float32Array, warped?: boolean): Promise<Frames> {
     const rows = [vector];
@@ -123,6 +132,7 @@ export async function networkEncoder(
   return {
     encode: (sound, options = {}) => encode(sound, options).catch(blame(sound)),
     embedAll: (sound) => embedAll(sound).catch(blame(sound)),
+    embedEach,
     close: () => network.close(),
   };
 }
