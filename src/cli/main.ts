@@ -7,6 +7,9 @@ const directory = (module as { enableCompileCache?(): { directory?: string } }).
   .directory;
 if (directory) process.env.NODE_COMPILE_CACHE ??= directory;
 
+// Otherwise CUDA may round the factors of a float32 product to 10 bits.
+process.env.NVIDIA_TF32_OVERRIDE ??= '0';
+
 // With no command, as for --help, the few modules that are needed load sooner than the bundle.
 const hasCommand = /^\w/.test(process.argv[2] ?? '');
 await import(new URL(hasCommand ? '../bundled/start.mjs' : 'start.js', import.meta.url).href);

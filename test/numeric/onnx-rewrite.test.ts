@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { filled } from '../../src/numeric/onnx/constants.js';
 import { readGraph, withGraph, withIntegers } from '../../src/numeric/onnx/graph.js';
@@ -10,8 +11,9 @@ import { withSegmentContext } from '../../src/numeric/onnx/segment-context.js';
 import { networkEncoder } from '../../src/speakers/encoders/network-encoder.js';
 import { networkModelOf } from '../../src/speakers/encoders/network-model.js';
 import { tinyNetwork } from '../speakers/tiny-network.js';
-import { describeWith, shared } from '../support/needs.js';
+import { describeWith, python, shared } from '../support/needs.js';
 import { largestDifference, randomFrames } from '../support/numbers.js';
+import { scratchFolder } from '../support/scratch.js';
 
 test('a network of another kind is left as it is', () => {
   const model = tinyNetwork();
@@ -23,6 +25,49 @@ test('a damaged node gives an error that names the model', async () => {
   // The key of the operator's name, with a wire type that does not exist.
   model[model.indexOf('Abs') - 2] = 0x7f;
   await expect(openNetwork(model, 'x.onnx', {})).rejects.toThrow(/x\.onnx: ONNX Runtime could not load/);
+});
+
+// Two masked layers, as CAM++ has 52. Old exporters also pad by nothing before they pool.
+const EXPORT = `
+import sys, onnx, torch
+from torch import nn
+class Layer(nn.Module):
+    def __init__(self, inputs):
+        super().__init__()
+        self.local = nn.Conv1d(inputs, 16, 3, padding=2, dilation=2)
+        self.mask = nn.Sequential(nn.Conv1d(inputs, 8, 1), nn.ReLU(), nn.Conv1d(8, 16, 1), nn.Sigmoid())
+    def forward(self, x):
+        means = nn.functional.avg_pool1d(x, 10, 10, ceil_mode=True)
+        shape = means.shape
+        copies = means.unsqueeze(-1).expand(*shape, 10).reshape(*shape[:-1], -1)[..., : x.shape[-1]]
+        return torch.cat([x, self.local(x) * self.mask(x.mean(-1, keepdim=True) + copies)], 1)
+torch.manual_seed(0)
+network, x = nn.Sequential(Layer(16), Layer(32)), torch.randn(2, 16, 37)
+for opset in 11, 13, 18:
+    path = f'{sys.argv[1]}/{opset}.onnx'
+    torch.onnx.export(network, x[:1, :, :20], path, opset_version=opset, dynamo=False, input_names=['x'], dynamic_axes={'x': [0, 2]})
+    if opset == 13:
+        model = onnx.load(path)
+        at, pool = next(pair for pair in enumerate(model.graph.node) if pair[1].op_type == 'AveragePool')
+        model.graph.initializer.append(onnx.helper.make_tensor('none', 7, [6], [0] * 6))
+        pad, pool.input[0] = onnx.helper.make_node('Pad', [pool.input[0], 'none'], ['padded']), 'padded'
+        model.graph.node.insert(at, pad)
+        onnx.save(model, path)
+print([x.flatten().tolist(), network(x).flatten().tolist()])`;
+
+describeWith(['peers'], 'masked layers from other exporters', () => {
+  test('are recognised, and give what PyTorch does', async () => {
+    const folder = scratchFolder();
+    const [input, expected] = JSON.parse(python(EXPORT, folder));
+    for (const opset of [11, 13, 18]) {
+      const model = rewriteForCpu(readFileSync(join(folder, `${opset}.onnx`)));
+      expect(readGraph(model).nodes.map(({ op }) => op)).not.toContain('AveragePool');
+      const session = await openSession(model, `opset ${opset}`, {});
+      const [{ data }] = await session.run([{ shape: [2, 16, 37], data: Float32Array.from(input) }]);
+      expect(largestDifference(data, expected)).toBeLessThan(1e-5);
+      await session.close();
+    }
+  });
 });
 
 describeWith(['shared'], 'CAM++, rewritten', () => {
