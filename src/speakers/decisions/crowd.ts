@@ -1,9 +1,11 @@
 // The people whom a recording is searched among: a list in memory, or a gallery on disk.
+import type { Matrix } from '../../core/arrays/matrix.js';
 import type { Speaker } from '../gallery/speaker.js';
 import type { Recogniser } from '../recogniser-model.js';
-import type { Chain } from '../scoring/chain.js';
+import { bandOfTrial, inBand, type Band } from '../scoring/bands.js';
+import { fusedScores, type Chain } from '../scoring/chain.js';
 import type { PackedSpeakers } from '../scoring/packed-speakers.js';
-import { scoreTrials, type Pairs, type Tests } from './judge-trials.js';
+import type { Tests } from './judge-trials.js';
 import { packForScores, type People } from './references.js';
 
 export interface Crowd extends People {
@@ -58,13 +60,17 @@ export interface Match {
   readonly total: number;
 }
 
-function everyPair(speakers: number, tests: number): Pairs {
-  const pairs = { speakers: new Uint32Array(speakers * tests), tests: new Uint32Array(speakers * tests) };
-  for (let i = 0; i < speakers * tests; i++) {
-    pairs.speakers[i] = i / tests;
-    pairs.tests[i] = i % tests;
-  }
-  return pairs;
+/** speakers × recordings, each trial in its own band. */
+function scoreBlock(chain: Chain, block: PackedSpeakers, tests: Tests): Float64Array {
+  const scoresIn = (band: Band): Matrix =>
+    fusedScores(chain, inBand(block, band).enrolled, tests.probedIn(band));
+  const { isNarrow } = tests.evidence;
+  if (isNarrow?.every(Boolean)) return scoresIn('narrow').data;
+  const { cols, data } = scoresIn('own');
+  if (!isNarrow?.includes(1) && !block.isNarrow?.includes(1)) return data;
+  return scoresIn('narrow').data.map((score, at) =>
+    bandOfTrial(block, Math.floor(at / cols), tests.evidence, at % cols) === 'narrow' ? score : data[at],
+  );
 }
 
 /** The `top` speakers whose scores for `count` recordings add up highest, best first. Of equals, the earlier leads. */
@@ -76,11 +82,8 @@ export function searchCrowd(
   const best = (matches: Match[]): Match[] => matches.sort((a, b) => b.total - a.total).slice(0, top);
   let matches: Match[] = [];
   let [position, floor] = [0, -Infinity];
-  let pairs = everyPair(0, count);
   for (const block of crowd.blocks(tests.evidence.isNarrow?.includes(1) ?? false)) {
-    const { rows } = block.own.enrolled[0].vectors;
-    if (pairs.speakers.length !== rows * count) pairs = everyPair(rows, count);
-    const { scores } = scoreTrials(chain, block, tests, pairs);
+    const scores = scoreBlock(chain, block, tests);
     for (let start = 0; start < scores.length; start += count, position++) {
       let total = 0;
       for (let test = 0; test < count; test++) total += scores[start + test];

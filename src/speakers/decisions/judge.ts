@@ -57,7 +57,7 @@ export function referencePositions(count: number): number[] {
 
 export function referenceOf(chain: Chain, speaker: Banded<EnrolmentEvidence>, name?: string): Reference {
   const probed = mapBands(speaker, ({ evidence }) => probeAll(chain, withoutFrames(evidence)));
-  return { name, packed: packSpeakers(chain, speaker, true), probed };
+  return { name, packed: packSpeakers(chain, speaker, true, probed), probed };
 }
 
 export function standardOf(recogniser: Recogniser): Standard {

@@ -16,6 +16,8 @@ import type { Heard } from './heard.js';
 
 /** A recording is doubted if this share of strangers would match the speaker as well as it does. */
 const DOUBTED = tailDeviate(0.05);
+/** A warning needs a rougher threshold than a decision does. */
+const MOST_REFERENCES = 12;
 const ONE_TRIAL = { speakers: [0], tests: [0] };
 
 /** Each of `added`, which are the speaker's last recordings, against some of the others. */
@@ -55,7 +57,7 @@ export function likeAnotherSpeaker(recogniser: Recogniser, speaker: Speaker, cro
   );
   const nearest = crowd.at(position);
 
-  const judge = judgeAmong(recogniser, people);
+  const judge = judgeAmong(recogniser, people, MOST_REFERENCES);
   const claimants = claimantsOf(chain, judge, packClaimant(recogniser, nearest), [nearest.name]);
   const verdictOf = verdictFinder(
     chain,

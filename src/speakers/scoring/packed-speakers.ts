@@ -8,7 +8,7 @@ import { warpStatistics } from '../encoders/warp-statistics.js';
 import { joinBands, mapBands, type Banded } from './bands.js';
 import { enrollAll, fusedScores, probeAll, type Chain } from './chain.js';
 import type { EnrolmentEvidence } from './gather-evidence.js';
-import { joinEnrolled, pickEnrolled, type Enrolled } from './systems.js';
+import { joinEnrolled, pickEnrolled, type Enrolled, type Probed } from './systems.js';
 
 /** Signs that an enrolment holds much besides a voice, which a stranger on the same channel would share. */
 export const CONDITIONS = [
@@ -93,9 +93,9 @@ function conditionsOf(
   chain: Chain,
   { evidence, starts }: EnrolmentEvidence,
   warped: readonly (readonly Enrolled[])[],
+  probed: readonly Probed[] = probeAll(chain, withoutFrames(evidence)),
 ): Matrix {
   const conditions = zeroMatrix(starts.length - 1, CONDITIONS.length);
-  const probed = probeAll(chain, withoutFrames(evidence));
   for (const scores of warped.map((copy) => fusedScores(chain, copy, probed))) {
     for (let s = 0; s < conditions.rows; s++) {
       const own = rowOf(scores, s).subarray(starts[s], starts[s + 1]);
@@ -114,10 +114,12 @@ function conditionsOf(
   return conditions;
 }
 
+/** `probed` is their recordings as probes, if those are at hand. */
 export function packSpeakers(
   chain: Chain,
   speakers: Banded<EnrolmentEvidence>,
   forDecisions: boolean,
+  probed?: Banded<readonly Probed[]>,
 ): PackedSpeakers {
   return mapBands(speakers, (band) => {
     const enrolled = enrollAll(chain, band.evidence, band.starts);
@@ -125,7 +127,11 @@ export function packSpeakers(
       enrollAll(chain, copy, band.starts),
     );
     return warped.length > 0
-      ? { enrolled, warped, conditions: conditionsOf(chain, band, warped) }
+      ? {
+          enrolled,
+          warped,
+          conditions: conditionsOf(chain, band, warped, probed?.[band === speakers.own ? 'own' : 'narrow']),
+        }
       : { enrolled };
   });
 }
