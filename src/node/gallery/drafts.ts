@@ -3,7 +3,7 @@ import { SonorantError } from '../../core/errors.js';
 import { checkWidth } from '../../models/backend/transform.js';
 import { encodeEntry } from '../../speakers/gallery/entry.js';
 import type { Change } from '../../speakers/gallery/log.js';
-import { readSpeaker } from '../../speakers/gallery/read-log.js';
+import { readSpeaker } from '../../speakers/gallery/read-entry.js';
 import type { EnrolledRecording, Speaker } from '../../speakers/gallery/speaker.js';
 import type { Recogniser } from '../../speakers/recogniser-model.js';
 import { speakerOf } from '../../speakers/recogniser/enroll.js';

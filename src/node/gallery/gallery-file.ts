@@ -5,14 +5,23 @@ import { SonorantError } from '../../core/errors.js';
 import { memorySource } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
 import type { Payload } from '../../speakers/gallery/entry.js';
-import { logParts, settledEndOf, writeLog, type Change } from '../../speakers/gallery/log.js';
-import { catchUp, despiteWriters, stampOf, type LogSource } from '../../speakers/gallery/read-log.js';
+import {
+  headerOf,
+  indexOf,
+  logParts,
+  writeLog,
+  type Change,
+  type Header,
+} from '../../speakers/gallery/log.js';
+import { copiedLength, ENTRIES_AN_INDEX, PREFIX_BYTES } from '../../speakers/gallery/prefix.js';
+import type { LogSource } from '../../speakers/gallery/read-entry.js';
+import { despiteWriters, logReader, stampOf } from '../../speakers/gallery/read-log.js';
 import type { Roster } from '../../speakers/gallery/roster.js';
 import { loadSpeakers, payloadsOf } from '../../speakers/gallery/speaker-file.js';
 import { onFile } from '../files/file-errors.js';
 import { createFile } from '../files/file-sink.js';
 import { claimOutput, type OutputClaim } from '../files/output-ledger.js';
-import { appendChanges, openLog } from './log-file.js';
+import { appendChanges, finishInterrupted, openLog } from './log-file.js';
 
 /** The file at one moment. The source is open only during the call that was given it. */
 export interface View {
@@ -39,15 +48,24 @@ function isWritable(path: string): boolean {
 
 function* payloadsAfter({ source, roster }: View, changes: readonly Change[]): Generator<Payload> {
   const changed = new Map(changes.map(({ id, payload }) => [id, payload]));
-  for (const { id, start, length, labelLength } of roster.entries()) {
-    const payload = changed.has(id) ? changed.get(id) : { labelLength, bytes: source.read(start, length) };
+  for (const { id, start, length, labelLength, rowsLength } of roster.entries()) {
+    const payload = changed.has(id)
+      ? changed.get(id)
+      : { labelLength, rowsLength, bytes: source.read(start, length) };
     if (payload) yield payload;
   }
   for (const { id, payload } of changes) if (id >= roster.nextId && payload) yield payload;
 }
 
+function nextIndex({ source, roster }: View): Change {
+  const copies = roster.unindexed.map((place) =>
+    source.read(place.start - PREFIX_BYTES, PREFIX_BYTES + copiedLength(place)).slice(),
+  );
+  return indexOf(roster.index, copies);
+}
+
 export function galleryFile(path: string): GalleryFile {
-  let roster: Roster | undefined;
+  let rosterOf = logReader();
   /** A file that is not a log is read whole, and made one in memory. */
   let converted: { readonly stamp: string; readonly source: LogSource } | undefined;
 
@@ -61,7 +79,7 @@ export function galleryFile(path: string): GalleryFile {
       const source = openLog(path);
       let isLog = false;
       try {
-        isLog = settledEndOf(source) !== undefined;
+        isLog = headerOf(source) !== undefined;
         if (isLog) return source;
       } finally {
         if (!isLog) source.close();
@@ -72,16 +90,23 @@ export function galleryFile(path: string): GalleryFile {
     return converted.source;
   }
 
+  function readOnce<Result>(look: (view: View) => Result): Result {
+    const source = open();
+    try {
+      return look({ source, roster: rosterOf(source, headerOf(source) as Header) });
+    } finally {
+      source.close();
+    }
+  }
+
   function read<Result>(look: (view: View) => Result): Result {
-    return despiteWriters(path, () => {
-      const source = open();
-      try {
-        roster = catchUp(source, settledEndOf(source) ?? 0, roster);
-        return look({ source, roster });
-      } finally {
-        source.close();
-      }
-    });
+    try {
+      return despiteWriters(path, () => readOnce(look));
+    } catch (error) {
+      // A damaged file may be restored, and must then be read afresh.
+      if (error instanceof SonorantError && error.code === 'bad-file') rosterOf = logReader();
+      throw error;
+    }
   }
 
   function rewrite(claim: OutputClaim, changes: readonly Change[]): void {
@@ -101,22 +126,29 @@ export function galleryFile(path: string): GalleryFile {
     }
     const claim = claimOutput(path);
     try {
+      const roster = read((view) => view.roster);
+      const isInPlace = !converted && isWritable(claim.path);
+      // Before the plan, which refuses to remove someone again although a killed writer has not erased them.
+      if (isInPlace) onFile(path, () => finishInterrupted(claim.path, roster));
       const changes = read(plan);
       if (changes.length === 0) return;
-      if (converted || !isWritable(claim.path)) return rewrite(claim, changes);
-      onFile(path, () => appendChanges(claim.path, roster as Roster, changes));
-      if (read((view) => view.roster.end > 2 * view.roster.liveBytes)) compact(claim);
+      if (!isInPlace) return rewrite(claim, changes);
+      onFile(path, () => appendChanges(claim.path, roster, changes));
+      tidy(claim);
     } finally {
       claim.release();
     }
   }
 
-  /** Once half of the file is erased space, so that its cost is spread over as many changes as it has speakers. */
-  function compact(claim: OutputClaim): void {
+  /** Drops erased space once it is half of the file, so that many changes share the cost. Or else indexes new entries. */
+  function tidy(claim: OutputClaim): void {
     try {
-      rewrite(claim, []);
+      const now = read((view) => view.roster);
+      if (now.end > 2 * now.compactBytes) rewrite(claim, []);
+      else if (now.unindexed.length >= ENTRIES_AN_INDEX)
+        onFile(path, () => appendChanges(claim.path, now, [read(nextIndex)]));
     } catch (error) {
-      // The change itself stands, even with no room for a second copy. The next one tries again.
+      // The change itself stands, even on a disk with no room for this. The next one tries again.
       if (!(error instanceof SonorantError)) throw error;
     }
   }

@@ -4,7 +4,7 @@ import { checkInteger } from '../../core/options.js';
 import { crowdOf, joinCrowds } from '../../speakers/decisions/crowd.js';
 import { demandOf } from '../../speakers/decisions/verdict.js';
 import type { EncodeOptions } from '../../speakers/encoders/encoder.js';
-import { readSpeaker } from '../../speakers/gallery/read-log.js';
+import { readSpeaker } from '../../speakers/gallery/read-entry.js';
 import { checkSpeaker, type Speaker } from '../../speakers/gallery/speaker.js';
 import type { Recogniser } from '../../speakers/recogniser-model.js';
 import {

@@ -123,10 +123,12 @@ export async function openHeardGallery(
   const within = galleryOf(async (job) => job());
 
   try {
-    await calls.call(inline ? 'count' : 'load', [], opening);
+    await calls.call('count', [], opening);
   } catch (error) {
     await calls.close();
     throw error;
   }
+  // The first search waits for this, and reports any fault in it.
+  if (!inline) unlessClosed(() => calls.call('load', [])).catch(() => {});
   return galleryOf(unlessClosed);
 }

@@ -2,8 +2,9 @@
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { checkRange } from '../../core/io/files.js';
-import { encodeChange, encodeHeader, type Change } from '../../speakers/gallery/log.js';
-import type { LogSource } from '../../speakers/gallery/read-log.js';
+import { encodeHeader, type Change, type Header } from '../../speakers/gallery/log.js';
+import { copiedLength, encodePrefix, INDEX_ID, PREFIX_BYTES, wordAt } from '../../speakers/gallery/prefix.js';
+import type { LogSource } from '../../speakers/gallery/read-entry.js';
 import type { Place, Roster } from '../../speakers/gallery/roster.js';
 import { fileError, onFile } from '../files/file-errors.js';
 
@@ -38,48 +39,59 @@ function writeAt(descriptor: number, offset: number, bytes: Uint8Array): void {
     done += writeSync(descriptor, bytes, done, bytes.length - done, offset + done);
 }
 
-/** Erases what the log up to `end` supersedes, and then says so in the header. */
-function settle(descriptor: number, superseded: readonly Place[], end: number): void {
-  for (const { start, length } of superseded) writeAt(descriptor, start, new Uint8Array(length));
+/** Erases what the log supersedes, copies included, and then says so in the header. */
+function settle(descriptor: number, superseded: readonly Place[], header: Header): void {
+  for (const place of superseded) {
+    writeAt(descriptor, place.start, new Uint8Array(place.length));
+    if (place.copy > 0) writeAt(descriptor, place.copy, new Uint8Array(copiedLength(place)));
+  }
   if (superseded.length > 0) fdatasyncSync(descriptor);
-  writeAt(descriptor, 0, encodeHeader(end));
+  writeAt(descriptor, 0, encodeHeader(header));
 }
 
-/** Makes the changes, all or none, and erases the entries that they supersede. The caller holds the lock. */
-export function appendChanges(path: string, roster: Roster, changes: readonly Change[]): void {
+/** The header for the log with these entries at its end. They are synced, or else taken back. */
+function append(descriptor: number, roster: Roster, changes: readonly Change[]): Header {
+  let [end, index, chain] = [roster.end, roster.index, roster.last?.chain ?? 0];
+  try {
+    changes.forEach(({ id, payload }, i) => {
+      if (id === INDEX_ID) index = end;
+      const prefix = encodePrefix(id, payload, i === changes.length - 1, chain);
+      for (const part of payload ? [prefix, payload.bytes] : [prefix]) {
+        writeAt(descriptor, end, part);
+        end += part.length;
+      }
+      chain = wordAt(prefix, PREFIX_BYTES - 4);
+    });
+    fdatasyncSync(descriptor);
+    return { settledEnd: end, index };
+  } catch (error) {
+    ftruncateSync(descriptor, roster.end);
+    throw error;
+  }
+}
+
+function editing(path: string, edit: (descriptor: number) => void): void {
   const descriptor = openSync(path, 'r+');
   try {
-    // A killed writer may have left half a change, or a whole one that it had neither synced nor settled.
-    if (fstatSync(descriptor).size > roster.end) ftruncateSync(descriptor, roster.end);
-    if (roster.end > roster.settledEnd) {
-      fdatasyncSync(descriptor);
-      settle(
-        descriptor,
-        roster.unerased.map(({ place }) => place),
-        roster.end,
-      );
-    }
-    let [end, chain] = [roster.end, roster.last?.chain ?? 0];
-    try {
-      changes.forEach((change, i) => {
-        const encoded = encodeChange(change, i === changes.length - 1, chain);
-        for (const part of encoded.parts) {
-          writeAt(descriptor, end, part);
-          end += part.length;
-        }
-        chain = encoded.chain;
-      });
-      fdatasyncSync(descriptor);
-    } catch (error) {
-      ftruncateSync(descriptor, roster.end);
-      throw error;
-    }
-    settle(
-      descriptor,
-      changes.flatMap(({ id }) => roster.placeOf(id) ?? []),
-      end,
-    );
+    edit(descriptor);
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** Cuts off the half change that a killed writer left, or syncs and settles its whole one. The caller holds the lock. */
+export function finishInterrupted(path: string, roster: Roster): void {
+  editing(path, (descriptor) => {
+    if (fstatSync(descriptor).size === roster.settledEnd) return;
+    ftruncateSync(descriptor, roster.end);
+    fdatasyncSync(descriptor);
+    const unerased = roster.unerased.map(({ place }) => place);
+    settle(descriptor, unerased, { settledEnd: roster.end, index: roster.index });
+  });
+}
+
+/** Makes the changes to a settled log, all or none, and erases the entries that they supersede. The caller holds the lock. */
+export function appendChanges(path: string, roster: Roster, changes: readonly Change[]): void {
+  const superseded = changes.flatMap(({ id }) => roster.placeOf(id) ?? []);
+  editing(path, (descriptor) => settle(descriptor, superseded, append(descriptor, roster, changes)));
 }

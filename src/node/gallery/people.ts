@@ -4,7 +4,7 @@ import { SonorantError } from '../../core/errors.js';
 import { throwIfCancelled } from '../../core/work/executor.js';
 import { note, type WorkOptions } from '../../core/work/work.js';
 import { encodeEntry } from '../../speakers/gallery/entry.js';
-import { readSpeaker } from '../../speakers/gallery/read-log.js';
+import { readSpeaker } from '../../speakers/gallery/read-entry.js';
 import type { Entry } from '../../speakers/gallery/roster.js';
 import type { GalleryFile, View } from './gallery-file.js';
 

@@ -4,9 +4,9 @@ import { ARRAY_OF, bytesOf, dtypeOf } from '../../core/arrays/tensor.js';
 import { concatBytes } from '../../core/arrays/bytes.js';
 import type { Crowd } from '../../speakers/decisions/crowd.js';
 import { packForScores } from '../../speakers/decisions/references.js';
-import { arraysOf, PARTS } from '../../speakers/gallery/entry.js';
+import { arraysOf } from '../../speakers/gallery/entry.js';
 import { damaged } from '../../speakers/gallery/log.js';
-import { readPart, readSpeaker } from '../../speakers/gallery/read-log.js';
+import { readOwnRows, readPart, readSpeaker } from '../../speakers/gallery/read-entry.js';
 import type { Block, Entry } from '../../speakers/gallery/roster.js';
 import { checkSpeaker, type Speaker } from '../../speakers/gallery/speaker.js';
 import type { Recogniser } from '../../speakers/recogniser-model.js';
@@ -51,23 +51,27 @@ export function storedCrowds(model: Recogniser, keepsRows: boolean): (view: View
     return speaker;
   }
 
-  function rowBytes({ source }: View, entry: Entry, band: Band): Uint8Array {
-    if (band === 'own' || entry.label.bands !== 'both') return readPart(source, entry, PARTS.own);
-    if (entry.label.lengths[PARTS.narrow] > 0) return readPart(source, entry, PARTS.narrow);
+  function narrowRows({ source }: View, entry: Entry): Uint8Array {
+    const { bands, narrowLength } = entry.label;
+    if (bands !== 'both' || narrowLength > 0)
+      return readPart(source, entry, bands === 'both' ? 'narrow' : 'own');
     // `narrowEnrolled` is optional, since the recordings give it.
-    const { enrolled } = inBand(packForScores(model, [readSpeaker(source, entry)]), band);
+    const { enrolled } = inBand(packForScores(model, [readSpeaker(source, entry)]), 'narrow');
     return concatBytes(arraysOf(enrolled).map(bytesOf));
   }
 
   function fill(enrolled: Enrolled[], view: View, { entries }: Block, band: Band): PackedBand {
     const targets = arraysOf(enrolled).map(bytesOf);
-    const widths = targets.map(({ length }) => length / entries.length);
-    entries.forEach((entry, row) => {
-      const bytes = rowBytes(view, entry, band);
+    function put(bytes: Uint8Array, row: number): void {
       let at = 0;
-      widths.forEach((width, i) => targets[i].set(bytes.subarray(at, (at += width)), row * width));
-      if (at !== bytes.length) throw damaged(view.source, `The data of "${entry.label.name}" do`);
-    });
+      for (const target of targets) {
+        const width = target.length / entries.length;
+        target.set(bytes.subarray(at, (at += width)), row * width);
+      }
+      if (at !== bytes.length) throw damaged(view.source, `The data of "${entries[row].label.name}" do`);
+    }
+    if (band === 'own') readOwnRows(view.source, entries, put);
+    else entries.forEach((entry, row) => put(narrowRows(view, entry), row));
     return { enrolled };
   }
 

@@ -8,8 +8,8 @@ import { decodeUtf8, encodeUtf8 } from '../../core/text/text.js';
 import type { Enrolled } from '../scoring/systems.js';
 import { checkWholeSpeaker, isTelephoneOnly, type Speaker } from './speaker.js';
 
-/** What follows the label, in order: the rows in each band, the speaker as JSON, and its recordings' arrays. */
-export const PARTS = { own: 0, narrow: 1, record: 2, recordings: 3 } as const;
+/** What follows the label, in order: the rows in each band, and the rest. */
+export type Part = 'own' | 'narrow' | 'rest';
 
 /** All that is known of a speaker without reading the parts. */
 export interface Label {
@@ -19,18 +19,21 @@ export interface Label {
   readonly speechSeconds: number;
   /** `narrow` if all was heard by telephone, and `both` if there is a form for each band. */
   readonly bands: 'own' | 'narrow' | 'both';
-  /** Of each part. */
-  readonly lengths: readonly number[];
-  readonly checksums: readonly number[];
+  readonly ownChecksum: number;
+  readonly narrowLength: number;
+  readonly narrowChecksum: number;
+  readonly restChecksum: number;
 }
 
-/** An entry's bytes, of which the first `labelLength` are the label. */
+/** An entry's bytes, and the lengths of its label and of the own-band rows that follow it. */
 export interface Payload {
   readonly labelLength: number;
+  readonly rowsLength: number;
   readonly bytes: Uint8Array;
 }
 
-export const crc32 = (bytes: Uint8Array, start = 0): number => CRC32.buf(bytes, start) >>> 0;
+/** As a signed integer. */
+export const crc32 = (bytes: Uint8Array, start = 0): number => CRC32.buf(bytes, start);
 
 /** A speaker's arrays for each system, in the order in which they are stored. */
 export const arraysOf = (systems: readonly Enrolled[]): FloatArray[] =>
@@ -93,41 +96,52 @@ function bandsOf(speaker: Speaker): Label['bands'] {
 
 /** With `isHalved`, the recordings are rounded to float16. */
 export function encodeEntry(speaker: Speaker, isHalved = false): Payload {
-  const { name, recogniser, speechSeconds, ...rest } = speaker;
+  const { name, recogniser, speechSeconds, ...others } = speaker;
   const [enrolled, own] = takeArrays(speaker.enrolled.map((systems) => systems.map(inStoredOrder)));
   const [narrowEnrolled, narrow] = takeArrays(speaker.narrowEnrolled?.map(inStoredOrder));
   const [recordings, arrays] = takeArrays(speaker.recordings, isHalved);
-  const record = { ...rest, warnings: withoutOtherNames(speaker), enrolled, narrowEnrolled, recordings };
-  const parts = [own, narrow, encodeUtf8(JSON.stringify(record)), arrays];
+  const record = { ...others, warnings: withoutOtherNames(speaker), enrolled, narrowEnrolled, recordings };
+  const rest = concatBytes([encodeUtf8(`${JSON.stringify(record)}\n`), arrays]);
+  const person = [name, recogniser, speaker.recordings.length, speechSeconds, bandsOf(speaker)];
   const label = encodeUtf8(
-    JSON.stringify([
-      name,
-      recogniser,
-      speaker.recordings.length,
-      speechSeconds,
-      bandsOf(speaker),
-      parts.map(({ length }) => length),
-      parts.map((part) => crc32(part)),
-    ]),
+    JSON.stringify([...person, crc32(own), narrow.length, crc32(narrow), crc32(rest)]),
   );
-  return { labelLength: label.length, bytes: concatBytes([label, ...parts]) };
+  return {
+    labelLength: label.length,
+    rowsLength: own.length,
+    bytes: concatBytes([label, own, narrow, rest]),
+  };
 }
 
+let lastRecogniser = '';
+
 export function decodeLabel(bytes: Uint8Array): Label {
-  const [name, recogniser, recordings, speechSeconds, bands, lengths, checksums] = JSON.parse(
-    decodeUtf8(bytes),
-  ) as [string, string, number, number, Label['bands'], number[], number[]];
-  return { name, recogniser, recordings, speechSeconds, bands, lengths, checksums };
+  const fields = JSON.parse(decodeUtf8(bytes)) as never[];
+  // One string then serves a whole gallery.
+  if (fields[1] !== lastRecogniser) lastRecogniser = fields[1];
+  return {
+    name: fields[0],
+    recogniser: lastRecogniser,
+    recordings: fields[2],
+    speechSeconds: fields[3],
+    bands: fields[4],
+    ownChecksum: fields[5],
+    narrowLength: fields[6],
+    narrowChecksum: fields[7],
+    restChecksum: fields[8],
+  };
 }
 
 export function decodeEntry(
   { name, recogniser, speechSeconds }: Label,
-  readPart: (part: number) => Uint8Array,
+  readPart: (part: Part) => Uint8Array,
 ): Speaker {
-  const record = JSON.parse(decodeUtf8(readPart(PARTS.record))) as Speaker;
-  putArrays(record.enrolled, readPart(PARTS.own));
-  putArrays(record.narrowEnrolled, readPart(PARTS.narrow));
-  putArrays(record.recordings, readPart(PARTS.recordings));
+  const rest = readPart('rest');
+  const lineEnd = rest.indexOf(0x0a);
+  const record = JSON.parse(decodeUtf8(rest.subarray(0, lineEnd))) as Speaker;
+  putArrays(record.recordings, rest.subarray(lineEnd + 1));
+  putArrays(record.enrolled, readPart('own'));
+  putArrays(record.narrowEnrolled, readPart('narrow'));
   const speaker = { ...record, name, recogniser, speechSeconds };
   checkWholeSpeaker(speaker);
   return speaker;

@@ -1,9 +1,12 @@
 // Version 3 of a speakers file: a safetensors file whose one tensor is a log of entries. See docs/formats.md.
+import { concatBytes } from '../../core/arrays/bytes.js';
+import { bytesOf } from '../../core/arrays/tensor.js';
 import { SonorantError } from '../../core/errors.js';
 import type { ByteSink, ByteSource } from '../../core/io/files.js';
 import { decodeUtf8, encodeUtf8 } from '../../core/text/text.js';
 import type { RecordFormat } from '../../store/records/record-file.js';
-import { crc32, type Payload } from './entry.js';
+import type { Payload } from './entry.js';
+import { copiedLength, encodePrefix, ENTRIES_AN_INDEX, INDEX_ID, PREFIX_BYTES, wordAt } from './prefix.js';
 
 export const SPEAKERS_FORMAT: RecordFormat = {
   name: 'sonorant-speakers',
@@ -12,28 +15,35 @@ export const SPEAKERS_FORMAT: RecordFormat = {
 };
 
 /** The header is rewritten in place, so it has one size, within a disk sector. */
-export const HEADER_BYTES = 160;
-export const PREFIX_BYTES = 24;
+export const HEADER_BYTES = 192;
 
-const OPENING = `{"__metadata__":{"format":"${SPEAKERS_FORMAT.name}","version":"${SPEAKERS_FORMAT.version}"},"log":{"dtype":"U8","shape":[`;
+export interface Header {
+  /** Up to here the log is synced, and all that it supersedes is erased. */
+  readonly settledEnd: number;
+  /** Where the last index before that starts, or 0. */
+  readonly index: number;
+}
 
-/** The header of a file whose first `end` bytes are settled: synced, and with all that they supersede erased. */
-export function encodeHeader(end: number): Uint8Array {
-  const length = end - HEADER_BYTES;
+const OPENING = `{"__metadata__":{"format":"${SPEAKERS_FORMAT.name}","version":"${SPEAKERS_FORMAT.version}","index":"`;
+const REST = /^(\d+)"\},"log":\{"dtype":"U8","shape":\[(\d+)\],"data_offsets":\[0,\2\]\}\} *$/;
+
+export function encodeHeader({ settledEnd, index }: Header): Uint8Array {
+  const length = settledEnd - HEADER_BYTES;
+  const text = `${OPENING}${index}"},"log":{"dtype":"U8","shape":[${length}],"data_offsets":[0,${length}]}}`;
   const header = new Uint8Array(HEADER_BYTES);
   header[0] = HEADER_BYTES - 8;
-  header.set(encodeUtf8(`${OPENING}${length}],"data_offsets":[0,${length}]}}`.padEnd(header[0])), 8);
+  header.set(encodeUtf8(text.padEnd(header[0])), 8);
   return header;
 }
 
-/** That `end`, or undefined for any other kind of file. */
-export function settledEndOf(source: ByteSource): number | undefined {
+/** Undefined for any other kind of file. */
+export function headerOf(source: ByteSource): Header | undefined {
   if (source.size < HEADER_BYTES) return undefined;
   const text = decodeUtf8(source.read(8, HEADER_BYTES - 8));
   if (!text.startsWith(OPENING)) return undefined;
-  const [, length] = /^(\d+)\],"data_offsets":\[0,\1\]\}\} *$/.exec(text.slice(OPENING.length)) ?? [];
+  const [, index, length] = REST.exec(text.slice(OPENING.length)) ?? [];
   if (length === undefined) throw damaged(source);
-  return HEADER_BYTES + Number(length);
+  return { settledEnd: HEADER_BYTES + Number(length), index: Number(index) };
 }
 
 export function damaged({ name }: Pick<ByteSource, 'name'>, what = 'The contents do'): SonorantError {
@@ -44,70 +54,49 @@ export function damaged({ name }: Pick<ByteSource, 'name'>, what = 'The contents
   });
 }
 
-/** What stands before each entry. It is never erased, and says nothing of the person. */
-export interface Prefix {
-  /** Of the payload. 0 for a removal. */
-  readonly length: number;
-  /** An entry supersedes the earlier one with its id. Speakers are listed in the order of their ids. */
-  readonly id: number;
-  /** Whether it ends a change. A change counts only once it is whole. */
-  readonly isLast: boolean;
-  readonly labelLength: number;
-  readonly labelChecksum: number;
-  /** Of the fields above, continued from the previous entry's, so it identifies the whole log up to here. */
-  readonly chain: number;
-}
-
 export interface Change {
   readonly id: number;
   /** Absent for a removal. */
   readonly payload?: Payload;
 }
 
-const NO_PAYLOAD: Payload = { labelLength: 0, bytes: new Uint8Array() };
-
-/** The bytes that follow a log whose last prefix has `chain`, and the next chain. */
-export function encodeChange(
-  { id, payload: { labelLength, bytes } = NO_PAYLOAD }: Change,
-  isLast: boolean,
-  chain: number,
-): { parts: Uint8Array[]; chain: number } {
-  const labelChecksum = crc32(bytes.subarray(0, labelLength));
-  const fields = Uint32Array.of(bytes.length, id, Number(isLast), labelLength, labelChecksum, 0);
-  const prefix = new Uint8Array(fields.buffer);
-  fields[5] = crc32(prefix.subarray(0, PREFIX_BYTES - 4), chain);
-  return { parts: [prefix, bytes], chain: fields[5] };
-}
-
-export const wordAt = (bytes: Uint8Array, at: number): number =>
-  (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
-
-/** Undefined unless these bytes continue the log. */
-export function decodePrefix(bytes: Uint8Array, previous: number): Prefix | undefined {
-  const chain = wordAt(bytes, 20);
-  if (bytes.length < PREFIX_BYTES || crc32(bytes.subarray(0, PREFIX_BYTES - 4), previous) !== chain)
-    return undefined;
+/**
+ * An index: where the previous one starts, and a copy of the start of each entry since. A reader then makes one read
+ * for all of those entries, however large they are.
+ */
+export function indexOf(previous: number, copies: readonly Uint8Array[]): Required<Change> {
+  const label = bytesOf(Float64Array.of(previous));
   return {
-    length: wordAt(bytes, 0),
-    id: wordAt(bytes, 4),
-    isLast: wordAt(bytes, 8) === 1,
-    labelLength: wordAt(bytes, 12),
-    labelChecksum: wordAt(bytes, 16),
-    chain,
+    id: INDEX_ID,
+    payload: { labelLength: label.length, rowsLength: 0, bytes: concatBytes([label, ...copies]) },
   };
 }
 
 /** Writes a whole file, an entry at a time. */
 export function writeLog(sink: Pick<ByteSink, 'write' | 'writeAt'>, payloads: Iterable<Payload>): void {
-  let [end, id, chain] = [HEADER_BYTES, 0, 0];
+  let [end, index, id, chain] = [HEADER_BYTES, 0, 0, 0];
+  const copies: Uint8Array[] = [];
+
+  function append({ id, payload }: Required<Change>): Uint8Array {
+    const prefix = encodePrefix(id, payload, true, chain);
+    sink.write(prefix);
+    sink.write(payload.bytes);
+    chain = wordAt(prefix, PREFIX_BYTES - 4);
+    end += PREFIX_BYTES + payload.bytes.length;
+    return prefix;
+  }
+
   sink.write(new Uint8Array(HEADER_BYTES));
   for (const payload of payloads) {
-    const encoded = encodeChange({ id: id++, payload }, true, chain);
-    for (const part of encoded.parts) sink.write(part);
-    chain = encoded.chain;
-    end += PREFIX_BYTES + payload.bytes.length;
+    copies.push(
+      concatBytes([append({ id: id++, payload }), payload.bytes.subarray(0, copiedLength(payload))]),
+    );
+    if (copies.length < ENTRIES_AN_INDEX) continue;
+    const previous = index;
+    index = end;
+    append(indexOf(previous, copies.splice(0)));
   }
-  sink.writeAt(0, encodeHeader(end));
+  sink.writeAt(0, encodeHeader({ settledEnd: end, index }));
 }
 
 /** The same file, in memory. */

@@ -1,6 +1,7 @@
 // Who is in a log, and where: what a reader holds in memory.
 import type { Label } from './entry.js';
-import { HEADER_BYTES, PREFIX_BYTES } from './log.js';
+import { HEADER_BYTES } from './log.js';
+import { copiedLength, ENTRIES_AN_INDEX, INDEX_ID, PREFIX_BYTES } from './prefix.js';
 
 /** Where an entry's payload lies. */
 export interface Place {
@@ -8,7 +9,11 @@ export interface Place {
   readonly start: number;
   readonly length: number;
   readonly labelLength: number;
-  /** Absent for a removal, and for an entry that is erased or damaged. */
+  readonly rowsLength: number;
+  readonly chain: number;
+  /** Where an index has a copy of its start, or 0. */
+  copy: number;
+  /** Absent for a removal or an index, and for an entry that is erased or damaged. */
   readonly label: Label | undefined;
 }
 
@@ -28,12 +33,13 @@ export class Roster {
   end = HEADER_BYTES;
   /** As the header last gave it. */
   settledEnd = HEADER_BYTES;
-  /** The last prefix that was read. */
-  last?: { readonly at: number; readonly chain: number };
+  /** The last entry that was read. */
+  last?: Place;
+  /** Where the last index starts, and the entries since. */
+  index = 0;
+  readonly unindexed: Place[] = [];
   readonly blocks: Block[] = [];
   size = 0;
-  /** Bytes that a new file of these speakers would have. */
-  liveBytes = HEADER_BYTES;
   /** Speakers who were heard by telephone alone. */
   narrowCount = 0;
   /** Entries that cannot be read, although nothing supersedes them. */
@@ -43,6 +49,9 @@ export class Roster {
   /** Superseded entries that may not be erased yet, and where the entry that superseded each one starts. */
   unerased: { readonly place: Place; readonly since: number }[] = [];
 
+  /** Of the speakers' entries, and of what indexes copy from them. */
+  private entryBytes = 0;
+  private copyBytes = 0;
   private readonly byId: (Place | undefined)[] = [];
   private readonly byName = new Map<string, Entry>();
   /** By their NFC form, the names that are not in it. */
@@ -50,6 +59,12 @@ export class Roster {
 
   get nextId(): number {
     return this.byId.length;
+  }
+
+  /** About the size of a new file of these speakers. */
+  get compactBytes(): number {
+    const indexed = this.size - (this.size % ENTRIES_AN_INDEX);
+    return HEADER_BYTES + this.entryBytes + (indexed && (this.copyBytes * indexed) / this.size);
   }
 
   placeOf(id: number): Place | undefined {
@@ -80,7 +95,32 @@ export class Roster {
     return position;
   }
 
-  apply(place: Place): void {
+  settle(end: number): void {
+    this.settledEnd = end;
+    this.unerased = this.unerased.filter(({ since }) => since > end);
+  }
+
+  /** Takes the next entry of the log. False if it cannot be that. */
+  apply(place: Place): boolean {
+    if (place.id < INDEX_ID || place.id > this.nextId) return false;
+    if (place.id === INDEX_ID) this.applyIndex(place);
+    else this.applyChange(place);
+    this.end = place.start + place.length;
+    this.last = place;
+    return true;
+  }
+
+  private applyIndex({ start, labelLength }: Place): void {
+    let at = start + labelLength;
+    for (const place of this.unindexed.splice(0)) {
+      place.copy = at + PREFIX_BYTES;
+      at = place.copy + copiedLength(place);
+    }
+    this.index = start - PREFIX_BYTES;
+  }
+
+  private applyChange(place: Place): void {
+    this.unindexed.push(place);
     const earlier = this.byId[place.id];
     if (earlier) this.count(earlier, -1);
     if (earlier && place.start > this.settledEnd) this.unerased.push({ place: earlier, since: place.start });
@@ -95,13 +135,15 @@ export class Roster {
     if (!place.label) return void (this.unreadableCount += change);
     const entry = place as Entry;
     const { name, recogniser, bands } = entry.label;
-    if (change > 0) entries.splice(entries.findLastIndex(({ id }) => id < entry.id) + 1, 0, entry);
-    else entries.splice(entries.indexOf(entry), 1);
+    if (change < 0) entries.splice(entries.indexOf(entry), 1);
+    else if (entry.id === this.nextId - 1) entries.push(entry);
+    else entries.splice(entries.findLastIndex(({ id }) => id < entry.id) + 1, 0, entry);
     const composed = name.normalize();
     setOrDelete(this.byName, name, entry, change);
     if (composed !== name) setOrDelete(this.byComposedName, composed, entry, change);
     this.size += change;
-    this.liveBytes += change * (PREFIX_BYTES + entry.length);
+    this.entryBytes += change * (PREFIX_BYTES + entry.length);
+    this.copyBytes += change * (PREFIX_BYTES + copiedLength(entry));
     if (bands === 'narrow') this.narrowCount += change;
     const enrolled = (this.recognisers.get(recogniser) ?? 0) + change;
     if (enrolled > 0) this.recognisers.set(recogniser, enrolled);

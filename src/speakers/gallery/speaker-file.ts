@@ -6,9 +6,10 @@ import { files } from '../../core/platform.js';
 import { createRecordOutput, openInput, type FileInput } from '../../models/model-file.js';
 import { decodeRecord, encodeRecord } from '../../store/records/record-file.js';
 import { encodeEntry, type Payload } from './entry.js';
-import { logParts, settledEndOf, SPEAKERS_FORMAT, writeLog } from './log.js';
-import { catchUp, despiteWriters, readSpeaker } from './read-log.js';
-import type { Entry, Roster } from './roster.js';
+import { headerOf, logParts, SPEAKERS_FORMAT, writeLog } from './log.js';
+import { readSpeaker } from './read-entry.js';
+import { despiteWriters, logReader } from './read-log.js';
+import type { Entry } from './roster.js';
 import { checkWholeSpeaker, type Speaker } from './speaker.js';
 
 /** A larger list is saved as a log, which need not be read whole. */
@@ -92,7 +93,7 @@ function createSpeakersOutput(path: string): ByteSink {
 }
 
 /** The speakers of a file of version 1 or 2. Refuses any other kind of file, and closes the source. */
-export function decodeSpeakersRecord(source: ByteSource): Speaker[] {
+function decodeSpeakersRecord(source: ByteSource): Speaker[] {
   const { speakers } = decodeRecord<{ speakers: Speaker[] }>(SPEAKERS_FORMAT, source);
   checkLoaded(source.name, () => {
     expectList(speakers, 'speakers');
@@ -113,20 +114,21 @@ export function decodeSpeakersRecord(source: ByteSource): Speaker[] {
  */
 export function loadSpeakers(input: FileInput): Speaker[] {
   // Kept from one attempt to the next, so that a busy writer cannot hold the reader back for ever.
-  let roster: Roster | undefined;
+  const rosterOf = logReader();
   const loaded = new Map<Entry, Speaker>();
 
   function load(): Speaker[] {
     const source = openInput(input, 'the speakers');
     try {
-      const settledEnd = settledEndOf(source);
-      if (settledEnd === undefined) return decodeSpeakersRecord(source);
-      roster = catchUp(source, settledEnd, roster);
-      return roster.entries().map((entry) => {
-        const speaker = loaded.get(entry) ?? readSpeaker(source, entry);
-        loaded.set(entry, speaker);
-        return speaker;
-      });
+      const header = headerOf(source);
+      if (!header) return decodeSpeakersRecord(source);
+      return rosterOf(source, header)
+        .entries()
+        .map((entry) => {
+          const speaker = loaded.get(entry) ?? readSpeaker(source, entry);
+          loaded.set(entry, speaker);
+          return speaker;
+        });
     } finally {
       source.close();
     }

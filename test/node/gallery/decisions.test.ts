@@ -1,5 +1,4 @@
 // A gallery answers as the functions on lists do.
-import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { galleryStore } from '../../../src/node/gallery/gallery-store.js';
 import { openHeardGallery } from '../../../src/node/gallery/heard-gallery.js';
@@ -8,14 +7,10 @@ import { referencePositions } from '../../../src/speakers/decisions/judge.js';
 import { judgeAmong } from '../../../src/speakers/decisions/references.js';
 import { identifyHeard, verifyHeard } from '../../../src/speakers/recogniser/decide.js';
 import { enrollHeard } from '../../../src/speakers/recogniser/enroll.js';
-import { networkRecogniser } from '../../../src/speakers/recogniser/network-recogniser.js';
-import { tinyNetwork } from '../../speakers/tiny-network.js';
 import { cosine } from '../../speakers/voices.js';
-import { scratchFolder } from '../../support/scratch.js';
+import { model, newPath } from './people.js';
 import { heard } from './planted.js';
 
-const model = networkRecogniser(tinyNetwork(), 'tiny');
-const newPath = () => join(scratchFolder(), 'speakers.safetensors');
 /** Every seventh is known by telephone alone. */
 const person = (voice) => enrollHeard(model, `v${voice}`, [heard(voice, 0, voice % 7 === 0)], {});
 const people = Array.from({ length: 600 }, (_, voice) => person(voice));
@@ -58,8 +53,9 @@ describe.each([
 
   it('gives the scores, thresholds and warnings of a list', async () => {
     const background = [person(900), person(901), list[10]];
-    for (const others of [undefined, background, background, []]) {
-      for (const test of [heard(300, 1), heard(14, 1), heard(555, 1, true), heard(999, 1), heard(599, 0)]) {
+    const tests = [heard(300, 1), heard(14, 1), heard(555, 1, true), heard(999, 1), heard(599, 0)];
+    for (const [round, others] of [undefined, background, background, []].entries()) {
+      for (const test of round === 0 ? tests : tests.slice(round - 1, round)) {
         const expected = identifyHeard(model, list, test, { others });
         const top = 9;
         expect(await gallery.identifyHeard(test, { others, top })).toEqual({

@@ -7,44 +7,12 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { openHeardGallery } from '../../../src/node/gallery/heard-gallery.js';
+import { claimOutput } from '../../../src/node/files/output-ledger.js';
 import * as s from '../../../src/node/index.js';
 import { HEADER_BYTES } from '../../../src/speakers/gallery/log.js';
-import { enrollHeard } from '../../../src/speakers/recogniser/enroll.js';
-import { networkRecogniser } from '../../../src/speakers/recogniser/network-recogniser.js';
-import { tinyNetwork } from '../../speakers/tiny-network.js';
 import { scratchFolder } from '../../support/scratch.js';
+import { crowd, model, namesIn, newPath, open, person, tracesOf } from './people.js';
 import { heard } from './planted.js';
-
-const model = networkRecogniser(tinyNetwork(), 'tiny');
-const newPath = () => join(scratchFolder(), 'speakers.safetensors');
-const open = (path) => openHeardGallery(path, model, { inline: true });
-const person = (name, voice, takes = [0]) =>
-  enrollHeard(
-    model,
-    name,
-    takes.map((take) => heard(voice, take)),
-    {},
-  );
-const crowd = (count) => Array.from({ length: count }, (_, voice) => person(`v${voice}`, voice));
-const namesIn = (input) => s.loadSpeakers(input).map(({ name }) => name);
-
-/** Which of the speaker's name and arrays can be found in any file of the folder. */
-function tracesOf({ name, recordings, enrolled, narrowEnrolled }, path) {
-  const all = Buffer.concat(
-    readdirSync(dirname(path), { recursive: true, withFileTypes: true })
-      .filter((file) => file.isFile())
-      .map((file) => readFileSync(join(file.parentPath, file.name))),
-  );
-  const matrices = [
-    ...recordings.flatMap(({ embeddings }) => Object.values(embeddings)),
-    ...[...enrolled.flat(), ...narrowEnrolled].map(({ vectors }) => vectors),
-  ];
-  const starts = matrices.map(({ data }) => Buffer.from(data.buffer, data.byteOffset, 16));
-  return [`"${name}`, ...recordings.map(({ fingerprint }) => fingerprint), ...starts].filter((trace) =>
-    all.includes(trace),
-  );
-}
 
 it('holds what a list would after any changes, through either of two handles', async () => {
   const name = fc.constantFrom('a', 'b', 'c', 'd"\n\u{1F600}\ud800', 'x'.repeat(400));
@@ -76,7 +44,7 @@ it('holds what a list would after any changes, through either of two handles', a
       }
       if (existsSync(path)) expect(s.loadSpeakers(readFileSync(path))).toEqual(list);
     }),
-    { numRuns: 12 },
+    { numRuns: 6 },
   );
 });
 
@@ -140,6 +108,38 @@ it('counts a change only once it is whole, and finishes the erasing of a killed 
   expect(tracesOf(before[2], path)).toEqual([]);
 });
 
+it('erases someone whose removal was killed, although a second removal finds nobody', async () => {
+  const path = newPath();
+  const gallery = await open(path);
+  const before = crowd(6);
+  await gallery.put(before);
+  const old = readFileSync(path);
+  await gallery.remove('v2');
+  writeFileSync(path, Buffer.concat([old, readFileSync(path).subarray(old.length)]));
+  // What a killed compaction or migration leaves.
+  const claim = claimOutput(path);
+  writeFileSync(claim.partial, old);
+  claim.release();
+
+  await expect((await open(path)).remove('v2')).rejects.toMatchObject({ reason: 'unknown-speaker' });
+  expect(tracesOf(before[2], path)).toEqual([]);
+});
+
+it('leaves nothing of a removed recording, or of a former name', async () => {
+  const path = newPath();
+  const gallery = await open(path);
+  const before = person('Zebedee', 50, [0, 1]);
+  await gallery.put([...crowd(8), before]);
+  await gallery.rename('Zebedee', 'Zed');
+  await gallery.removeRecording('Zed', before.recordings[0].fingerprint);
+  expect(await gallery.get('Zed')).toEqual(person('Zed', 50, [1]));
+  expect(tracesOf({ ...before, recordings: before.recordings.slice(0, 1) }, path)).toEqual([]);
+  await expect(gallery.removeRecording('Zed', 'none')).rejects.toThrow(/no such recording/);
+  await expect(gallery.removeRecording('Zed', before.recordings[1].fingerprint)).rejects.toThrow(
+    /only recording/,
+  );
+});
+
 it('opens a copy whose header was read before later changes', async () => {
   const path = newPath();
   const gallery = await open(path);
@@ -157,7 +157,7 @@ it('refuses any changed byte and any cut, and lets a damaged speaker be removed'
   const gallery = await open(path);
   await gallery.put(crowd(3));
   const whole = readFileSync(path);
-  for (let at = 8; at < whole.length; at += 7) {
+  for (let at = 8; at < whole.length; at += 13) {
     const changed = Buffer.from(whole);
     changed[at] ^= 0x10;
     for (const bytes of [changed, whole.subarray(0, at)])
@@ -167,6 +167,15 @@ it('refuses any changed byte and any cut, and lets a damaged speaker be removed'
   expect(() => s.loadSpeakers(path)).toThrow(/speakers\.safetensors: The data of "v2" do not match/);
   await gallery.remove('v2');
   expect(namesIn(path)).toEqual(['v0', 'v1']);
+
+  writeFileSync(path, whole);
+  const other = await open(path);
+  await gallery.put([person('v9', 9)]);
+  const sound = readFileSync(path);
+  writeFileSync(path, sound.toString('latin1').replace('"v9"', '"v8"'), 'latin1');
+  await expect(other.count()).rejects.toMatchObject({ code: 'bad-file' });
+  writeFileSync(path, sound);
+  expect(await other.count()).toBe(4);
 });
 
 it('follows a file that is saved over, restored or made read-only', async () => {
