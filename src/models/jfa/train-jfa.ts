@@ -1,7 +1,7 @@
 // Three runs of the EM driver, each finished before the next: V, then U with y fixed, then D with y and x fixed.
 import { checkNumber } from '../../core/options.js';
-import { counted } from '../../core/text/text.js';
-import { executorOf } from '../../core/work/work.js';
+import { counted, formatCount } from '../../core/text/text.js';
+import { executorOf, warn } from '../../core/work/work.js';
 import type { EmResult, EmSteps } from '../../em/contract.js';
 import { emOptionsOf, trainEm } from '../../em/train.js';
 import { sum } from '../../numeric/vectors.js';
@@ -37,17 +37,19 @@ export interface JfaOptions extends SessionOptions {
   readonly speakerRank?: number;
   /** The rank of U. 50 by default, or that of `start`. */
   readonly channelRank?: number;
-  /** Also fits the priors of y and x in each iteration, which converges much sooner. On by default. */
+  /** Also fits the priors of y, x and z in each iteration, which converges much sooner. On by default. */
   readonly minimumDivergence?: boolean;
   /**
-   * The least value of D, as a fraction of sqrt(Σ / relevance). 1 by default. V has already explained the training
-   * speakers, so with no floor D shrinks to nothing, and new speakers can differ only as those did.
+   * The least value of D, as a fraction of sqrt(Σ / relevance). 1 by default. V and U have already explained the
+   * training speakers, so with no floor D shrinks to nothing, and new speakers can differ only as those did.
    */
   readonly diagonalFloor?: number;
 }
 
 /** `history` runs through the three stages, and `converged` says that all did. */
 export interface JfaResult extends EmResult<Jfa> {
+  /** How many values of D are at their floor, because the data alone would put them lower. */
+  readonly flooredDiagonal: number;
   readonly stages: Readonly<Record<'speaker' | 'channel' | 'diagonal', Omit<EmResult<Jfa>, 'model'>>>;
 }
 
@@ -76,8 +78,9 @@ export const diagonalSteps: Omit<DiagonalSteps, 'prepare' | 'update'> = {
   zeros: ({ diagonal }) => ({
     cross: new Float64Array(diagonal.length),
     moments: new Float64Array(diagonal.length),
+    prior: new Float64Array(diagonal.length),
   }),
-  accumulate(prepared, block, { cross, moments }) {
+  accumulate(prepared, block, { cross, moments, prior }) {
     const { speaker, channel } = prepared;
     removeSpeakers(speaker, block);
     removeChannels(channel, block);
@@ -88,17 +91,25 @@ export const diagonalSteps: Omit<DiagonalSteps, 'prepare' | 'update'> = {
       const at = cell % z.cols;
       const count = left.zeroth.data[Math.floor(cell / dimensions)];
       cross[at] += left.first.data[cell] * z.data[cell];
-      moments[at] += count * (z.data[cell] ** 2 + 1 / diagonalPrecision(prepared, at, count));
+      const moment = z.data[cell] ** 2 + 1 / diagonalPrecision(prepared, at, count);
+      moments[at] += count * moment;
+      prior[at] += moment;
     }
     return { objective: diagonalGain(prepared, left, z), count: sum(left.zeroth.data) };
   },
 };
 
-function updateDiagonal(floor: Float64Array): DiagonalSteps['update'] {
-  return (diagonal, { cross, moments }, context) => {
+/** With minimum divergence, the variance of z over the speakers is fitted too, and folded into D. */
+function updateDiagonal(
+  floor: Float64Array,
+  speakers: number,
+  minimumDivergence: boolean,
+): DiagonalSteps['update'] {
+  return (diagonal, { cross, moments, prior }, context) => {
     context.report('unused values of D left as they were', moments.filter((moment) => moment === 0).length);
     return diagonal.map((value, at) => {
-      const best = moments[at] > 0 ? cross[at] / moments[at] : value;
+      const spread = minimumDivergence ? Math.sqrt(prior[at] / speakers) : 1;
+      const best = moments[at] > 0 ? (spread * cross[at]) / moments[at] : value;
       return Math.abs(best) < floor[at] ? (best < 0 ? -1 : 1) * floor[at] : best;
     });
   };
@@ -164,7 +175,8 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
     {
       ...diagonalSteps,
       settings: [v, u.loadings, floor],
-      update: updateDiagonal(floor),
+      arithmetic: { minimumDivergence },
+      update: updateDiagonal(floor, groupCount(groups), minimumDivergence),
       prepare: (current) => ({ ...diagonalTerm(current, ubm), speaker, channel }),
     },
     sessions.diagonal,
@@ -172,12 +184,25 @@ export async function trainJfa(source: StatisticsSource, options: JfaOptions): P
     { ...emOptionsOf(unnamed, `${stage} D`), iterations: options.iterations ?? FACTOR_ITERATIONS },
   );
 
+  const flooredDiagonal = diagonal.filter(
+    (value, at) => floor[at] > 0 && Math.abs(value) === floor[at],
+  ).length;
+  if (flooredDiagonal > 0) {
+    const floored = `${formatCount(flooredDiagonal)} of ${counted(diagonal.length, 'value')}`;
+    const cause = `V and U leave less than that to explain in ${counted(groupCount(groups), 'training speaker')}`;
+    warn(
+      options,
+      `${stage} D: held ${floored} at the floor, since ${cause}. The floor leaves room for new speakers.`,
+    );
+  }
+
   const stages = { speaker: speakerStage, channel: channelStage, diagonal: diagonalStage };
   const runs = Object.values(stages);
   return {
     model: { kind: 'jfa', ubm, speakerLoadings: v.loadings, channelLoadings: u.loadings, diagonal },
     history: runs.flatMap(({ history }) => history).map((entry, i) => ({ ...entry, iteration: i + 1 })),
     converged: runs.every(({ converged }) => converged),
+    flooredDiagonal,
     stages,
   };
 }
