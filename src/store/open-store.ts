@@ -24,7 +24,7 @@ export interface StoreAccess {
 /** Zero-copy access, kept internal because a write to a view would corrupt later reads. */
 interface StoreInternals {
   readonly access?: StoreAccess;
-  readStored(index: number, range: StoreRange): Matrix<NumberArray>;
+  readStored(index: number, range: StoreRange, briefly?: boolean): Matrix<NumberArray>;
   itemKey(index: number): string;
 }
 
@@ -177,9 +177,17 @@ function internalsOf(store: Store): StoreInternals {
 
 export const accessOf = (store: Store): StoreAccess | undefined => internals.get(store)?.access;
 
-/** Like `store.read`, without the copy. Never write to the result, nor hand it to a user. */
-export function viewRows(store: Store, index: number, range: StoreRange = WHOLE): Matrix<NumberArray> {
-  const { rows, cols, data } = internalsOf(store).readStored(index, range);
+/**
+ * Like `store.read`, without the copy. Never write to the result, nor hand it to a user. If it is wanted only
+ * `briefly`, the next read may overwrite it.
+ */
+export function viewRows(
+  store: Store,
+  index: number,
+  range: StoreRange = WHOLE,
+  briefly?: boolean,
+): Matrix<NumberArray> {
+  const { rows, cols, data } = internalsOf(store).readStored(index, range, briefly);
   const isHalf = store.array(range.array).dtype === 'float16';
   return { rows, cols, data: isHalf ? widenFloat16(data as Uint16Array) : data };
 }

@@ -19,8 +19,8 @@ import { evenRanges, type SubspaceSizes } from './subspace-expectation.js';
 export const LEAST_FRAMES = 1;
 
 const PART_COMPONENTS = 64;
-/** The columns that share a cache line. */
-const COLUMNS_AT_ONCE = 8;
+/** Moments are transposed in tiles, so that their reads from memory overlap. */
+const [ROWS_AT_ONCE, COLUMNS_AT_ONCE] = [8, 32];
 
 export interface UpdateSettings extends SubspaceSizes {
   readonly precision: Precision;
@@ -56,8 +56,11 @@ function momentsOf(
 ): Matrix<FloatArray> {
   const rows = takeColumns(count, packedLength(rank), 'float64');
   const { cols, data } = rows;
-  for (let at = 0, from = start; at < cols; at++, from += components) {
-    for (let c = 0; c < count; c++) data[c * cols + at] = moments[from + c];
+  for (let top = 0; top < cols; top += ROWS_AT_ONCE) {
+    const bottom = Math.min(top + ROWS_AT_ONCE, cols);
+    for (let c = 0; c < count; c++) {
+      for (let at = top; at < bottom; at++) data[c * cols + at] = moments[at * components + start + c];
+    }
   }
   return rows;
 }
@@ -88,7 +91,8 @@ export const solveLoadings: Task<PartInput, PartOutput> = defineTask(
       const moments = momentsOf(input, start + first, Math.min(COLUMNS_AT_ONCE, counts.length - first));
       for (let c = first; c < first + moments.rows; c++) {
         const own = rowRange(all, c * dimensions, (c + 1) * dimensions);
-        const solvedIn = (wanted: Precision) => solved(own, rowOf(moments, c - first), wanted);
+        const solvedIn = (wanted: Precision): Matrix<FloatArray> | undefined =>
+          solved(own, rowOf(moments, c - first), wanted);
         const loadings = counts[c] >= LEAST_FRAMES && (solvedIn(precision) ?? solvedIn('float64'));
         if (!loadings) {
           own.data.fill(0);

@@ -1,7 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
 import { rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { indexRange } from '../../core/random.js';
-import type { Precision } from '../../numeric/precision.js';
+import { copyFloats, type Precision } from '../../numeric/precision.js';
+import { viewRows } from '../../store/open-store.js';
 import type { Store } from '../../store/store.js';
 import { blockStatistics, roundedBlock, shiftRows, zeroStatistics } from './statistics.js';
 import type { BaumWelchStatistics, CentredRows, StatisticsMemory } from './statistics.js';
@@ -38,8 +39,10 @@ function fillRows<Rows extends CentredRows<FloatArray>>(
   for (let row = 0; row < items.length; row++) {
     for (const array of ['zeroth', 'first', 'second'] as const) {
       const sums = rows[array];
-      if (sums && store.readInto(sums.data, row * sums.cols, items[row], { array }) === 0)
-        rowOf(sums, row).fill(0);
+      if (!sums) continue;
+      const stored = viewRows(store, items[row], { array }, true);
+      if (stored.rows > 0) copyFloats(rowOf(sums, row), stored.data as FloatArray);
+      else rowOf(sums, row).fill(0);
     }
   }
   return rows;

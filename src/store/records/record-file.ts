@@ -6,7 +6,13 @@ import { fingerprint } from '../../core/fingerprint.js';
 import { refuseLaterVersion } from '../../core/io/format-version.js';
 import type { Matrix } from '../../core/arrays/matrix.js';
 import { rowCountOf } from '../../core/io/ranged-array.js';
-import { dtypeOf, isTypedArray, type Tensor, type TypedArray } from '../../core/arrays/tensor.js';
+import {
+  dtypeOf,
+  isTypedArray,
+  privateCopy,
+  type Tensor,
+  type TypedArray,
+} from '../../core/arrays/tensor.js';
 import { dequantise, isWorthQuantising, quantise } from './quantise.js';
 import { encodeSafetensors, isSafetensors, openSafetensors } from './safetensors.js';
 
@@ -85,6 +91,10 @@ export function recordFormatOf(source: ByteSource): string | undefined {
   }
 }
 
+/** An array that fills its buffer is no view of a file, which starts with a header. */
+const unshared = (array: TypedArray): TypedArray =>
+  array.byteLength === array.buffer.byteLength ? array : privateCopy(array);
+
 /** Reads a whole record, which shares no memory with the source, and closes the source. */
 export function decodeRecord<Value>(format: RecordFormat, source: ByteSource): Value {
   function refuse(problem: string, remedy: string): never {
@@ -100,7 +110,7 @@ export function decodeRecord<Value>(format: RecordFormat, source: ByteSource): V
     const { version, record, checksum } = file.metadata;
     refuseLaterVersion(source.name, version, format.version);
     const arrays = Object.fromEntries(
-      [...file.tensors].map(([name, tensor]) => [name, tensor.read(0, rowCountOf(tensor)).slice()]),
+      [...file.tensors].map(([name, tensor]) => [name, unshared(tensor.read(0, rowCountOf(tensor)))]),
     );
     if (fingerprint([record, arrays]) !== checksum) {
       refuse('The contents do not match their checksum.', 'The file is damaged: replace it.');
