@@ -9,7 +9,7 @@ export function exactFlag(): Option {
   return new Option('--exact', "keep a large model's products in float64, at about half the speed");
 }
 
-export function pruneFlag(usual = '0'): Option {
+export function pruneFlag(usual = 'only those lost in rounding'): Option {
   const description = `drop posteriors under this fraction of their frame's largest (default: ${usual})`;
   return new Option('--prune <fraction>', description).argParser(realNumber);
 }

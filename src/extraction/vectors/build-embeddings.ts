@@ -134,7 +134,8 @@ function planExtraction(
   }
   const { store } = itemsOf(source);
   const { means } = extractor.ubm;
-  const ubm = isStatisticsStore(store) ? undefined : prepareUbm(background, options.prune);
+  const prune = options.prune ?? (options.exact ? 0 : undefined);
+  const ubm = isStatisticsStore(store) ? undefined : prepareUbm(background, prune);
   if (ubm) checkDimensions(dimensionsOf(store), means.cols, store.path);
   else checkSameUbm(statisticsFactsOf(store).ubm, extractor.ubm, store.path);
   checkSameFeatures(background, store);

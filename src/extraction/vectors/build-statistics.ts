@@ -81,7 +81,7 @@ export async function buildStatistics(
   const dtype = checkChoice('dtype', options.dtype ?? 'float64', ['float32', 'float64']);
   const executor = executorOf(options);
   const gpu = await resolveDevice(options);
-  const ubm = executor.share(prepareUbm(options.ubm, prune));
+  const ubm = executor.share(prepareUbm(options.ubm, options.prune));
   const { rows: components, cols: dimensions } = ubm.means;
   const store = isMatrixSource(source) ? undefined : itemsOf(source).store;
   checkDimensions(dimensionsOf(source), dimensions, store?.path);

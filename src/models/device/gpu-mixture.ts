@@ -26,8 +26,8 @@ export interface TermSums {
   readonly count: number;
 }
 
-/** Pruning less than this would change no float32 sum. */
-const FAINTEST_PRUNE = 1e-9;
+/** Pruning no more than this is lost in the rounding of float32 log-likelihoods. */
+const FAINTEST_PRUNE = 1e-6;
 const ROW_FRAMES = 256;
 /** No tensor of a block has more values: 128 MiB, which is all that WebGPU promises for one. */
 const MOST_VALUES = 1 << 25;

@@ -43,6 +43,8 @@ export type FrameSums = Omit<ClusterSums, 'second'> & { readonly second?: Float6
 
 /** Posteriors this far below a frame's largest are lost in float32 sums anyway. */
 const NEGLIGIBLE = 1e-10;
+/** With fewer components there is little to save, so by default nothing is pruned. */
+export const LEAST_PRUNED_COMPONENTS = 32;
 /** The log weight of a component that cannot occur. */
 const IMPOSSIBLE = -1e30;
 const NO_SUMS = new Float64Array(0);

@@ -21,7 +21,7 @@ import {
   parametersToUpdate,
   type GmmParameter,
 } from './gmm-steps.js';
-import { checkGmm, prepareGmm, type Gmm, type PreparedGmm } from './gmm.js';
+import { checkGmm, LEAST_PRUNED_COMPONENTS, prepareGmm, type Gmm, type PreparedGmm } from './gmm.js';
 
 export interface GmmOptions extends EmOptions {
   /** How many Gaussians. Give this or `start`. */
@@ -37,16 +37,17 @@ export interface GmmOptions extends EmOptions {
   readonly varianceFloor?: number;
   /** A component with fewer frames than this is replaced by splitting the heaviest one. 2 by default. */
   readonly minFrames?: number;
-  /** Drops posteriors under this fraction of their frame's largest, for speed. 0 is exact. By default 0.001, or 0 under 32 components. */
+  /**
+   * Drops posteriors under this fraction of their frame's largest, for speed. 0 is exact. By default 0.01, or 0
+   * under 32 components.
+   */
   readonly prune?: number;
 }
 
 type Settings = Required<Pick<GmmOptions, 'update' | 'varianceFloor' | 'minFrames'>> &
   Pick<GmmOptions, 'prune'>;
 
-const DEFAULT_PRUNE = 1e-3;
-/** With fewer components there is little to save. */
-const LEAST_PRUNED_COMPONENTS = 32;
+const DEFAULT_PRUNE = 0.01;
 const KMEANS_ITERATIONS = 10;
 const ITERATIONS_A_SPLIT = 4;
 const LEAST_START_SAMPLE = 32_768;

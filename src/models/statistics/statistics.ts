@@ -50,7 +50,7 @@ export interface BaumWelchOptions {
   readonly second?: boolean;
   /** Whether to sum about each component's mean. Yes by default. */
   readonly centred?: boolean;
-  /** Drops posteriors under this fraction of their frame's largest, for speed. 0 by default. */
+  /** Drops posteriors under this fraction of their frame's largest, for speed. 0 is exact. By default only those lost in rounding. */
   readonly prune?: number;
 }
 

@@ -11,7 +11,15 @@ import {
   type FullGmm,
   type PreparedFullGmm,
 } from '../full-gmm/full-gmm.js';
-import { centredSums, checkGmm, prepareGmm, type FrameSums, type Gmm, type PreparedGmm } from '../gmm/gmm.js';
+import {
+  centredSums,
+  checkGmm,
+  LEAST_PRUNED_COMPONENTS,
+  prepareGmm,
+  type FrameSums,
+  type Gmm,
+  type PreparedGmm,
+} from '../gmm/gmm.js';
 
 /** A universal background model. */
 export type Ubm = Gmm | FullGmm;
@@ -27,6 +35,9 @@ export interface PreparedUbm extends UbmIdentity {
   readonly kind: 'prepared-ubm';
   readonly mixture: PreparedGmm | PreparedFullGmm;
 }
+
+/** Float32 log-likelihoods leave a frame's largest posterior less certain than this, so it is in no fingerprint. */
+const WITHIN_ROUNDING = 1e-6;
 
 export function checkUbm(ubm: Ubm): void {
   if (ubm?.kind === 'gmm') return checkGmm(ubm, 'ubm');
@@ -52,9 +63,10 @@ export function variancesOf(ubm: Ubm): Matrix {
 }
 
 /** With `prune`, posteriors under that fraction of their frame's largest are dropped and the rest rescaled. */
-export function prepareUbm(ubm: Ubm, prune = 0): PreparedUbm {
+export function prepareUbm(ubm: Ubm, prune?: number): PreparedUbm {
   const identity = identityOf(ubm);
-  const mixture = ubm.kind === 'gmm' ? prepareGmm(ubm, prune) : prepareFullGmm(ubm, prune);
+  const usual = ubm.means.rows < LEAST_PRUNED_COMPONENTS ? 0 : WITHIN_ROUNDING;
+  const mixture = ubm.kind === 'gmm' ? prepareGmm(ubm, prune ?? usual) : prepareFullGmm(ubm, prune);
   return { kind: 'prepared-ubm', ...identity, mixture };
 }
 
