@@ -51,7 +51,8 @@ const run: BenchCase = async (scratch) => {
       rounds: 3,
       contenders: [
         ...onEachVariant({ script: 'ours/ivector.ts', args: [scratch, job] }),
-        { name: 'Kaldi', script: 'peers/ivector.py', args: [scratch, job, PRIOR_OFFSET], required: 5 },
+        { name: 'Sonorant, exact', script: 'ours/ivector.ts', args: [scratch, job, 'exact'] },
+        { name: 'Kaldi', script: 'peers/ivector.py', args: [scratch, job, PRIOR_OFFSET], required: 8 },
       ],
     });
   }

@@ -14,7 +14,8 @@ import {
 import { multiply } from '../../dist/numeric/multiply.js';
 import { serve } from '../serve.js';
 
-const [scratch, job] = process.argv.slice(2);
+const [scratch, job, path] = process.argv.slice(2);
+const options = { executor, exact: path === 'exact' };
 const load = (): IvectorExtractor => loadModel(join(scratch, 'extractor.safetensors'), 'ivector');
 const statistics = openStore(join(scratch, 'statistics'));
 let runs = 0;
@@ -23,7 +24,7 @@ if (job === 'train') {
   await serve(
     async () => {
       const start = load();
-      const { model } = await trainIvector(statistics, { ubm: start.ubm, start, iterations: 1, executor });
+      const { model } = await trainIvector(statistics, { ubm: start.ubm, start, iterations: 1, ...options });
       saveModel(join(scratch, 'trained.safetensors'), model);
       return model;
     },
@@ -45,7 +46,7 @@ if (job === 'train') {
     () =>
       buildEmbeddings(features, join(scratch, `vectors-${process.pid}-${runs++}`), {
         model: load(),
-        executor,
+        ...options,
       }),
     ({ store }) => readVectors(store, [0, 1, 2, 3, 4]).data,
   );

@@ -34,6 +34,7 @@ const plain = () => ({
   ubm: referenceUbm(),
   iterations: 3,
   tolerance: 0,
+  exact: true,
   minimumDivergence: false,
   speakers: reference('speaker').data,
 });
@@ -45,6 +46,7 @@ describeWith(['shared'], 'the reference values', () => {
       const found = computeStatistics(referenceUbm(), referenceUtterances(), {
         second: true,
         centred: false,
+        prune: 0,
       });
       for (const name of ['zeroth', 'first', 'second']) matches(found[name], `stats_${name}`, 1e-3);
     });
@@ -127,6 +129,7 @@ describeWith(['shared'], 'the reference values', () => {
     const { store } = await buildStatistics(features, join(folder, 'stats'), {
       ubm: referenceUbm(),
       centred,
+      prune: 0,
       second: true,
     });
     if (!centred)

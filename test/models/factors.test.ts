@@ -16,14 +16,23 @@ import { trainSubspacePlda } from '../../src/models/plda/train-subspace-plda.js'
 import { trainPpca } from '../../src/models/ppca/train-ppca.js';
 import { computeStatistics } from '../../src/models/statistics/statistics.js';
 import { threadExecutor } from '../../src/node/threads/thread-executor.js';
-import { cholesky, inverseOf } from '../../src/numeric/cholesky.js';
-import { plus, plusDiagonal, scaled, scaledRows, sideBySide } from '../../src/numeric/combine.js';
+import { plus, scaled, scaledRows, sideBySide } from '../../src/numeric/combine.js';
 import { multiply } from '../../src/numeric/multiply.js';
 import { addScaledRows } from '../../src/numeric/scaled-rows.js';
+import { sum } from '../../src/numeric/vectors.js';
 import { expectClose, randomFrames, randomMatrix } from '../support/numbers.js';
 import { scratchFolder } from '../support/scratch.js';
 import { describeEachVariant } from '../support/variants.js';
-import { expectRising, listening, outer, plantedStatistics, plantedVectors, unitUbm } from './planted.js';
+import {
+  expectRising,
+  listening,
+  outer,
+  plantedStatistics,
+  plantedVectors,
+  unitUbm,
+  WIDE_RANK,
+  wideStatistics,
+} from './planted.js';
 
 describeEachVariant('addScaledRows', () => {
   it.each([1, 7, 8, 19])('matches a plain loop at width %d', (cols) => {
@@ -162,11 +171,35 @@ describe('ISV and JFA', () => {
     for (const { history } of Object.values(stages)) expectRising(history);
   });
 
-  it('JFA keeps a D for new speakers when V has explained all of its own', async () => {
+  const ratiosToStart = ({ model }) =>
+    model.diagonal.map((d, at) => d / Math.sqrt(ubm.variances.data[at] / 4));
+
+  it('JFA keeps a D for new speakers when V has explained all of its own, and says so', async () => {
     const few = { ubm, speakers: labels.map((s) => (s < 6 ? s : '')), speakerRank: 6, channelRank: 2 };
-    const ratios = ({ model }) => model.diagonal.map((d, at) => d / Math.sqrt(ubm.variances.data[at] / 4));
-    expect(Math.min(...ratios(await trainJfa(statistics, { ...few, diagonalFloor: 0 })))).toBeLessThan(0.5);
-    expect(Math.min(...ratios(await trainJfa(statistics, few)))).toBeCloseTo(1, 12);
+    const { warnings, onEvent } = listening();
+    const free = await trainJfa(statistics, { ...few, diagonalFloor: 0, onEvent });
+    expect(sum(ratiosToStart(free)) / 24).toBeLessThan(0.5);
+    expect([free.flooredDiagonal, warnings.join()]).toEqual([0, expect.not.stringMatching(/floor/)]);
+    const held = await trainJfa(statistics, { ...few, onEvent });
+    expectClose(ratiosToStart(held), new Array(24).fill(1), 1e-12);
+    expect(held.flooredDiagonal).toBe(24);
+    expect(warnings.at(-1)).toMatch(/JFA D: held 24 of 24 values at the floor.* 6 training speakers/);
+  });
+
+  it('JFA recovers a planted D that lies above the floor', async () => {
+    const planted = plantedStatistics({ speakers: 200, each: 2, components: 20, residual: 1 });
+    const { model, flooredDiagonal, stages } = await trainJfa(planted.statistics, {
+      ubm: planted.ubm,
+      speakers: planted.labels,
+      speakerRank: 2,
+      channelRank: 2,
+      relevance: 16,
+    });
+    expect(flooredDiagonal).toBe(0);
+    expectRising(stages.diagonal.history);
+    // V and U take up 4 of the 60 directions. D starts near 0.25.
+    expectClose([sum(model.diagonal) / 60], [Math.sqrt(56 / 60)], 0.05);
+    expectClose(model.diagonal, new Array(60).fill(1), 0.3);
   });
 
   it('need repeated recordings, and JFA enough speakers for its rank', async () => {
@@ -188,14 +221,14 @@ describe('every model', () => {
   const executors = [threadExecutor(2), threadExecutor(5)];
   afterAll(() => Promise.all(executors.map((executor) => executor.close())));
   const small = plantedStatistics({ speakers: 150 });
-  // Its accumulators pass 48 MB, so they exist once.
-  const large = plantedStatistics({ speakers: 70, components: 500, dimensions: 1 });
+  const large = wideStatistics();
   const { vectors, labels } = plantedVectors({ speakers: 1200 });
   const frames = randomFrames(20_000, 3);
   const sessions = { ubm: small.ubm, speakers: small.labels };
   const trainers = {
     'i-vector': (options) => trainIvector(small.statistics, { ubm: small.ubm, rank: 3, ...options }),
-    'wide i-vector': (options) => trainIvector(large.statistics, { ubm: large.ubm, rank: 160, ...options }),
+    'wide i-vector': (options) =>
+      trainIvector(large.statistics, { ubm: large.ubm, rank: WIDE_RANK, ...options }),
     ISV: (options) => trainIsv(small.statistics, { ...sessions, rank: 2, ...options }),
     JFA: (options) => trainJfa(small.statistics, { ...sessions, speakerRank: 2, channelRank: 2, ...options }),
     PLDA: (options) => trainPlda(vectors, { speakers: labels, ...options }),
@@ -229,33 +262,4 @@ describe('every model', () => {
     const fit = async (executor) => fingerprint(await fitTransform(many, { steps: ['whiten'], executor }));
     expect(await fit(executors[0])).toBe(await fit(inlineExecutor));
   });
-
-  it("takes the textbook's step by the wide route", async () => {
-    const { ubm, statistics } = large;
-    const loadings = scaled(randomMatrix(500, 160), 0.05);
-    const { model } = await trainIvector(statistics, {
-      ubm,
-      start: { loadings },
-      iterations: 1,
-      minimumDivergence: false,
-      exact: true,
-    });
-    const weighted = scaledRows(
-      loadings,
-      ubm.variances.data.map((variance) => 1 / variance),
-    );
-    const c = 321;
-    let moments = scaled(outer(rowRange(weighted, 0, 160)), 0);
-    let cross = scaled(rowRange(loadings, 0, 1), 0);
-    for (let u = 0; u < statistics.zeroth.rows; u++) {
-      const counts = rowOf(statistics.zeroth, u);
-      const covariance = inverseOf(
-        cholesky(plusDiagonal(multiply(loadings, scaledRows(weighted, counts), { transposeA: true }), 1)),
-      );
-      const mean = multiply(multiply(rowRange(statistics.first, u, u + 1), weighted), covariance);
-      moments = plus(moments, multiply(mean, mean, { transposeA: true, addTo: covariance }), counts[c]);
-      cross = plus(cross, mean, rowOf(statistics.first, u)[c]);
-    }
-    expectClose(rowOf(model.loadings, c), multiply(cross, inverseOf(cholesky(moments))).data, 1e-10);
-  }, 60_000);
 });

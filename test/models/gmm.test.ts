@@ -57,7 +57,7 @@ describeWith(['shared'], 'the reference values', () => {
         means,
         variances: { ...means, data: means.data.map(() => 1) },
       };
-      const { model } = await trainGmm(reference('frames'), { ...plain, start, varianceFloor: 0 });
+      const { model } = await trainGmm(reference('frames'), { ...plain, start, varianceFloor: 0, prune: 0 });
       expectClose(model.weights, reference('ubm_weights').data, 1e-3);
       expectClose(model.means.data, reference('ubm_means').data, 1e-3);
       expectClose(model.variances.data, reference('ubm_variances').data, 1e-3);
@@ -132,6 +132,21 @@ describe('trainGmm', () => {
     const { model, history } = await trainGmm(draw(two, 4000), { start: gmmOf([1, 1], [0, 500], [1, 1]) });
     expect(history[0].adjustments).toEqual({ 'starved components replaced': 1 });
     expectClose(model.means.data, [-3, 3], 0.1);
+  });
+
+  it.each([31, 32])('prunes at 0.01 from 32 components, and not with prune: 0 (%i)', async (components) => {
+    // The second component's posterior is 0.005 of the first's. The rest are out of reach.
+    const means = Array.from({ length: components }, (_, c) => (c < 2 ? 0 : 100 * c));
+    const start = gmmOf(
+      means.map((_, c) => (c === 1 ? 0.005 : 1)),
+      means,
+      means.map(() => 1),
+    );
+    const frames = column(...means.map((_, t) => (t % 2) - 0.5));
+    const secondWeight = async (prune?: number) =>
+      (await trainGmm(frames, { start, iterations: 1, update: ['weights'], prune })).model.weights[1];
+    expect(await secondWeight(0)).toBeCloseTo(0.005 / 1.005, 7);
+    expect(await secondWeight()).toBeCloseTo(components < 32 ? 0.005 / 1.005 : 0, 7);
   });
 
   it('updates only what it is asked to', async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { rowOf } from '../../src/core/arrays/matrix.js';
-import { centredSums, gmmLogLikelihoods, prepareGmm } from '../../src/models/gmm/gmm.js';
+import { rowOf, rowRange } from '../../src/core/arrays/matrix.js';
+import { centredSums, evaluateFrames, gmmLogLikelihoods, prepareGmm } from '../../src/models/gmm/gmm.js';
 import { nearestCentres } from '../../src/models/kmeans/kmeans.js';
 import { zeroSums } from '../../src/models/moments.js';
 import { sum } from '../../src/numeric/vectors.js';
@@ -47,6 +47,30 @@ function naiveStatistics({ weights, means, variances }, frames, prune) {
   return { ...sums, logLikelihoods };
 }
 
+/** Every variant meets the same cases, so each is worked out once. */
+function remembered(make) {
+  const cases = new Map();
+  return (...sizes) =>
+    cases.get(String(sizes)) ?? cases.set(String(sizes), make(...sizes)).get(String(sizes));
+}
+
+const eStepCase = remembered((count, components, dimensions, prune) => {
+  const [gmm, frames] = [randomGmm(components, dimensions), randomFrames(count, dimensions, 4)];
+  return { gmm, frames, expected: naiveStatistics(gmm, frames, prune) };
+});
+
+const nearestCase = remembered((count, clusters, dimensions) => {
+  const [centres, frames] = [randomMatrix(clusters, dimensions, 1), randomFrames(count, dimensions, 2)];
+  const distances = Array.from({ length: count }, (_, t) => {
+    const frame = rowOf(frames, t);
+    return Array.from({ length: clusters }, (_, c) =>
+      sum(rowOf(centres, c).map((centre, d) => (centre - frame[d]) ** 2)),
+    );
+  });
+  const least = distances.map((row) => Math.min(...row));
+  return { centres, frames, least, nearest: distances.map((row, t) => row.indexOf(least[t])) };
+});
+
 const frameCounts = fc.constantFrom(0, 1, 15, 64, 65, 130);
 const componentCounts = fc.constantFrom(1, 5, 6, 7, 13);
 const dimensionCounts = fc.constantFrom(1, 3, 13, 16, 17, 49, 65, 81);
@@ -54,9 +78,7 @@ const dimensionCounts = fc.constantFrom(1, 3, 13, 16, 17, 49, 65, 81);
 describeEachVariant('mixture kernels', () => {
   it('match the plain E-step at awkward sizes', () => {
     const check = (count, components, dimensions, prune) => {
-      const gmm = randomGmm(components, dimensions);
-      const frames = randomFrames(count, dimensions, 4);
-      const expected = naiveStatistics(gmm, frames, prune);
+      const { gmm, frames, expected } = eStepCase(count, components, dimensions, prune);
       const actual = zeroSums(components, dimensions);
       centredSums(prepareGmm(gmm, prune), [frames], actual);
       const withoutSecond = { ...zeroSums(components, dimensions), second: undefined };
@@ -72,30 +94,32 @@ describeEachVariant('mixture kernels', () => {
       fc.constantFrom(0, 0.1),
       check,
     );
-    fc.assert(property, { examples: [[4200, 7, 3, 0]] });
+    fc.assert(property, {
+      examples: [
+        [4200, 7, 3, 0],
+        [130, 40, 49, 1e-6],
+      ],
+    });
   });
 
   it('find the nearest centre at awkward sizes', () => {
     fc.assert(
       fc.property(frameCounts, componentCounts, dimensionCounts, (count, clusters, dimensions) => {
-        const centres = randomMatrix(clusters, dimensions, 1);
-        const frames = randomFrames(count, dimensions, 2);
+        const { centres, frames, least, nearest } = nearestCase(count, clusters, dimensions);
         const actual = nearestCentres({ kind: 'kmeans', centres }, frames);
-        for (let t = 0; t < count; t++) {
-          const distances = Array.from({ length: clusters }, (_, c) =>
-            sum(rowOf(centres, c).map((centre, d) => (centre - rowOf(frames, t)[d]) ** 2)),
-          );
-          expect(actual.clusters[t]).toBe(distances.indexOf(Math.min(...distances)));
-          expect(actual.squaredDistances[t]).toBeCloseTo(Math.min(...distances), 3);
-        }
+        expect([...actual.clusters]).toEqual(nearest);
+        expectClose(actual.squaredDistances, least, 5e-4);
       }),
     );
   });
 
   it('give a frame the same bits wherever it sits in the block', () => {
-    const gmm = randomGmm(7, 13);
-    const frames = randomFrames(70, 13);
-    const alone = gmmLogLikelihoods(gmm, { rows: 1, cols: 13, data: rowOf(frames, 66) });
-    expect(gmmLogLikelihoods(gmm, frames)[66]).toBe(alone[0]);
+    // In 60 dimensions some components are within reach of one frame, and out of reach of its neighbour.
+    const [gmm, frames] = [randomGmm(40, 60), randomFrames(70, 60)];
+    const prepared = prepareGmm(gmm, 0.01);
+    const together = new Float32Array(70);
+    evaluateFrames(prepared, frames, undefined, together);
+    const alone = together.map((_, t) => evaluateFrames(prepared, rowRange(frames, t, t + 1)));
+    expect(together).toEqual(alone);
   });
 });

@@ -54,14 +54,23 @@ export function unitUbm(components, dimensions) {
   };
 }
 
-/** Centred statistics of utterances whose means are offset by `v` for the speaker and `u` for the session. */
-export function plantedStatistics({ speakers = 30, each = 4, components = 4, dimensions = 3 } = {}) {
+/**
+ * Centred statistics of utterances whose means are offset by `v` for the speaker and `u` for the session.
+ * `residual` is the deviation of a further offset of the speaker's, in each mean alone.
+ */
+export function plantedStatistics({
+  speakers = 30,
+  each = 4,
+  components = 4,
+  dimensions = 3,
+  residual = 0,
+} = {}) {
   const ubm = unitUbm(components, dimensions);
   const [v, u] = [4, 5].map((seed) => randomMatrix(components * dimensions, 2, seed));
   const random = keyedRandom(0, 'planted statistics');
   const [zeroth, first, labels] = [[], [], []];
   for (let s = 0; s < speakers; s++) {
-    const speaker = draw(v, random);
+    const speaker = draw(v, random).map((value) => value + (residual && residual * random.normal()));
     for (let session = 0; session < each; session++) {
       const counts = Array.from({ length: components }, () => random.uniform(2, 20));
       const sums = draw(u, random).map((channel, at) => {
@@ -81,3 +90,9 @@ export function plantedStatistics({ speakers = 30, each = 4, components = 4, dim
     statistics: { zeroth: matrixFromRows(zeroth), first: matrixFromRows(first), centred: true },
   };
 }
+
+export const WIDE_RANK = 64;
+
+/** At `WIDE_RANK` their products are float32, and their accumulators exist once, in three parts, for two shards. */
+export const wideStatistics = () =>
+  plantedStatistics({ speakers: WIDE_RANK + 2, each: 4, components: 512, dimensions: 2 });

@@ -72,7 +72,7 @@ it('raw statistics, and linear scores that are not divided by the frames', () =>
   );
 });
 
-const plain = { ubm, tolerance: 0, minimumDivergence: false };
+const plain = { ubm, tolerance: 0, minimumDivergence: false, exact: true };
 
 it('i-vectors', async () => {
   const { model } = await sonorant.trainIvector(stats, {
@@ -89,7 +89,7 @@ it('i-vectors', async () => {
 
 it('ISV, with one round of enrolment', async () => {
   const start = { channelLoadings: matrixFromRows(bob.isv.start.U) };
-  const { model } = await sonorant.trainIsv(stats, { ubm, tolerance: 0, speakers, start });
+  const { model } = await sonorant.trainIsv(stats, { ubm, tolerance: 0, exact: true, speakers, start });
   matches(model.channelLoadings, bob.isv.U);
   matches(model.diagonal, bob.isv.D);
   matches(scores(model, { speakers: [[0, 4]], rounds: 1 }), bob.isv.scores);
