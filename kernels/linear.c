@@ -6,6 +6,32 @@
 #define WIDTH (VECTOR_BYTES / (int)sizeof(REAL))
 #define PANEL (TILE_VECTORS * WIDTH)
 
+// c = a b (+ c, if `add`) for one column b, as in a search. A lane takes a row, and sums it in the order that a tile
+// does, so the bits are the same. `depth` is a multiple of LANES. Returns how many rows it did.
+INLINE ptrdiff_t column_product(ptrdiff_t rows, ptrdiff_t depth, const float *a, ptrdiff_t a_row, const float *b,
+                                ptrdiff_t b_step, int add, float *c) {
+  enum { SUMS = 2, ROWS = SUMS * LANES };
+  ptrdiff_t i = 0;
+  for (; i + ROWS <= rows; i += ROWS, a += ROWS * a_row) {
+    const ptrdiff_t ahead = i + 2 * ROWS <= rows ? ROWS * a_row : 0;
+    vfloat sum[SUMS] = {0}, tile[LANES];
+    for (ptrdiff_t p = 0; p < depth; p += LANES) {
+      UNROLL for (int s = 0; s < SUMS; s++) {
+        UNROLL for (int k = 0; k < LANES; k++) {
+          const float *from = a + (s * LANES + k) * a_row + p;
+          __builtin_prefetch(from + ahead, 0, 2); // to L2, which can wait for more lines at once
+          tile[k] = *(const vfloat *)from;
+        }
+        transpose_lanes(tile);
+        UNROLL for (int k = 0; k < LANES; k++) sum[s] += b[(p + k) * b_step] * tile[k];
+      }
+    }
+    vfloat *to = (vfloat *)(c + i);
+    UNROLL for (int s = 0; s < SUMS; s++) to[s] = sum[s] + (add ? to[s] : (vfloat){0});
+  }
+  return i;
+}
+
 #define REAL float
 #define VECTOR vfloat
 #define NAME(name) name##_f32

@@ -117,7 +117,10 @@ static double NAME(product)(Call *call) {
     for (ptrdiff_t j = 0; j < n; j += BLOCK) {
       const ptrdiff_t cols = smaller(BLOCK, n - j);
       NAME(pack)(block, b + p * b_step + j * b_col, b_step, b_col, depth, cols);
-      for (ptrdiff_t i = 0; i < m; i += TILE_ROWS) {
+      ptrdiff_t i = 0;
+      if (sizeof(REAL) == sizeof(float) && n == 1 && a_step == 1 && alpha == 1 && !sums && depth % LANES == 0)
+        i = column_product(m, depth, (const float *)a + p, a_row, (const float *)block, PANEL, beta, (float *)c);
+      for (; i < m; i += TILE_ROWS) {
         const ptrdiff_t rows = smaller(TILE_ROWS, m - i);
         const REAL *from = a + i * a_row + p * a_step;
         REAL *to = sums ? 0 : c + i * n + j;

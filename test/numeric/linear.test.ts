@@ -58,6 +58,12 @@ describeEachVariant('linear kernels', () => {
     expect(rowOf(multiply(a, b), 3)).toEqual(alone.data);
   });
 
+  it.each([16, 192, 300, 528])('gives a column of depth %i the same bits alone', (depth) => {
+    const [a, b] = [toFrames(randomMatrix(103, depth, 1)), toFrames(randomMatrix(5, depth, 2))];
+    const alone = multiply(a, { rows: depth, cols: 1, data: rowOf(b, 3) });
+    expect(alone.data).toEqual(multiply(a, b, { transposeB: true }).data.filter((_, at) => at % 5 === 3));
+  });
+
   it.each([1, 2, 6, 7, 31, 32, 33, 70])('factors and inverts a matrix of size %i', (size) => {
     const a = positiveDefinite(size, size);
     const factor = cholesky(a);
