@@ -102,6 +102,13 @@ async function makeRecognisers() {
   for (const [name, path] of Object.entries({ Zoë: enrolment, other: stranger }))
     enrolled.push(sonorant.enroll(fusion, name, [await sonorant.readAudio(path)]));
   keep('speakers.safetensors', enrolled, sonorant.saveSpeakers);
+
+  const recogniser = await sonorant.openRecogniser(at('recogniser-fusion.safetensors'), { threads: 0 });
+  const gallery = await sonorant.openGallery(at('gallery.safetensors'), recogniser);
+  await gallery.put([enrolled[0], { ...enrolled[1], name: 'before' }]);
+  await gallery.rename('before', 'other');
+  await Promise.all([gallery.close(), recogniser.close()]);
+  made['gallery.safetensors'] = enrolled;
 }
 
 await makeStoresAndModels();

@@ -46,6 +46,14 @@ export async function usesIn(folder) {
     open: sonorant.loadRecogniser,
     use: (loaded) => decide(loaded, sonorant.enroll(loaded, 'new', [enrolment])),
   };
+  const speakersFile = {
+    open: sonorant.loadSpeakers,
+    use(speakers) {
+      const fusion = sonorant.loadRecogniser(join(folder, 'recogniser-fusion.safetensors'));
+      const extended = sonorant.enroll(fusion, speakers[1], [enrolment]);
+      return [...speakers, extended].map((speaker) => decide(fusion, speaker));
+    },
+  };
 
   return {
     features: store((opened) => [opened.rowCount(1), head(opened.read(1, { start: 20 }).data)]),
@@ -70,14 +78,8 @@ export async function usesIn(folder) {
     'subspace-plda.safetensors': backend,
     'ppca.safetensors': model((ppca) => sonorant.applyTransform(sonorant.ppcaTransform(ppca), frames).data),
     ...Object.fromEntries(RECOGNISERS.map((name) => [`recogniser-${name}.safetensors`, recogniser])),
-    'speakers.safetensors': {
-      open: sonorant.loadSpeakers,
-      use(speakers) {
-        const fusion = sonorant.loadRecogniser(join(folder, 'recogniser-fusion.safetensors'));
-        const extended = sonorant.enroll(fusion, speakers[1], [enrolment]);
-        return [...speakers, extended].map((speaker) => decide(fusion, speaker));
-      },
-    },
+    'speakers.safetensors': speakersFile,
+    'gallery.safetensors': speakersFile,
     'scores.txt': {
       open: sonorant.readScores,
       use: ({ speakers, scores }) => [speakers, scores.length, head(scores)],
