@@ -56,10 +56,8 @@ export function unpackSymmetric<Data extends FloatArray = Float64Array>(
   size: number,
   full = zeroMatrix(size, size) as Matrix<Data>,
 ): Matrix<Data> {
-  const { data } = full;
-  for (let i = 0, at = 0; i < size; at += size - i, i++) {
-    for (let j = 0; j < i; j++) data[i * size + j] = data[j * size + i];
-    data.set(packed.subarray(at, at + size - i), i * size + i);
+  for (let i = 0, at = 0; i < size; i++) {
+    for (let j = i; j < size; j++) full.data[i * size + j] = full.data[j * size + i] = packed[at++];
   }
   return full;
 }

@@ -1,6 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync, statSync, type Stats } from 'node:fs';
 import { devNull } from 'node:os';
-import { withHugePages } from '../../core/arrays/huge-pages.js';
 import { SonorantError } from '../../core/errors.js';
 import { checkRange, memorySource, type ByteSource } from '../../core/io/files.js';
 import { loadAddon } from '../addon.js';
@@ -18,7 +17,7 @@ function positionedSource(path: string, descriptor: number, size: number): ByteS
       checkRange(source, offset, length);
       // The system may by now have given this descriptor to another file.
       if (!open) throw new Error(`${path} was read after it was closed.`);
-      const bytes = allocate?.(length) ?? withHugePages(new Uint8Array(length));
+      const bytes = allocate?.(length) ?? new Uint8Array(length);
       for (let done = 0; done < length;) {
         const wanted = Math.min(length - done, MOST_BYTES_A_READ);
         const count = onFile(path, () => readSync(descriptor, bytes, done, wanted, offset + done));
