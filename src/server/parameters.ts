@@ -5,6 +5,7 @@ import { memorySource } from '../core/io/files.js';
 import { counted } from '../core/text/text.js';
 import { PCM_FORMATS } from '../speakers/encoders/recording.js';
 import { LEAST_SAMPLE_RATE } from '../speakers/live/live-input.js';
+import type { DecisionOptions } from '../speakers/recogniser/decide.js';
 import type { ListeningOptions } from '../speakers/recogniser/options.js';
 import { refusal } from './refusals.js';
 import type { AudioBody, RouteCall } from './route.js';
@@ -57,13 +58,14 @@ export const DECIDING = {
 
 export type Reading = z.infer<z.ZodObject<typeof READING>>;
 
-/** The options for the library: the query's, and the server's limit. */
+/** The options for the library: the query's, and the server's own. */
 export function optionsOf<Query extends Reading>({
   query,
+  others,
   limits,
   signal,
-}: RouteCall<Query>): Query & ListeningOptions {
-  return { ...query, maxSeconds: limits.maxSeconds, signal };
+}: RouteCall<Query>): Query & ListeningOptions & DecisionOptions {
+  return { ...query, others, maxSeconds: limits.maxSeconds, signal };
 }
 
 /** Always bytes, so nothing that a client sends is ever taken for a path. */

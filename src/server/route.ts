@@ -2,6 +2,7 @@
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
 import type { Gallery } from '../node/gallery/open-gallery.js';
+import type { Speaker } from '../speakers/gallery/speaker.js';
 import type { RecordingInput, SuppliedEmbedding } from '../speakers/recogniser/listener.js';
 import type { OpenRecogniser } from '../speakers/workers/open-recogniser.js';
 import type { Admission } from './admission.js';
@@ -13,6 +14,8 @@ export type AudioBody = Exclude<RecordingInput, SuppliedEmbedding | string>;
 export interface Service {
   readonly recogniser: OpenRecogniser;
   readonly gallery: Gallery;
+  /** Background speakers, who stand for strangers in every decision. */
+  readonly others: readonly Speaker[];
   readonly admission: Admission;
   readonly limits: Limits;
   readonly openApi: object;

@@ -12,15 +12,14 @@ import { prepareTask } from '../speakers/workers/recogniser-tasks.js';
 import { checkBinding, isLoopback } from './access.js';
 import { createAdmission } from './admission.js';
 import type { AppSettings } from './app.js';
-import type { Limits } from './limits.js';
 import { listen, type Listening } from './listen.js';
 import { describeRoutes } from './open-api.js';
 import { ROUTES } from './route-list.js';
+import type { Service } from './route.js';
 
-export interface ServerOptions extends Omit<AppSettings, 'isOnLoopback'> {
+export interface ServerOptions extends Omit<AppSettings, 'isOnLoopback'>, Pick<Service, 'others' | 'limits'> {
   readonly host: string;
   readonly port: number;
-  readonly limits: Limits;
   readonly opening: Omit<OpenRecogniserOptions, 'maxWaiting'>;
 }
 
@@ -31,7 +30,7 @@ async function startAllThreads(recogniser: OpenRecogniser, threads: number): Pro
 }
 
 export async function startServer(model: Recogniser, options: ServerOptions): Promise<Listening> {
-  const { host, port, limits, opening } = options;
+  const { host, port, others, limits, opening } = options;
   checkBinding(host, options.token);
   checkTakesAudio(model);
   const { threads = defaultThreads() } = opening;
@@ -48,7 +47,7 @@ export async function startServer(model: Recogniser, options: ServerOptions): Pr
     const gallery = await openGallery(options.speakersPath, recogniser);
     opened.unshift(gallery);
     await startAllThreads(recogniser, threads);
-    const service = { recogniser, gallery, admission, limits, openApi: describeRoutes(ROUTES) };
+    const service = { recogniser, gallery, others, admission, limits, openApi: describeRoutes(ROUTES) };
     const listening = await listen(service, { ...options, isOnLoopback: isLoopback(host) }, host, port);
     return { ...listening, stop: () => listening.stop().finally(close) };
   } catch (error) {

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { connect as connectTcp } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { loadSpeakers } from '../../src/node/index.js';
+import { enroll, loadSpeakers, openRecogniser, saveSpeakers, verify } from '../../src/node/index.js';
+import { say } from '../speakers/voices.js';
 import { CLI, sonorant } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
-import { ask, begin, connect, wavOf } from './support.js';
+import { ask, begin, connect, model, wavOf } from './support.js';
 
 const path = join(scratchFolder(), 'speakers.safetensors');
 const env = { ...process.env, SONORANT_TOKEN: undefined };
@@ -14,10 +15,14 @@ const body = wavOf(0, 0);
 const started = [];
 afterAll(() => started.forEach((child) => child.kill('SIGKILL')));
 
-async function start() {
-  const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', '--threads', '1', '--speakers', path], {
-    env,
-  });
+async function start(...flags) {
+  const child = spawn(
+    process.execPath,
+    [CLI, 'serve', '--port', '0', '--threads', '1', '--speakers', path, ...flags],
+    {
+      env,
+    },
+  );
   started.push(child);
   const failed = child.stderr.toArray().then((parts) => [parts.join('')]);
   const [line] = await Promise.race([once(child.stdout, 'data'), failed]);
@@ -72,4 +77,28 @@ test('SIGTERM finishes requests and live streams, takes no new ones, and exits w
   expect(await exited).toEqual([0, null]);
   expect(loadSpeakers(path).at(-1).name).toBe('last');
   silent.destroy();
+});
+
+test('--background stands for strangers, in whole recordings and in live audio', async () => {
+  const [own, background] = ['own', 'background'].map((name) => join(scratchFolder(), `${name}.safetensors`));
+  const [ann, ...others] = [0, 1, 2, 3, 4].map((voice) => enroll(model, `s${voice}`, [say(voice, 0)]));
+  saveSpeakers(own, [ann]);
+  saveSpeakers(background, others);
+  const [alone, among] = [[], others].map(
+    (some) => verify(model, ann, say(0, 1), { others: some }).threshold,
+  );
+  expect(Math.abs(alone - among)).toBeGreaterThan(2);
+
+  const { url } = await start('--speakers', own, '--background', background);
+  const probe = wavOf(0, 1);
+  expect((await ask(`${url}/verify?speaker=s0`, { body: probe })).body.threshold).toBeCloseTo(among, 0);
+  const { socket, closed } = await connect(`${url}/live?sampleRate=16000&decideWithin=1`);
+  socket.send(probe.subarray(44));
+  socket.send('end');
+  const library = await openRecogniser(model, { threads: 0 });
+  const live = library.listen([ann], { sampleRate: 16_000, format: 's16le', decideWithin: 1, others });
+  const { threshold } = (await live.push(probe.subarray(44))).find(({ type }) => type === 'decision');
+  expect((await closed).events).toContainEqual(
+    expect.objectContaining({ type: 'decision', threshold: expect.closeTo(threshold, 2) }),
+  );
 });

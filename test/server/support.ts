@@ -15,7 +15,7 @@ export const wavOf = (voice, take) => encodeWav(say(voice, take));
 export async function serve({ limits = {}, ...options } = {}) {
   const [speakersPath, faults, logged] = [join(scratchFolder(), 'speakers.safetensors'), [], []];
   const server = await startServer(model, {
-    ...{ host: '127.0.0.1', port: 0, speakersPath, opening: { threads: 1 } },
+    ...{ host: '127.0.0.1', port: 0, speakersPath, others: [], opening: { threads: 1 } },
     limits: { ...DEFAULT_LIMITS, ...limits },
     onFault: (error) => faults.push(error),
     onAnswer: (line) => logged.push(line),

@@ -35,6 +35,9 @@ export function falseAcceptFlag(): Option {
   });
 }
 
+export const backgroundFlag = (): Option =>
+  new Option('--background <corpus>', 'other people on the same kind of audio, or a speakers file of them');
+
 export function addDecisionFlags(command: Command): Command {
   return command
     .addOption(falseAcceptFlag())
@@ -43,7 +46,7 @@ export function addDecisionFlags(command: Command): Command {
         .argParser(realNumber)
         .conflicts('falseAcceptRate'),
     )
-    .option('--background <corpus>', 'other people on the same kind of audio, or a speakers file of them');
+    .addOption(backgroundFlag());
 }
 
 export async function backgroundOf(

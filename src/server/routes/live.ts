@@ -94,8 +94,8 @@ export const live = socketRoute({
     }),
     z.object({ type: z.literal('error'), ...FAILURE.shape }),
   ]),
-  async connect({ gallery, admission, query, signal }) {
-    const stream = await gallery.listen({ format: 's16le', ...query, signal });
+  async connect({ gallery, others, admission, query, signal }) {
+    const stream = await gallery.listen({ format: 's16le', ...query, others, signal });
     return (socket) => talk(socket, stream, admission.stopping);
   },
 });

@@ -5,6 +5,7 @@ import { counted } from '../../../core/text/text.js';
 import type { DeviceOption } from '../../../core/work/work.js';
 import { checkBinding } from '../../../server/access.js';
 import { DEFAULT_LIMITS, type Limits } from '../../../server/limits.js';
+import { backgroundFlag, backgroundOf } from '../../flags/decision-flags.js';
 import { addExamples, jsonFlag, wholeNumber } from '../../flags/flags.js';
 import { addEncoderFlags, detectorFlag, modelFlag, recogniserOf } from '../../flags/recogniser-flags.js';
 import { speakersFlag, type SpeakerFlags } from '../../flags/speaker-flags.js';
@@ -15,6 +16,7 @@ interface Flags extends SpeakerFlags, DeviceOption, Limits, JsonFlag {
   readonly host: string;
   readonly port: number;
   readonly token?: string;
+  readonly background?: string;
   readonly threads?: number;
   readonly log?: boolean;
 }
@@ -41,16 +43,17 @@ function stopSignal(): Promise<void> {
 async function run(flags: Flags): Promise<void> {
   const { host, port, token, threads, maxMegabytes, maxSeconds, maxWaiting, maxLive } = flags;
   checkBinding(host, token);
-  const { model, device } = await withWork({ device: flags.device }, async (work) => ({
-    model: await recogniserOf(flags, work),
-    device: work.device,
-  }));
+  const { model, others, device } = await withWork({ threads, device: flags.device }, async (work) => {
+    const chosen = await recogniserOf(flags, work);
+    return { model: chosen, others: await backgroundOf(flags, chosen, work), device: work.device };
+  });
   const { startServer } = await import('../../../server/start-server.js');
   const server = await startServer(model, {
     host,
     port,
     token,
     speakersPath: resolve(flags.speakers),
+    others,
     limits: { maxMegabytes, maxSeconds, maxWaiting, maxLive },
     // A neural detector is in the model already.
     opening: { threads, device, detector: model.segmenter ? undefined : flags.detector },
@@ -75,6 +78,7 @@ export function define(command: Command): void {
       new Option('--token <text>', 'what clients must send as "Authorization: Bearer"').env('SONORANT_TOKEN'),
     )
     .addOption(speakersFlag())
+    .addOption(backgroundFlag())
     .addOption(modelFlag())
     .addOption(detectorFlag())
     .addOption(threadsFlag())
