@@ -15,7 +15,9 @@ function keyFigures({ evaluation }: RunReport): Content {
     markup`<div class="${kind}"><dt>${name}</dt><dd><b>${formatPercent(rate)}</b><small>${detail}</small></dd></div>`;
   const errors = (name: string, rate: number, trials: number, whose: string): Content =>
     tile(name, rate, `${formatCount(rate * trials)} of ${counted(trials, 'attempt')} by ${whose}`, 'decided');
-  const range = eerInterval ? `${formatPercent(eerInterval.low)} to ${formatPercent(eerInterval.high)}` : '';
+  const range = eerInterval
+    ? `likely ${formatPercent(eerInterval.low)} to ${formatPercent(eerInterval.high)}`
+    : '';
   return markup`<dl class="figures">${[
     atThreshold && errors('Turned away', atThreshold.missRate, targetTrials, 'true speakers'),
     atThreshold && errors('Let in', atThreshold.falseAcceptRate, impostorTrials, 'impostors'),
