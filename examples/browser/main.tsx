@@ -21,15 +21,11 @@ function Page() {
         </p>
       </header>
       <main>
-        <div>
-          <PeopleCard />
-          <ModelCard />
-        </div>
-        <div>
-          <CheckCard />
-          <LiveCard />
-          <TimelineCard />
-        </div>
+        <PeopleCard />
+        <ModelCard />
+        <CheckCard />
+        <LiveCard />
+        <TimelineCard />
       </main>
       <footer>
         A replayed or cloned voice can pass, so do not use this as a lock. Ask people before you record them.

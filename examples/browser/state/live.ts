@@ -13,19 +13,29 @@ import { NOBODY, waitForGallery } from './settled-gallery.js';
 
 export type LiveDecision = Extract<LiveEvent, { type: 'decision' }>;
 
+/** The latest stretch of speech. Its answer stays through the pause, since it may come only as the stretch ends. */
+export interface Speech {
+  readonly isOver: boolean;
+  /** Absent until there is enough to go on. */
+  readonly decision?: LiveDecision;
+  readonly scores?: Extract<LiveEvent, { type: 'scores' }>;
+}
+
 const MOST_TURNS_KEPT = 6;
 
 export const following = createJob();
-/** Undefined in a pause. Within speech, the decision is absent until there is enough to go on. */
-export const now = signal<{ readonly decision?: LiveDecision }>();
+export const speech = signal<Speech>();
+/** The people who are listened for. */
+export const candidates = signal<readonly string[]>([]);
 /** The latest speakers, oldest first, with times counted from the start of listening. */
 export const liveTurns = signal<readonly LiveDecision[]>([]);
 
 function show(event: LiveEvent, offset: number): void {
-  if (event.type === 'speech-start') now.value = {};
-  if (event.type === 'speech-end') now.value = undefined;
+  if (event.type === 'speech-start') speech.value = { isOver: false };
+  if (event.type === 'speech-end') speech.value = { ...speech.value, isOver: true };
+  if (event.type === 'scores') speech.value = { isOver: false, ...speech.value, scores: event };
   if (event.type !== 'decision') return;
-  now.value = { decision: event };
+  speech.value = { isOver: false, ...speech.value, decision: event };
   if (event.decision === 'unsure' || liveTurns.value.at(-1)?.speaker === event.speaker) return;
   liveTurns.value = [...liveTurns.value, { ...event, start: offset + event.start }].slice(-MOST_TURNS_KEPT);
 }
@@ -58,9 +68,11 @@ async function follow(feed: Feed, run: Run): Promise<void> {
     const among = gallery.peek();
     // A stream has fixed people, so a change to them or to the model starts another.
     if (among !== current?.among) {
-      now.value = current = undefined;
-      if (among?.speakersFor(isSample).length) {
-        const stream = among.recogniser.listen(among.speakersFor(isSample), {
+      const speakers = among?.speakersFor(isSample) ?? [];
+      speech.value = current = undefined;
+      candidates.value = speakers.map(({ name }) => name);
+      if (among && speakers.length > 0) {
+        const stream = among.recogniser.listen(speakers, {
           sampleRate,
           follow: true,
           signal: run.signal,
@@ -76,7 +88,7 @@ async function follow(feed: Feed, run: Run): Promise<void> {
 }
 
 function start(feedOf: (run: Run) => Feed | Promise<Feed>): void {
-  now.value = undefined;
+  speech.value = undefined;
   liveTurns.value = [];
   void following.start('Getting ready', async (run) => follow(await feedOf(run), run));
 }

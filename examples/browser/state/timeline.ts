@@ -28,8 +28,10 @@ let last: Source | undefined;
 async function makeTimeline(source: Source, run: Run): Promise<Timeline> {
   const file = await fileOf(source, run.signal);
   function onEvent(event: WorkEvent): void {
-    if (event.type === 'progress') run.report(event.stage, event.done / event.total || undefined);
     if (event.type === 'warning') run.note('warning', plainWarning(event.message, event.code));
+    if (event.type !== 'progress') return;
+    if (event.done < event.total) run.report(event.stage, event.done / event.total || undefined);
+    else run.report('Telling the voices apart');
   }
   const among = await waitForGallery(run);
   const speakers = among.speakersFor(isSample(source));

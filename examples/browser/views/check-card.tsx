@@ -1,5 +1,6 @@
 import { check, checking, checkSample, claimedId, clearCheck, falseAcceptRate } from '../state/check.js';
 import { createJob } from '../state/job.js';
+import { model } from '../state/model.js';
 import { people } from '../state/people.js';
 import { Card, FileButton, JobStatus } from './parts.js';
 import { RecordButton, RecordingMeter } from './recorder.js';
@@ -71,7 +72,15 @@ export function CheckCard() {
       <div id="result" aria-live="polite">
         {answer && <Verdict answer={answer} />}
       </div>
+      {answer && answer.decision !== 'accept' && model.value?.choice === 'starter' && (
+        <p class="quiet">
+          The starter model often misses a voice from another day or microphone. The neural model seldom does.
+        </p>
+      )}
       <JobStatus job={checking} onCancel={clearCheck} />
+      {!answer && !checking.progress.value && !recording.progress.value && (
+        <p class="placeholder quiet">The answer appears here. You can also drop a file on this card.</p>
+      )}
     </Card>
   );
 }

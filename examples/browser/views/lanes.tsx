@@ -1,14 +1,10 @@
-// A lane for each voice, with a button for each turn. A long recording scrolls sideways.
+// A lane for each voice, with a button for each turn.
 import { useSignal } from '@preact/signals';
 import { playedSeconds, playing } from '../state/player.js';
 import { playTurn, type Timeline, type Turn } from '../state/timeline.js';
 import { clock, duration } from '../wording.js';
-import { colourOf, spareColours } from './parts.js';
-
-/** A turn of a second can still be hit. */
-const LEAST_PIXELS_A_SECOND = 8;
-
-const percent = (share: number): string => `${100 * share}%`;
+import { colourOf } from './parts.js';
+import { percent, Zoom } from './zoom.js';
 
 function Playhead({ timeline: { turns, seconds } }: { timeline: Timeline }) {
   const turn = playing.value as Turn;
@@ -17,25 +13,9 @@ function Playhead({ timeline: { turns, seconds } }: { timeline: Timeline }) {
   ) : null;
 }
 
-function Ruler({ seconds }: { seconds: number }) {
-  const step = [1, 2, 5, 10].find((one) => seconds / one <= 6) ?? 15;
-  // The last label needs room to its right.
-  const times = Array.from({ length: Math.ceil(seconds / step - 0.6) }, (_, i) => i * step);
-  return (
-    <div class="ruler" aria-hidden="true">
-      {times.map((time) => (
-        <span key={time} style={{ left: percent(time / seconds) }}>
-          {clock(time)}
-        </span>
-      ))}
-    </div>
-  );
-}
-
 export function Lanes({ timeline }: { timeline: Timeline }) {
   const { speakers, turns, seconds, file } = timeline;
   const focused = useSignal(0);
-  const spare = spareColours(speakers.filter(({ isEnrolled }) => isEnrolled).map(({ name }) => name));
   let strangers = 0;
   const lanes = new Map(
     speakers.map(({ name, isEnrolled, seconds }, place) => [
@@ -44,7 +24,7 @@ export function Lanes({ timeline }: { timeline: Timeline }) {
         place,
         seconds,
         label: isEnrolled ? name : `Unknown voice ${++strangers}`,
-        colour: isEnrolled ? colourOf(name) : (spare.pop() ?? colourOf(null)),
+        colour: colourOf(isEnrolled ? name : null),
       },
     ]),
   );
@@ -62,14 +42,8 @@ export function Lanes({ timeline }: { timeline: Timeline }) {
   }
 
   return (
-    <div class="scroller">
-      <div
-        class="lanes"
-        role="toolbar"
-        aria-label="Turns, in order"
-        style={{ minWidth: `${LEAST_PIXELS_A_SECOND * seconds}px` }}
-        onKeyDown={onKeyDown}
-      >
+    <Zoom seconds={seconds}>
+      <div class="lanes" role="toolbar" aria-label="Turns, in order" onKeyDown={onKeyDown}>
         {[...lanes].map(([name, { label, colour, seconds }]) => (
           <div key={name} class={`lane ${colour}`}>
             <span>
@@ -99,8 +73,7 @@ export function Lanes({ timeline }: { timeline: Timeline }) {
           );
         })}
         <Playhead timeline={timeline} />
-        <Ruler seconds={seconds} />
       </div>
-    </div>
+    </Zoom>
   );
 }

@@ -1,30 +1,52 @@
 import { listening } from '../state/listening.js';
 import {
+  candidates,
   following,
   followMicrophone,
   followSample,
   liveTurns,
-  now,
+  speech,
   stopFollowing,
-  type LiveDecision,
+  type Speech,
 } from '../state/live.js';
+import { model } from '../state/model.js';
 import { clock } from '../wording.js';
+import { Bars, MOST_BARS } from './bars.js';
 import { Avatar, Card, colourOf, JobStatus, Notes } from './parts.js';
 import { Spectrogram } from './recorder.js';
 
-function nameOf({ decision, speaker }: LiveDecision): string {
-  return speaker ?? (decision === 'reject' ? 'Someone else' : 'Not sure yet');
+const STRANGER = 'Someone else';
+
+function wordsOf({ isOver, decision, scores }: Speech): [headline: string, detail: string] {
+  if (decision && decision.decision !== 'unsure')
+    return [decision.speaker ?? STRANGER, isOver ? 'spoke last' : 'is speaking'];
+  const closest = scores?.ranking[0].speaker;
+  if (isOver) return ['Not sure', closest ? `The closest was ${closest}` : 'Too little speech to tell'];
+  return ['Listening…', closest ? `Closest so far: ${closest}` : 'Someone is speaking'];
 }
 
 function Now() {
-  const speech = now.value;
-  const decision = speech?.decision;
+  const latest = speech.value;
+  const name = latest?.decision?.speaker;
+  const [headline, detail] = latest ? wordsOf(latest) : ['Listening…', 'Nobody has spoken yet'];
   return (
-    <div class={`now ${colourOf(decision?.speaker)} ${speech ? 'speaking' : ''}`}>
-      <Avatar name={decision?.speaker} />
-      <b>{decision ? nameOf(decision) : speech ? 'Someone is speaking…' : 'Nobody is speaking'}</b>
+    <div class={`now ${colourOf(name)} ${latest?.isOver === false ? 'speaking' : ''}`}>
+      <Avatar name={name} />
+      <p>
+        <b>{headline}</b> <small>{detail}</small>
+      </p>
     </div>
   );
+}
+
+/** In the list's order, so that the rows keep their places as the scores move. */
+function RunningScores() {
+  const { ranking = [], threshold = 0 } = speech.value?.scores ?? {};
+  const rows = candidates.value
+    .map((speaker) => ({ speaker, score: ranking.find((one) => one.speaker === speaker)?.score }))
+    .filter(({ score }) => ranking.length === 0 || score !== undefined);
+  const scoreUnit = model.value?.recogniser.model.impostors.tailScale ?? 1;
+  return <Bars rows={rows.slice(0, MOST_BARS)} threshold={threshold} scoreUnit={scoreUnit} />;
 }
 
 export function LiveCard() {
@@ -50,17 +72,19 @@ export function LiveCard() {
           <div class="stage">
             <Spectrogram of={heard} />
             <Now />
+            <RunningScores />
           </div>
           <Notes notes={following.notes.value} />
         </>
       ) : (
         <JobStatus job={following} />
       )}
-      {/* Read aloud in place of the name above, which changes at every pause. */}
+      {!isOn && <p class="placeholder quiet">The sound and the speaker’s name appear here as you talk.</p>}
+      {/* Read aloud in place of the name above, which changes more often. */}
       <div class="log" role="log" aria-label="Latest speakers">
         {liveTurns.value.map((turn) => (
           <span key={turn.time} class={`chip ${colourOf(turn.speaker)}`}>
-            <small>{clock(turn.start)}</small> <b>{nameOf(turn)}</b>
+            <small>{clock(turn.start)}</small> <b>{turn.speaker ?? STRANGER}</b>
           </span>
         ))}
       </div>

@@ -14,12 +14,6 @@ export function colourOf(name: string | null | undefined): string {
   return person ? `colour-${person.number % COLOURS}` : 'colour-none';
 }
 
-/** The colours that none of these people has. */
-export function spareColours(names: readonly string[]): string[] {
-  const taken = names.map(colourOf);
-  return Array.from({ length: COLOURS }, (_, i) => `colour-${i}`).filter((colour) => !taken.includes(colour));
-}
-
 export function Avatar({ name }: { name?: string | null }) {
   const [first] = new Intl.Segmenter().segment(name ?? '?');
   return (

@@ -2,11 +2,8 @@
 import type { UnsureReason } from 'sonorant/speakers';
 import type { Answer } from '../state/check.js';
 import { duration } from '../wording.js';
-import { colourOf, PlayButton } from './parts.js';
-
-const MOST_BARS = 5;
-/** The bars reach at least this many of the model's units to each side of the mark, so that a near miss looks near. */
-const LEAST_REACH = 6;
+import { Bars, MOST_BARS } from './bars.js';
+import { PlayButton } from './parts.js';
 
 const DOUBTS: Readonly<Record<UnsureReason, (name: string) => [headline: string, advice: string]>> = {
   'near-threshold': (name) => [
@@ -58,10 +55,7 @@ function numbersOf(...pair: [number, number]): string[] {
 export function Verdict({ answer }: { answer: Answer }) {
   const { decision, threshold, clip, speechSeconds, scoreUnit } = answer;
   const ranking = answer.ranking.slice(0, MOST_BARS);
-  const reach = Math.max(
-    LEAST_REACH * scoreUnit,
-    ...ranking.map(({ score }) => 1.05 * Math.abs(score - threshold)),
-  );
+  const rows = ranking.map((one, place) => ({ ...one, standing: standingOf(answer, place) }));
   const [headline, advice] = wordsOf(answer);
   const [score, needed] = numbersOf(ranking[0].score, threshold);
   return (
@@ -70,15 +64,7 @@ export function Verdict({ answer }: { answer: Answer }) {
         <h3>{headline}</h3>
         <p>{advice}</p>
       </div>
-      <ol class="bars">
-        {ranking.map(({ speaker, score }, place) => (
-          <li key={speaker} class={colourOf(speaker)}>
-            <span>{speaker}</span>
-            <span class="bar" style={{ '--filled': `${50 + (50 * (score - threshold)) / reach}%` }} />
-            <span class="standing">{standingOf(answer, place)}</span>
-          </li>
-        ))}
-      </ol>
+      <Bars rows={rows} threshold={threshold} scoreUnit={scoreUnit} />
       <p class="quiet">
         A longer bar is more alike, and a match must pass the mark.
         {answer.ranking.length > MOST_BARS &&

@@ -15,6 +15,11 @@ export function conversationCases(app: App) {
     const names = labels.map((label) => label.split(' ')[0]).filter((name, i, all) => name !== all[i - 1]);
     expect(names).toEqual(['Low', 'High', 'Middle', 'Low', 'Middle', 'High']);
 
+    const overflow = () => page.$eval('.scroller', (box) => box.scrollWidth / box.clientWidth);
+    expect(await overflow()).toBe(1);
+    await app.button('Zoom in').click();
+    expect(await overflow()).toBeCloseTo(3, 1);
+
     await page.evaluate(() => {
       const { createObjectURL } = URL;
       URL.createObjectURL = (blob) => createObjectURL((globalThis.playedBlob = blob));
@@ -55,9 +60,13 @@ export function conversationCases(app: App) {
     await app.add('Ann', 'ann1.wav', 'ann2.wav');
     await app.add('Bob', 'bob1.wav');
     await app.button('Listen').click();
-    await page.locator('.now', { hasText: 'Ann' }).waitFor();
+    await page.locator('.now', { hasText: /^AAnn spoke last$/ }).waitFor();
+    const [ann, bob] = await page.$$eval('#live .bar', (bars) =>
+      bars.map(({ style }) => parseFloat(style.getPropertyValue('--filled'))),
+    );
+    expect([ann > 50, bob < 50]).toEqual([true, true]);
     await app.choose('timeline', 'two-hours.mp3');
-    await page.waitForSelector('#timeline progress');
+    await page.getByText('Reading recordings…').waitFor();
     await app.button('Stop', '#live').click();
     await app.button('Listen').waitFor();
     expect(await app.texts('.chip b')).toEqual(['Ann']);

@@ -55,7 +55,10 @@ function writeRecordings(at: (name: string) => string) {
   for (const [name, voice] of Object.entries(VOICES))
     for (const take of [1, 2]) writeFileSync(at(`${name}${take}.wav`), encodeWav(say(voice, take)));
   writeFileSync(at('ann3.wav'), encodeWav(resample(say(VOICES.ann, 3), 44100)));
-  writeFileSync(at('microphone.wav'), encodeWav(resample(say(VOICES.ann, 4, 16), 48000)));
+  const [speech] = resample(say(VOICES.ann, 4, 10), 48000).channels;
+  const withPause = new Float32Array(speech.length + 3 * 48000);
+  withPause.set(speech);
+  writeFileSync(at('microphone.wav'), encodeWav({ sampleRate: 48000, channels: [withPause] }));
   writeFileSync(at('silence.wav'), encodeWav({ sampleRate: 16000, channels: [new Float32Array(16000)] }));
   writeFileSync(at('notes.txt'), 'Not audio.');
   // With no header, MP3 files can be joined end to end.
