@@ -18,6 +18,13 @@ const LIBRARY_ONLY = [
   '--external',
   '--await',
   '--read-audio',
+  '--fingerprint',
+  '--read-only',
+  '--load-speakers',
+  '--open-recogniser',
+  '--serve-recogniser',
+  '--worker',
+  '--runtime',
 ];
 
 /** Every piece of text in the library's code, with its file. */
