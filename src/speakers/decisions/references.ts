@@ -9,11 +9,13 @@ import { gatherEvidence, type EnrolmentEvidence } from '../scoring/gather-eviden
 import { packSpeakers, pickPacked, type PackedSpeakers } from '../scoring/packed-speakers.js';
 import { joinEnrolled, type Probed } from '../scoring/systems.js';
 import {
+  claimantsOf,
   MOST_REFERENCE_RECORDINGS,
   prepareJudge,
   referenceOf,
   referencePositions,
   standardOf,
+  type Claimants,
   type Judge,
   type Reference,
 } from './judge.js';
@@ -91,10 +93,22 @@ export function judgeAmong(recogniser: Recogniser, people: People, most = Infini
 }
 
 /** One speaker, with all that a decision needs. */
-export function packClaimant(recogniser: Recogniser, speaker: Speaker): PackedSpeakers {
+function packClaimant(recogniser: Recogniser, speaker: Speaker): PackedSpeakers {
   if (speaker.recordings.length <= MOST_REFERENCE_RECORDINGS)
     return referencesOf(recogniser, [speaker])[0].packed;
   return packSpeakers(chainOf(recogniser), gatherEvidence([speaker.recordings]), true);
+}
+
+const knownClaimants = new WeakMap<Judge, WeakMap<Speaker, Claimants>>();
+
+/** Finding which references may stand for a speaker's strangers costs as much as scoring a test, so it is kept. */
+export function claimantBefore(recogniser: Recogniser, judge: Judge, speaker: Speaker): Claimants {
+  const known = knownClaimants.get(judge) ?? new WeakMap<Speaker, Claimants>();
+  const claimant =
+    known.get(speaker) ??
+    claimantsOf(chainOf(recogniser), judge, packClaimant(recogniser, speaker), [speaker.name]);
+  knownClaimants.set(judge, known.set(speaker, claimant));
+  return claimant;
 }
 
 /** Any number of speakers, for scores alone. */

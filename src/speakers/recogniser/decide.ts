@@ -3,8 +3,7 @@ import { SonorantError } from '../../core/errors.js';
 import { warningsOf, type Caution, type Warnings } from '../cautions.js';
 import { crowdOf, leaveOut, searchCrowd, type Crowd } from '../decisions/crowd.js';
 import { testsOf, verdictFinder } from '../decisions/judge-trials.js';
-import { claimantsOf } from '../decisions/judge.js';
-import { judgeAmong, packClaimant, type People } from '../decisions/references.js';
+import { claimantBefore, judgeAmong, type People } from '../decisions/references.js';
 import { demandOf, type ThresholdOptions, type Verdict } from '../decisions/verdict.js';
 import type { ChannelOption } from '../encoders/sound.js';
 import { checkSpeaker, type Speaker } from '../gallery/speaker.js';
@@ -86,7 +85,7 @@ function decide(
   const best = candidates.at(matches[0].position);
 
   const judge = judgeAmong(recogniser, people);
-  const claimants = claimantsOf(chain, judge, packClaimant(recogniser, best), [best.name]);
+  const claimants = claimantBefore(recogniser, judge, best);
   const demand = demandOf(recogniser, options, candidates.length);
   const { speechSeconds } = heard;
   const trial = {

@@ -2,8 +2,8 @@
 import type { Caution } from '../cautions.js';
 import { leaveOut, searchCrowd, type Crowd } from '../decisions/crowd.js';
 import { scoreTrials, testsOf, verdictFinder } from '../decisions/judge-trials.js';
-import { claimantsOf, MOST_REFERENCE_RECORDINGS, standardOf } from '../decisions/judge.js';
-import { judgeAmong, packClaimant } from '../decisions/references.js';
+import { MOST_REFERENCE_RECORDINGS, standardOf } from '../decisions/judge.js';
+import { claimantBefore, judgeAmong } from '../decisions/references.js';
 import { toDeviate } from '../decisions/stranger-scale.js';
 import { tailDeviate } from '../decisions/threshold-rule.js';
 import { demandOf } from '../decisions/verdict.js';
@@ -58,7 +58,7 @@ export function likeAnotherSpeaker(recogniser: Recogniser, speaker: Speaker, cro
   const nearest = crowd.at(position);
 
   const judge = judgeAmong(recogniser, people, MOST_REFERENCES);
-  const claimants = claimantsOf(chain, judge, packClaimant(recogniser, nearest), [nearest.name]);
+  const claimants = claimantBefore(recogniser, judge, nearest);
   const verdictOf = verdictFinder(
     chain,
     { judge, claimants, demand: demandOf(recogniser, {}, people.length) },

@@ -28,10 +28,16 @@ export async function hearIn(
   );
 }
 
+/** Frames are most of the evidence, and only likelihood ratios use them. */
+function forSending({ streams }: Recogniser, heard: Heard): Heard {
+  if (streams.some(({ systems }) => systems.some(({ scorer }) => scorer.method === 'llr'))) return heard;
+  return { ...heard, statistics: heard.statistics?.map(({ zeroth, first }) => ({ zeroth, first })) };
+}
+
 export const hearTask = defineRecogniserTask(
   'hear',
-  (context, input: { recording: SentRecording; reading: SentReading; forms: EncodeOptions }) =>
-    hearIn(context, input.recording, input.reading, input.forms),
+  async (context, input: { recording: SentRecording; reading: SentReading; forms: EncodeOptions }) =>
+    forSending(context.model, await hearIn(context, input.recording, input.reading, input.forms)),
 );
 
 export async function hear(
