@@ -22,6 +22,10 @@ export interface Contender {
   readonly tolerance?: number;
   /** Runs two such processes at once and adds their speeds: the most that a second core gives on this machine. */
   readonly twice?: boolean;
+  /** For whole programs that take long and need no warm-up: the first run is the only one. */
+  readonly once?: boolean;
+  /** The peak memory that we allow it. */
+  readonly mostMegabytes?: number;
 }
 
 export interface Comparison {
@@ -130,9 +134,12 @@ function describe(entrant: Entrant, ours: Entrant, amount: number, difference: n
   const seconds = sortedSeconds(entrant);
   const spread = `${figure(amount / seconds[seconds.length - 1])} to ${figure(amount / seconds[0])}`;
   const ratio = median(seconds) / median(sortedSeconds(ours));
-  const { name, required } = entrant.contender;
+  const { name, required, mostMegabytes } = entrant.contender;
   const verdict = required === undefined ? '' : ` (${ratio >= required ? 'meets' : 'MISSES'} ${required} ×)`;
-  const megabytes = figure((entrant.runs[0].memory ?? entrant.peakBytes()) / 1e6);
+  const peak = Math.max(...entrant.runs.map(({ memory }) => memory ?? entrant.peakBytes())) / 1e6;
+  const limit =
+    mostMegabytes === undefined ? '' : ` (${peak <= mostMegabytes ? 'meets' : 'MISSES'} ${mostMegabytes})`;
+  const megabytes = figure(peak) + limit;
   const versus = entrant === ours ? ['', ''] : [`${figure(ratio)} ×${verdict}`, difference.toExponential(0)];
   return `| ${[name, figure(amount / median(seconds)), spread, megabytes, ...versus].join(' | ')} |`;
 }
@@ -155,6 +162,7 @@ export async function compare(comparison: Comparison): Promise<void> {
         continue;
       }
       entrants.push(entrant);
+      if (contender.once) entrant.runs.push(warmUp);
       const difference = relativeDifference(warmUp.digest, (expected ??= warmUp.digest));
       const tolerance = contender.tolerance ?? comparison.tolerance;
       if (tolerance === 'no more errors') {
@@ -166,7 +174,7 @@ export async function compare(comparison: Comparison): Promise<void> {
       differences.set(entrant, difference);
     }
     for (let round = 0; round < rounds; round++) {
-      for (const entrant of entrants) {
+      for (const entrant of entrants.filter(({ contender }) => !contender.once)) {
         const run = await entrant.run();
         if (!run) throw new Error(`${title}: ${entrant.failure()}`);
         entrant.runs.push(run);

@@ -1,10 +1,12 @@
 // The whole i-vector chain on AN4, each side on two cores. Ours decodes FLAC, calibrates over folds and writes a
-// report; Kaldi starts from WAV files and does neither.
+// report; Kaldi starts from WAV files and does neither. Kaldi's memory is that of its largest process.
+import { AN4_LISTS, an4Run } from '../an4-runs.js';
 import { compare, sharedData, type BenchCase } from '../harness.js';
 
-const run: BenchCase = async (scratch) => {
-  const lists = ['train', 'enroll', 'test'].map((name) => sharedData('data', 'an4', `${name}.csv`));
-  await compare({
+const FLAGS = ['--model', 'ivector', '--components', '256', '--rank', '100', '--no-augment'];
+
+const run: BenchCase = (scratch) =>
+  compare({
     title: 'The whole i-vector chain on AN4, 256 Gaussians, rank 100',
     amount: 1,
     unit: 'runs',
@@ -12,15 +14,15 @@ const run: BenchCase = async (scratch) => {
     tolerance: 'no more errors',
     rounds: 3,
     contenders: [
-      { name: 'Sonorant', script: 'ours/run.ts', args: [sharedData('tools', 'eer.py'), scratch, ...lists] },
+      { name: 'Sonorant', ...an4Run(scratch, FLAGS), mostMegabytes: 500 },
       {
-        name: 'Kaldi',
+        name: 'Kaldi, timed once',
         script: 'peers/kaldi_run.py',
-        args: [sharedData('tools', 'kaldi-baseline.sh'), scratch, ...lists],
+        args: [sharedData('tools', 'kaldi-baseline.sh'), scratch, ...AN4_LISTS],
         required: 10,
+        once: true,
       },
     ],
   });
-};
 
 export default run;

@@ -1,14 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { serve } from '../serve.js';
 
-const [eerScript, scratch, train, enroll, test] = process.argv.slice(2);
+const [cli, eerScript, scratch, train, enroll, test, ...flags] = process.argv.slice(2);
 const out = join(scratch, 'ours');
-const cli = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const protocol = [train, '--enroll', enroll, '--test', test];
-const model = ['--model', 'ivector', '--components', '256', '--rank', '100', '--no-augment'];
 // The process reports its own peak as it exits.
 const reportPeak = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 let peakBytes = 0;
@@ -17,7 +14,7 @@ await serve(
   () =>
     execFileSync(
       process.execPath,
-      ['--import', reportPeak, cli, 'run', ...protocol, ...model, '--threads', '2', '--out', out],
+      ['--import', reportPeak, cli, 'run', ...protocol, ...flags, '--threads', '2', '--out', out],
       { stdio: 'pipe' },
     ),
   (printed) => {

@@ -1,4 +1,5 @@
-"""Kaldi's i-vector system. Its first run, the warm-up, also converts the audio to WAV; later ones reuse that."""
+"""Kaldi's i-vector system. The recipe times itself, which leaves out converting the audio to WAV."""
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,8 @@ from serve import serve
 
 script, work, lists = sys.argv[1], Path(sys.argv[2]) / "kaldi", sys.argv[3:]
 serve(
-    lambda: subprocess.run(["bash", script, work, *lists], check=True, capture_output=True),
-    lambda done: [float(done.stdout.splitlines()[-1].split()[1])],  # Its last line is "EER 5.2 % list".
+    lambda: subprocess.run(["bash", script, work, *lists], check=True, capture_output=True, text=True).stdout,
+    lambda printed: [float(re.search(r"^EER (\S+) %", printed, re.M)[1])],
     in_children=True,
+    seconds_of=lambda printed: float(re.search(r"^total (\S+) s", printed, re.M)[1]),
 )
