@@ -14,6 +14,19 @@ static double all_finite_samples(Call *call) {
   return !(carries >> 31);
 }
 
+// The same for float64.
+static double all_finite_values(Call *call) {
+  const ptrdiff_t count = take_size(call);
+  const double *values = INPUT(double, count);
+  uint64_t carries = 0;
+  for (ptrdiff_t i = 0; i < count; i++) {
+    uint64_t bits;
+    __builtin_memcpy(&bits, values + i, 8);
+    carries |= (bits & 0x7ff0000000000000) + 0x0010000000000000;
+  }
+  return !(carries >> 63);
+}
+
 INLINE double sum_of(const float *samples, ptrdiff_t count, const int squared) {
   double sums[PARTIAL_SUMS] = {0}, total = 0;
   ptrdiff_t i = 0;
@@ -47,4 +60,56 @@ static double scale_samples(Call *call) {
   return 0;
 }
 
-#define SAMPLES_KERNELS(X) X(all_finite_samples) X(sum_samples) X(scale_samples)
+// The largest magnitude. The bits of finite magnitudes are in the same order as their values.
+static double peak_of_samples(Call *call) {
+  const ptrdiff_t count = take_size(call);
+  const float *samples = INPUT(float, count);
+  int32_t most = 0, bits;
+  for (ptrdiff_t i = 0; i < count; i++) {
+    __builtin_memcpy(&bits, samples + i, 4);
+    bits &= 0x7fffffff;
+    most = bits > most ? bits : most;
+  }
+  float peak;
+  __builtin_memcpy(&peak, &most, 4);
+  return peak;
+}
+
+// Adds each row in turn to `sums`, and perhaps its squares to `squares`.
+static double add_columns(Call *call) {
+  const ptrdiff_t rows = take_size(call);
+  const ptrdiff_t cols = take_size(call);
+  const ptrdiff_t stride = take_size(call);
+  const ptrdiff_t squared = take_size(call);
+  const float *in = INPUT(float, span(rows, cols, stride));
+  double *sums = INOUT(double, cols);
+  double *squares = INOUT(double, squared ? cols : 0);
+  for (ptrdiff_t r = 0; cols && r < rows; r++) {
+    const float *row = in + r * stride;
+    for (ptrdiff_t c = 0; c < cols; c++) sums[c] += row[c];
+    for (ptrdiff_t c = 0; squared && c < cols; c++) squares[c] += (double)row[c] * row[c];
+  }
+  return 0;
+}
+
+// The sum of the four bytes of a hashed counter, less its mean, times `scale`. The counter comes in two halves.
+static double white_noise(Call *call) {
+  const ptrdiff_t count = take_size(call);
+  const uint32_t high = take_size(call);
+  uint32_t counter = (high << 16) + (uint32_t)take_size(call);
+  const double scale = take_number(call);
+  float *noise = OUTPUT(float, count);
+  for (ptrdiff_t i = 0; i < count; i++) {
+    counter += 0x9e3779b9;
+    uint32_t word = (counter ^ counter >> 16) * 0x21f0aaad;
+    word = (word ^ word >> 15) * 0x735a2d97;
+    word ^= word >> 15;
+    const uint32_t pairs = (word & 0x00ff00ff) + (word >> 8 & 0x00ff00ff);
+    noise[i] = ((int32_t)((pairs & 0xffff) + (pairs >> 16)) - 510) * scale;
+  }
+  return 0;
+}
+
+#define SAMPLES_KERNELS(X)                                                                       \
+  X(all_finite_samples) X(all_finite_values) X(sum_samples) X(scale_samples) X(peak_of_samples) \
+  X(add_columns) X(white_noise)

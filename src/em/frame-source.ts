@@ -1,6 +1,5 @@
 import { SonorantError } from '../core/errors.js';
 import {
-  allFinite,
   checkFinite,
   checkShape,
   pickRows,
@@ -14,6 +13,7 @@ import {
 import { indexRange, keyedRandom, sampleDistinct } from '../core/random.js';
 import { reusable } from '../core/arrays/reusable.js';
 import { elementCount } from '../core/arrays/tensor.js';
+import { firstNonFinite } from '../numeric/samples.js';
 import { sum } from '../numeric/vectors.js';
 import { viewRows } from '../store/open-store.js';
 import type { Store } from '../store/store.js';
@@ -102,7 +102,7 @@ export function* speechBlocks(
       }
       store.readInto(block.data, filled * cols, item, { start: from, end: to });
       const read = rowRange(block, filled, filled + to - from);
-      if (check && !allFinite(read.data)) checkFinite(read, placeOf(store, item), from);
+      if (check && firstNonFinite(read.data) >= 0) checkFinite(read, placeOf(store, item), from);
       filled += to - from;
       from = to;
       if (filled < block.rows) continue;
@@ -115,7 +115,7 @@ export function* speechBlocks(
 
 /** Refuses NaN and infinity, naming the frame by its number among `rows`. */
 function checkSampled(sample: Frames, rows: ArrayLike<number>, where: () => string): void {
-  if (allFinite(sample.data)) return;
+  if (firstNonFinite(sample.data) < 0) return;
   for (let i = 0; i < sample.rows; i++) checkFinite(rowRange(sample, i, i + 1), where(), rows[i]);
 }
 
@@ -123,9 +123,14 @@ function sortedSample(count: number, size: number, seed: number): Float64Array {
   return Float64Array.from(sampleDistinct(count, size, keyedRandom(seed, 'frame sample'))).sort();
 }
 
+/** Sampled rows this close are read together. */
+const ROWS_A_READ = 128;
+
 /** The speech frames among the given rows, which count through all the items. */
 function framesAt({ store, items }: StoreSubset, positions: Float64Array): Frames {
-  const frames = zeroFrames(positions.length, dimensionsOf(store));
+  const cols = dimensionsOf(store);
+  const frames = zeroFrames(positions.length, cols);
+  const read = new Float32Array(ROWS_A_READ * cols);
   let rows = 0;
   for (let i = 0, first = 0, next = 0; next < positions.length; first += store.rowCount(items[i++])) {
     const end = first + store.rowCount(items[i]);
@@ -133,10 +138,14 @@ function framesAt({ store, items }: StoreSubset, positions: Float64Array): Frame
     const filled = rows;
     const taken: number[] = [];
     for (; positions[next] < end; next++) {
-      const row = positions[next] - first;
-      if (mask && !mask[row]) continue;
-      store.readInto(frames.data, rows++ * frames.cols, items[i], { start: row, end: row + 1 });
-      taken.push(row);
+      if (!mask || mask[positions[next] - first]) taken.push(positions[next] - first);
+    }
+    for (let at = 0, last = 0; at < taken.length; at = ++last) {
+      const start = taken[at];
+      while (taken[last + 1] < start + ROWS_A_READ) last++;
+      store.readInto(read, 0, items[i], { start, end: taken[last] + 1 });
+      for (const row of taken.slice(at, last + 1))
+        frames.data.set(read.subarray((row - start) * cols, (row - start + 1) * cols), rows++ * cols);
     }
     checkSampled(rowRange(frames, filled, rows), taken, () => placeOf(store, items[i]));
   }

@@ -1,6 +1,7 @@
 import { pickRows, zeroFrames, type Frames } from '../core/arrays/matrix.js';
 import { callKernel } from '../numeric/kernels.js';
 import { joinFrames, lastRows, type FrameStep } from './frame-blocks.js';
+import { newFrames } from './frame-memory.js';
 import { BLOCK_FRAMES } from './spectra/spectra.js';
 
 /** A row of taps for each order from 0: the regression filter j / Σj², convolved with the row before. */
@@ -30,7 +31,7 @@ export function deltaStep(order: number, width: number): FrameStep {
     if (!held) return zeroFrames(0, cols * (order + 1));
     const newest = block.rows > 0 ? block : held;
     const input = joinFrames(last ? [held, block, repeated(newest, newest.rows - 1)] : [held, block]);
-    const output = zeroFrames(Math.max(input.rows - 2 * reach, 0), cols * (order + 1));
+    const output = newFrames(Math.max(input.rows - 2 * reach, 0), cols * (order + 1));
     for (let row = 0; row < output.rows; row += BLOCK_FRAMES) {
       const rows = Math.min(BLOCK_FRAMES, output.rows - row);
       const arrays = [taps, input.data.subarray(row * cols), output.data.subarray(row * output.cols)];

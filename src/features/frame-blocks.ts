@@ -1,4 +1,5 @@
-import { rowRange, zeroFrames, type Frames } from '../core/arrays/matrix.js';
+import { rowRange, type Frames } from '../core/arrays/matrix.js';
+import { newFrames } from './frame-memory.js';
 
 /** A step that takes frames in blocks and returns those it can finish. `last` marks the final block. */
 export type FrameStep = (block: Frames, last: boolean) => Frames;
@@ -7,7 +8,7 @@ export type FrameStep = (block: Frames, last: boolean) => Frames;
 export function joinFrames(blocks: readonly Frames[]): Frames {
   const filled = blocks.filter((block) => block.rows > 0);
   if (filled.length <= 1) return filled[0] ?? blocks[0];
-  const joined = zeroFrames(
+  const joined = newFrames(
     filled.reduce((rows, block) => rows + block.rows, 0),
     filled[0].cols,
   );
@@ -26,16 +27,16 @@ export function lastRows(frames: Frames, count: number): Frames {
 
 /** A copy of the rows whose mask is set. */
 export function maskedRows({ rows, cols, data }: Frames, mask: Uint8Array): Frames {
-  const kept = new Float32Array(countSet(mask) * cols);
+  const kept = newFrames(countSet(mask), cols);
   for (let start = 0, at = 0; start < rows; start++) {
     if (!mask[start]) continue;
     let end = start;
     while (end < rows && mask[end]) end++;
-    kept.set(data.subarray(start * cols, end * cols), at);
+    kept.data.set(data.subarray(start * cols, end * cols), at);
     at += (end - start) * cols;
     start = end;
   }
-  return { rows: kept.length / cols, cols, data: kept };
+  return kept;
 }
 
 export function countSet(mask: Uint8Array): number {

@@ -1,4 +1,5 @@
-import { zeroFrames, type Frames, type Matrix } from '../core/arrays/matrix.js';
+import { rowRange, zeroFrames, type Frames, type Matrix } from '../core/arrays/matrix.js';
+import { addColumns } from '../numeric/samples.js';
 import { joinFrames, lastRows, type FrameStep } from './frame-blocks.js';
 
 /** Columns that vary less than this, as digital silence does, are not scaled up further. It is Kaldi's. */
@@ -27,7 +28,11 @@ function addRow(moments: Moments, { cols, data }: Frames, row: number, sign: num
 
 /** Adds the frames, or those whose mask is set. */
 export function addFrames(moments: Moments, frames: Frames, mask?: Uint8Array): void {
-  for (let row = 0; row < frames.rows; row++) if (!mask || mask[row]) addRow(moments, frames, row, 1);
+  for (let start = 0, end = 0; start < frames.rows; start = ++end) {
+    while (end < frames.rows && (!mask || mask[end])) end++;
+    if (end > start) addColumns(rowRange(frames, start, end), 0, moments.sums, moments.squares);
+    moments.count += end - start;
+  }
 }
 
 export function addMoments(moments: Moments, other: Moments): void {

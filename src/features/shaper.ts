@@ -1,9 +1,10 @@
-import { rowRange, zeroFrames, type Frames } from '../core/arrays/matrix.js';
+import { rowRange, type Frames } from '../core/arrays/matrix.js';
 import { callKernel } from '../numeric/kernels.js';
 import type { Analysis } from './analyser.js';
 import { deltaStep } from './deltas.js';
 import { identityFilters, packFilters, type Filters } from './spectra/filters.js';
 import { joinFrames, maskedRows, type FrameStep } from './frame-blocks.js';
+import { newFrames } from './frame-memory.js';
 import { normaliseRows, slidingStep, type Moments } from './normalise.js';
 import type { FeaturePlan } from './plan.js';
 import type { FeatureSettings } from './settings/settings.js';
@@ -42,7 +43,7 @@ function energyScale(settings: FeatureSettings): (energy: number) => number {
 }
 
 function filterRows(input: Frames, floor: number, shift: number, filters: Filters): Frames {
-  const output = zeroFrames(input.rows, filters[0]);
+  const output = newFrames(input.rows, filters[0]);
   for (let row = 0; row < input.rows; row += BLOCK_FRAMES) {
     const rows = Math.min(BLOCK_FRAMES, input.rows - row);
     const [from, to] = [input.data.subarray(row * input.cols), output.data.subarray(row * output.cols)];

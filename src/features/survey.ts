@@ -1,10 +1,12 @@
 import { SonorantError } from '../core/errors.js';
 import { counted } from '../core/text/text.js';
 import { refuseSettings } from './settings/setting-rules.js';
-import { zeroFrames, type Frames } from '../core/arrays/matrix.js';
+import type { Frames } from '../core/arrays/matrix.js';
+import { addColumns } from '../numeric/samples.js';
 import type { Analysis } from './analyser.js';
 import { BANDWIDTH_BANDS, bandwidthOf } from './bandwidth.js';
 import { joinFrames } from './frame-blocks.js';
+import { newFrames } from './frame-memory.js';
 import { levelsOf } from './level.js';
 import type { FeaturePlan } from './plan.js';
 import type { FeatureSettings } from './settings/settings.js';
@@ -39,12 +41,13 @@ export function surveyedSettings(settings: FeatureSettings): (keyof FeatureSetti
 }
 
 /** Adds the bandwidth's bands to the long-term spectrum, and returns the detector's. */
-export function splitProbes({ rows, cols, data }: Frames, longTerm?: Float64Array): Frames {
-  const bands = zeroFrames(rows, SPEECH_BANDS);
+export function splitProbes(probes: Frames, longTerm?: Float64Array): Frames {
+  const { rows, cols, data } = probes;
+  const bands = newFrames(rows, SPEECH_BANDS);
   for (let t = 0; t < rows; t++) {
     for (let i = 0; i < SPEECH_BANDS; i++) bands.data[t * SPEECH_BANDS + i] = data[t * cols + i];
-    for (let i = 0; longTerm && i < BANDWIDTH_BANDS; i++) longTerm[i] += data[t * cols + SPEECH_BANDS + i];
   }
+  if (longTerm) addColumns(probes, SPEECH_BANDS, longTerm);
   return bands;
 }
 

@@ -1,7 +1,9 @@
+import { reusable } from '../../core/arrays/reusable.js';
 import { callKernel } from '../../numeric/kernels.js';
 import { scaleInPlace } from '../../numeric/samples.js';
 
 const SMALLEST_TRANSFORM = 64;
+const [takeSpectrum, takePair] = [reusable(Float32Array), reusable(Float32Array)];
 
 /** Roots of unity. The table for a smaller transform is a prefix of the table for a larger one. */
 let roots = Float32Array.of(1, 0);
@@ -39,13 +41,13 @@ export function convolve(samples: Float32Array, response: Float32Array, delay = 
   const overlap = response.length - 1;
   const size = transformSize(samples.length, response.length);
   const hop = size - overlap;
-  const spectrum = new Float32Array(2 * size);
+  const spectrum = takeSpectrum(2 * size).fill(0);
   spectrum.set(response);
   scaleInPlace(spectrum.subarray(0, response.length), 1 / size);
   callKernel('scrambled_spectrum', size, rootsFor(size), spectrum);
 
   const output = new Float32Array(samples.length);
-  const pair = new Float32Array(2 * size);
+  const pair = takePair(2 * size);
   for (let start = 0; start < samples.length; start += 2 * hop) {
     const parts = start + hop < samples.length ? [0, 1] : [0];
     pair.fill(0);

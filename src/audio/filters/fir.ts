@@ -45,10 +45,13 @@ export function greatestCommonDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestCommonDivisor(b, a % b);
 }
 
+const takePadded = reusable(Float32Array);
+
+/** The next call may overwrite it. */
 function zeroPadded({ start, samples }: Excerpt, from: number, length: number): Float32Array {
   const at = from - start;
   if (at >= 0 && at + length <= samples.length) return samples.subarray(at, at + length);
-  const padded = new Float32Array(length);
+  const padded = takePadded(length).fill(0);
   if (at + length > 0) padded.set(samples.subarray(Math.max(at, 0), at + length), Math.max(-at, 0));
   return padded;
 }

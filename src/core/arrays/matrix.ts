@@ -91,7 +91,7 @@ export function checkShape({ rows, cols, data }: Matrix<ArrayLike<number>>, wher
 }
 
 /** The quick test: 0 × x is 0 for any finite x, and NaN otherwise. */
-export function allFinite(data: ArrayLike<number>): boolean {
+function allFinite(data: ArrayLike<number>): boolean {
   let a = 0;
   let b = 0;
   let i = data.length - 1;

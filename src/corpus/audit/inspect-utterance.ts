@@ -4,6 +4,7 @@ import { channelWarning, type AudioWarning } from '../../audio/warnings.js';
 import { createSha256, fingerprint } from '../../core/fingerprint.js';
 import { checkFinite } from '../../core/arrays/matrix.js';
 import { bytesOf, elementCount } from '../../core/arrays/tensor.js';
+import { meanSample, meanSquare, peakOf } from '../../numeric/samples.js';
 import type { Utterance } from '../corpus.js';
 import { openUtterance } from '../utterance-audio.js';
 import { readUtteranceFeatures } from '../utterance-features.js';
@@ -42,6 +43,8 @@ const FLAT_RUN = 3;
 const LEAST_STEP = 2 ** -12;
 /** Below this, flat tops come from coarse quantisation. */
 const LEAST_CLIPPING_PEAK = 0.25;
+/** Negative full scale is one step larger than positive, so near the peak is enough. */
+const NEAR_PEAK = 0.99;
 
 class ChannelMeter {
   readonly hasher = createSha256();
@@ -55,15 +58,21 @@ class ChannelMeter {
 
   add(samples: Float32Array): void {
     this.hasher.update(bytesOf(samples));
-    let { sum, squares, peak, run, previous } = this;
+    this.sum += meanSample(samples) * samples.length;
+    this.squares += meanSquare(samples) * samples.length;
+    const peak = peakOf(samples);
+    if (peak >= NEAR_PEAK * Math.min(Math.max(this.peak, LEAST_CLIPPING_PEAK), 1)) this.countClipped(samples);
+    this.peak = Math.max(this.peak, peak);
+    this.previous = samples.at(-1) ?? this.previous;
+  }
+
+  private countClipped(samples: Float32Array): void {
+    let { peak, run, previous } = this;
     for (let i = 0; i < samples.length; i++) {
       const sample = samples[i];
       const size = Math.abs(sample);
-      sum += sample;
-      squares += sample * sample;
-      // Negative full scale is one step larger than positive, so near the peak is enough.
-      if (size > 0.99 * peak) {
-        if (0.99 * size > peak) this.flat = 0;
+      if (size > NEAR_PEAK * peak) {
+        if (NEAR_PEAK * size > peak) this.flat = 0;
         peak = Math.max(peak, size);
         if (sample !== previous) run = Math.abs(sample - previous) > LEAST_STEP ? 1 : 0;
         else if (run > 0) run++;
@@ -72,7 +81,7 @@ class ChannelMeter {
       } else if (size > 1) this.beyond++;
       previous = sample;
     }
-    Object.assign(this, { sum, squares, peak, run, previous });
+    this.run = run;
   }
 
   clippedSamples(): number {

@@ -9,6 +9,7 @@ import { addFrames, zeroMoments, type Moments } from '../../features/normalise.j
 import { shapeChunks, shapeSamples, type ShapedUtterance } from '../../features/passes.js';
 import type { FeaturePlan } from '../../features/plan.js';
 import { dimensionsOf } from '../../features/shaper.js';
+import type { Survey } from '../../features/survey.js';
 import type { ItemWriter } from '../../store/shards/shard-writer.js';
 import type { ListedCopies } from './augmented-copies.js';
 import type { HeldAudio, LongAudio } from './read-items.js';
@@ -27,17 +28,22 @@ export async function shapeAudio(
   return { survey, blocks: () => [block] };
 }
 
-/** The same for a recording itself, which must hold speech unless it has a mask. */
-export async function shapeOriginal(
-  ...[plan, audio, id, mask]: Parameters<typeof shapeAudio>
-): Promise<ShapedUtterance> {
-  const shaped = await shapeAudio(plan, audio, id, mask);
-  if (mask || shaped.survey?.speech?.includes(1) !== false) return shaped;
+/** A recording itself must hold speech, unless it has a mask. */
+export function checkHasSpeech(survey: Survey | undefined, mask: unknown): void {
+  if (mask || survey?.speech?.includes(1) !== false) return;
   throw new SonorantError('bad-data', {
     problem: 'No speech was found: the recording is silent, or holds only a steady sound.',
     remedy: 'Remove it, or check the microphone.',
     reason: 'silence',
   });
+}
+
+export async function shapeOriginal(
+  ...[plan, audio, id, mask]: Parameters<typeof shapeAudio>
+): Promise<ShapedUtterance> {
+  const shaped = await shapeAudio(plan, audio, id, mask);
+  checkHasSpeech(shaped.survey, mask);
+  return shaped;
 }
 
 /** Copy number `copy`, from 1, of the utterance with this id. The loader must hold up to MOST_AUGMENTED_SAMPLES. */

@@ -2,9 +2,12 @@
 import type { Audio } from '../../audio/audio.js';
 import { defineTask, type Task } from '../../core/work/executor.js';
 import { encodeUtf8 } from '../../core/text/text.js';
+import { withPassingFrames } from '../../features/frame-memory.js';
+import type { Moments } from '../../features/normalise.js';
+import { shapeSamples } from '../../features/passes.js';
 import { planFeatures } from '../../features/plan.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
-import { finishBlock } from '../../features/shaper.js';
+import { finishBlock, type FeatureBlock } from '../../features/shaper.js';
 import type { ItemWriter } from '../../store/shards/shard-writer.js';
 import { writeShard, type ShardJob, type ShardResult } from '../../store/shards/write-shard.js';
 import type { StoreReference } from '../../store/store-reference.js';
@@ -12,6 +15,7 @@ import type { ExtractionInput, ExtractionItem } from './extraction-task.js';
 import { audioLoader, type LongAudio } from './read-items.js';
 import {
   augmentedCopy,
+  checkHasSpeech,
   locateFault,
   momentsOf,
   MOST_AUGMENTED_SAMPLES,
@@ -52,19 +56,27 @@ function itemFiller(input: SpeechInput): (item: ExtractionItem, writer: ItemWrit
   ): Promise<void> {
     for (const [set, { settings, masks }] of sets.entries()) {
       const plan = planFeatures(Object.freeze(settings), audio.sampleRate); // frozen, so that its plan is found at once
-      const shaped = await (isCopy
-        ? shapeAudio(plan, audio, id)
-        : shapeOriginal(plan, audio, id, masks && suppliedMask(masks, id)));
-      if (!writer) continue;
-      const moments = settings.normalise === 'utterance' ? await momentsOf(plan, shaped) : undefined;
-      for await (const block of shaped.blocks())
-        writer.append(arrayOfSet(set), finishBlock(block, settings, moments).features);
-      if (set === 0)
-        writer.append('bandwidth', {
-          rows: 1,
-          cols: 1,
-          data: Float32Array.of(shaped.survey?.bandwidth ?? Infinity),
+      const mask = isCopy ? undefined : masks && suppliedMask(masks, id);
+      const isNormalised = settings.normalise === 'utterance';
+      const append = (block: FeatureBlock, moments?: Moments): void =>
+        writer?.append(arrayOfSet(set), finishBlock(block, settings, moments).features);
+      let bandwidth: number | undefined;
+      if ('read' in audio || isNormalised) {
+        const shaped = await (isCopy ? shapeAudio : shapeOriginal)(plan, audio, id, mask);
+        if (!writer) continue;
+        const moments = isNormalised ? await momentsOf(plan, shaped) : undefined;
+        for await (const block of shaped.blocks()) append(block, moments);
+        bandwidth = shaped.survey?.bandwidth;
+      } else {
+        bandwidth = withPassingFrames(() => {
+          const { survey, block } = shapeSamples(plan, audio.channels[0], { id, speech: mask });
+          if (!isCopy) checkHasSpeech(survey, mask);
+          append(block);
+          return survey.bandwidth;
         });
+      }
+      if (set === 0)
+        writer?.append('bandwidth', { rows: 1, cols: 1, data: Float32Array.of(bandwidth ?? Infinity) });
     }
   }
 

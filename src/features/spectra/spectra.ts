@@ -1,7 +1,8 @@
 import { SonorantError } from '../../core/errors.js';
-import { zeroFrames, type Frames } from '../../core/arrays/matrix.js';
+import type { Frames } from '../../core/arrays/matrix.js';
 import type { KernelArgument } from '../../numeric/kernel-set.js';
 import { callKernel } from '../../numeric/kernels.js';
+import { newFrames } from '../frame-memory.js';
 import { packFilters, type Filter } from './filters.js';
 import { planFourier, unitRoots } from './fourier.js';
 import { windowOf, type FrameRun, type Framing } from './framing.js';
@@ -59,8 +60,8 @@ export function computeSpectra(
   runs: readonly FrameRun[],
 ): Spectra {
   const rows = runs.reduce((sum, run) => sum + run.count, 0);
-  const values = zeroFrames(rows, cols);
-  const energies = new Float32Array(rows);
+  const values = newFrames(rows, cols);
+  const energies = newFrames(rows, 1).data;
   let peak = -Infinity;
   let row = 0;
   for (const { count, samples } of runs) {

@@ -1,5 +1,4 @@
 import {
-  allFinite,
   checkFinite,
   checkShape,
   pickRows,
@@ -11,6 +10,7 @@ import {
 } from '../../core/arrays/matrix.js';
 import { SonorantError } from '../../core/errors.js';
 import { counted } from '../../core/text/text.js';
+import { firstNonFinite } from '../../numeric/samples.js';
 import { checkDimensions, checkFrames } from '../check-frames.js';
 import { BLOCK_FRAMES } from '../mixture-table.js';
 
@@ -42,7 +42,8 @@ export function* markedBlocks(
     const rows: number[] = [];
     for (; row < end && rows.length < BLOCK_FRAMES; row++) if (mask[row]) rows.push(row);
     const block = toFrames(pickRows(frames, rows));
-    if (!allFinite(block.data)) rows.forEach((at, i) => checkFinite(rowRange(block, i, i + 1), where, at));
+    if (firstNonFinite(block.data) >= 0)
+      rows.forEach((at, i) => checkFinite(rowRange(block, i, i + 1), where, at));
     if (rows.length > 0) yield block;
   }
 }

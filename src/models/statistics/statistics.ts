@@ -11,6 +11,7 @@ import {
 import { reusableMatrix } from '../../core/arrays/reusable.js';
 import { counted } from '../../core/text/text.js';
 import { reusableFloats } from '../../numeric/precision.js';
+import { firstNonFinite } from '../../numeric/samples.js';
 import type { FrameSums } from '../gmm/gmm.js';
 import { framesThatCount, type FrameMask } from './frame-mask.js';
 import {
@@ -77,12 +78,12 @@ function memoryFrom([zeroth, first, second]: readonly (typeof zeroMatrix)[]): St
 
 export const zeroStatistics: StatisticsMemory = memoryFrom([zeroMatrix, zeroMatrix, zeroMatrix]);
 
-/** A task's current block. It holds old values, and the next block on this thread overwrites it. */
-export const blockStatistics: StatisticsMemory = memoryFrom([
-  reusableMatrix(),
-  reusableMatrix(),
-  reusableMatrix(),
-]);
+/** Memory for one place in the code. It holds old values, and the next call on this thread overwrites it. */
+export const reusableStatistics = (): StatisticsMemory =>
+  memoryFrom([reusableMatrix(), reusableMatrix(), reusableMatrix()]);
+
+/** A task's current block. */
+export const blockStatistics: StatisticsMemory = reusableStatistics();
 
 const roundedMemory = [reusableFloats(), reusableFloats(), reusableFloats()];
 
@@ -168,12 +169,13 @@ export function checkStatistics(statistics: BaumWelchStatistics, ubm: UbmIdentit
     checkShape(sums, `statistics.${name}`);
     if (sums.rows !== rows || sums.cols !== cols)
       refuse(`${name} is ${sums.rows} × ${sums.cols}, where ${rows} × ${cols} is needed.`);
-    checkFinite(sums, `statistics.${name}`);
+    if (!(sums.data instanceof Float64Array) || firstNonFinite(sums.data) >= 0)
+      checkFinite(sums, `statistics.${name}`);
   }
   if (statistics.zeroth.data.some((count) => count < 0)) refuse('A count is negative.');
 }
 
-const copiedStatistics = memoryFrom([reusableMatrix(), reusableMatrix(), reusableMatrix()]);
+const copiedStatistics = reusableStatistics();
 
 /** A centred float64 copy of some rows, which the next call overwrites. */
 export function centredRows(

@@ -1,6 +1,6 @@
 import { SonorantError } from '../../core/errors.js';
 import { encodeFloat16, LARGEST_FLOAT16 } from '../../core/arrays/float16.js';
-import { allFinite, type Matrix } from '../../core/arrays/matrix.js';
+import type { FloatArray, Matrix } from '../../core/arrays/matrix.js';
 import { isShape, toNumbers } from '../../core/io/ranged-array.js';
 import {
   ARRAY_OF,
@@ -13,6 +13,7 @@ import {
   type TypedArray,
 } from '../../core/arrays/tensor.js';
 import { formatCount } from '../../core/text/text.js';
+import { firstNonFinite } from '../../numeric/samples.js';
 import { STORE_DTYPES, type StoreDtype } from '../store.js';
 
 /** Rows to store: a matrix, or a tensor whose first axis is the rows. Name a `dtype` only for float16 bits. */
@@ -59,7 +60,7 @@ export function convertValues(data: TypedArray, from: Dtype, to: StoreDtype): Ty
   const converted = new ARRAY_OF[to](values.length);
   converted.set(values);
   const isFloat = to.startsWith('float');
-  if (isFloat && allFinite(converted)) return converted;
+  if (isFloat && firstNonFinite(converted as FloatArray) < 0) return converted;
   for (let i = 0; i < values.length; i++) {
     const lost = isFloat
       ? Number.isFinite(values[i]) && !Number.isFinite(converted[i])
