@@ -396,7 +396,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const RunReport: RecordShape = { name: 'RunReport', required: { title: 'string', system: 'string', trials: ScoredTrials, evaluation: Evaluation, calibrated: 'boolean', heldOut: 'string', parts: 'object' } };
 
-/** @internal */ export const ExperimentOptions: RecordShape = { name: 'ExperimentOptions', required: { out: 'string' }, optional: { synthetic: 'boolean', enroll: Corpus, test: Corpus, trials: TrialList, encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', falseAcceptRate: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
+/** @internal */ export const ExperimentOptions: RecordShape = { name: 'ExperimentOptions', required: { out: 'string' }, optional: { synthetic: 'boolean', enroll: Corpus, test: Corpus, trials: TrialList, encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', exact: 'boolean', seed: 'number', skipBad: 'boolean', falseAcceptRate: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const ScoreCorpusOptions: RecordShape = { name: 'ScoreCorpusOptions', required: { enroll: [{ each: Speaker }, Corpus], test: Corpus, cache: 'string' }, optional: { trials: TrialList, skipBad: 'boolean', decide: 'boolean', others: { each: Speaker }, falseAcceptRate: 'number', threshold: 'number', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
@@ -406,7 +406,7 @@ import type { RecordShape } from '../core/arguments/shape.js';
 
 /** @internal */ export const ServeRecogniserOptions: RecordShape = { name: 'ServeRecogniserOptions', optional: { runtime: OnnxRuntime } };
 
-/** @internal */ export const TrainRecogniserOptions: RecordShape = { name: 'TrainRecogniserOptions', required: { cache: 'string' }, optional: { encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', seed: 'number', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
+/** @internal */ export const TrainRecogniserOptions: RecordShape = { name: 'TrainRecogniserOptions', required: { cache: 'string' }, optional: { encoder: Recogniser, model: 'string', components: 'number', rank: 'number', scoring: 'string', augment: 'boolean', exact: 'boolean', seed: 'number', skipBad: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 
 /** @internal */ export const ExportStoreOptions: RecordShape = { name: 'ExportStoreOptions', optional: { format: 'string', array: 'string', vectors: 'boolean', speakerPrefix: 'boolean', executor: Executor, signal: 'object', onEvent: 'function', device: 'string' } };
 

@@ -4,7 +4,7 @@ import { executorOf, runInOrder, type WorkOptions } from '../core/work/work.js';
 import { addVector } from '../numeric/scaled-rows.js';
 import type { EmData, EmPosteriors, EmSteps, ShardReader, EmStatistics } from './contract.js';
 import { createPacker, type PackedPosteriors, type PackingPlan } from './posteriors.js';
-import { createSpares, zeroed, type Spares } from './spares.js';
+import { createSpares, zeroed, type TrainingSpares } from './spares.js';
 import { createRound } from './wide.js';
 
 type AnySteps = EmSteps<unknown, unknown, unknown, EmPosteriors>;
@@ -60,8 +60,7 @@ export const accumulateShard: Task<ShardInput, ShardOutput> = defineTask(
 export interface ExpectationOptions extends WorkOptions {
   /** Whether to look for NaN and infinity in the data. */
   readonly check: boolean;
-  /** A training's memory for the large statistics of shards and of their total, and for posteriors. */
-  readonly spares: Readonly<Record<'shards' | 'total', Spares>> & { readonly posteriors: Uint8Array[] };
+  readonly spares: TrainingSpares;
   /** Sums to go on from. */
   readonly resumeFrom?: Expectation;
   /** Called after each shard. `whole` says that the sums cover every shard so far, and so could be saved. */

@@ -14,7 +14,7 @@ import type {
   EmSteps,
 } from './contract.js';
 import { expectation } from './expectation.js';
-import { createSpares } from './spares.js';
+import { trainingSpares } from './spares.js';
 
 /** A fall smaller than this, relative to the objective, is float32 rounding. */
 const ROUNDING = 1e-6;
@@ -82,7 +82,7 @@ export async function trainEm<Model, Prepared, Block, Posteriors extends EmPoste
   if (resumed) note(work, `${stage}: resuming after iteration ${resumed.history.length}.`);
   let state: EmState<Model> = resumed ?? { model: start, history: [], converged: false, restructured: false };
 
-  const spares = { shards: createSpares(), total: createSpares(), posteriors: [] };
+  const spares = trainingSpares(executorOf(work), steps.wide !== undefined);
   const total = iterations * data.shards.length;
   while (state.history.length < iterations && !state.converged) {
     throwIfCancelled(work.signal);
@@ -133,6 +133,7 @@ export async function trainEm<Model, Prepared, Block, Posteriors extends EmPoste
     };
     checkpoint.saveIfDue(state);
   }
+  spares.close();
   checkpoint.finish(state);
   reportProgress(work, stage, total, total);
   for (const line of describeAdjustments(state.history)) warn(work, `${stage}: ${line}.`);

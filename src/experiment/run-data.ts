@@ -12,7 +12,7 @@ import type { TrainRecogniserOptions } from '../speakers/training/train-recognis
 import { settleParts, trainingSetOf, type TrainingSet } from '../speakers/training/training-set.js';
 import { cachedAudit } from './cached-audit.js';
 import type { RunPlan } from './plan-run.js';
-import type { Parts } from './hold-out.js';
+import { PART_NAMES, type Parts } from './hold-out.js';
 
 /** The three parts of a run, measured and turned into features. */
 export interface RunData {
@@ -37,6 +37,7 @@ async function classicalData(
 ): Promise<Omit<RunData, 'skipped'>> {
   const corpora = (['train', 'enroll', 'test'] as const).map((name) => ({
     name,
+    stage: `${PART_NAMES[name]} features`,
     corpus: parts[name],
     keys: keys[name],
   }));

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { inlineExecutor, type Executor } from '../../src/core/work/executor.js';
-import { sharedZeros } from '../../src/core/work/shared-zeros.js';
+import { sharedMemoryOf } from '../../src/core/work/shared-zeros.js';
 import { runInOrder } from '../../src/core/work/work.js';
 import { queueExecutor } from '../../src/node/queue/queue-executor.js';
 import { threadExecutor } from '../../src/node/threads/thread-executor.js';
@@ -40,7 +40,7 @@ function behavesAsAnExecutor(make: () => Executor | Promise<Executor>) {
   });
 
   it('sees memory that was overwritten and shared again', async () => {
-    const reused = sharedZeros(9000, executor).subarray(1000);
+    const reused = new Float64Array(sharedMemoryOf(executor)(8 * 9000)).subarray(1000);
     for (const value of [1, 2, 3]) {
       const input = { totals: new Float64Array(8000).fill(10), shared: executor.share(reused.fill(value)) };
       expect(await executor.run(tasks.addInPlace, input)).toEqual(new Float64Array(8000).fill(10 + value));

@@ -20,6 +20,22 @@ export function sharedMemoryOf(executor: Executor): Allocate {
   return (bytes) => allocateZeros(bytes, canShareMemory(executor));
 }
 
-export function sharedZeros(length: number, executor: Executor): Float64Array {
-  return new Float64Array(sharedMemoryOf(executor)(length * Float64Array.BYTES_PER_ELEMENT));
+// The collector does not count shared memory, so much of it may lie dead. Until that is freed it can serve again.
+const idle = new Set<WeakRef<ArrayBufferLike>>();
+
+/** Like `sharedMemoryOf`, but the memory may hold old values. */
+export function spareMemoryOf(executor: Executor): Allocate {
+  return (bytes) => {
+    for (const kept of canShareMemory(executor) ? idle : []) {
+      const buffer = kept.deref();
+      if (!buffer || buffer.byteLength === bytes) idle.delete(kept);
+      if (buffer?.byteLength === bytes) return buffer as ArrayBuffer;
+    }
+    return sharedMemoryOf(executor)(bytes);
+  };
+}
+
+/** Offers the memory of arrays that no task or caller will use again. */
+export function giveUpMemory(arrays: Iterable<ArrayBufferView>): void {
+  for (const { buffer } of arrays) if (!(buffer instanceof ArrayBuffer)) idle.add(new WeakRef(buffer));
 }

@@ -3,7 +3,7 @@
 import { throwIfCancelled, yieldToEvents } from '../../core/work/executor.js';
 import type { FloatArray, Matrix } from '../../core/arrays/matrix.js';
 import { checkNumber } from '../../core/options.js';
-import { sharedMemoryOf } from '../../core/work/shared-zeros.js';
+import { giveUpMemory, spareMemoryOf } from '../../core/work/shared-zeros.js';
 import { mapArrays } from '../../core/arrays/tensor.js';
 import { executorOf } from '../../core/work/work.js';
 import type { EmOptions, EmPosteriors, EmResult, EmSteps } from '../../em/contract.js';
@@ -69,7 +69,7 @@ function hasLongRow({ statistics: { framesOf }, groups: { rows, starts }, summed
   return totals.some((count) => count > MOST_FLOAT32_FRAMES);
 }
 
-export function trainSubspace<Fixed, Data extends FloatArray>(
+export async function trainSubspace<Fixed, Data extends FloatArray>(
   plan: SubspacePlan<Fixed, Data>,
   options: FactorOptions,
 ): Promise<EmResult<SubspaceState>> {
@@ -87,7 +87,7 @@ export function trainSubspace<Fixed, Data extends FloatArray>(
     start.noise,
     sizes.rank,
     precision,
-    sharedMemoryOf(executorOf(options)),
+    spareMemoryOf(executorOf(options)),
   );
   const second = updateNoise !== undefined;
 
@@ -130,5 +130,7 @@ export function trainSubspace<Fixed, Data extends FloatArray>(
     fingerprint: () => named.fingerprint(),
   };
   const iterations = options.iterations ?? FACTOR_ITERATIONS;
-  return trainEm(steps, start, data, { ...emOptionsOf(options, plan.stage), iterations });
+  const trained = await trainEm(steps, start, data, { ...emOptionsOf(options, plan.stage), iterations });
+  giveUpMemory([weighted.data, grams.data]);
+  return trained;
 }

@@ -11,6 +11,8 @@ import { packForThread } from '../../core/work/transfer.js';
 import type { ThreadReply, ThreadRequest } from './thread-messages.js';
 
 const MOST_THREADS = 1024;
+/** Tasks make few objects and large arrays, which are freed only when the young objects fill this much. */
+const YOUNG_MEGABYTES = 3;
 
 export interface ThreadPool {
   /** Copies the input's unshared arrays before it returns. Aborting stops the thread. */
@@ -30,6 +32,7 @@ async function startThreads(threads: number, permissions?: Permissions): Promise
     maxThreads: threads,
     // Flags such as --input-type are errors in a thread.
     execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
     recordTiming: false,
     workerData: permissions,
   });

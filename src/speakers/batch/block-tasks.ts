@@ -2,7 +2,13 @@
 import { defineTask, type Task } from '../../core/work/executor.js';
 import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { scoreTrials, testsOf, verdictFinder, type TrialScores } from '../decisions/judge-trials.js';
-import { claimantsOf, type Claimants, type Judge } from '../decisions/judge.js';
+import {
+  claimantsOf,
+  referencesTogether,
+  type Claimants,
+  type Judge,
+  type Reference,
+} from '../decisions/judge.js';
 import { DECISIONS, UNSURE_REASONS, type Demand } from '../decisions/verdict.js';
 import { probeAll, type Chain } from '../scoring/chain.js';
 import { packSpeakers, pickPacked } from '../scoring/packed-speakers.js';
@@ -94,6 +100,10 @@ export function probeBlock({ chain, block }: Pick<EnrollInput, 'chain' | 'block'
   );
 }
 
+export function referenceBlock({ chain, block, names }: Omit<EnrollInput, 'judge'>): Reference[] {
+  return referencesTogether(chain, readEvidence(block), names);
+}
+
 type BlockTask<Input, Output> = Task<Input & { readonly gpu?: Gpu }, Output>;
 
 function blockTask<Input extends { readonly block: EvidenceBlock }, Output>(
@@ -106,6 +116,10 @@ function blockTask<Input extends { readonly block: EvidenceBlock }, Output>(
 }
 
 export const enrollTask: BlockTask<EnrollInput, Claimants> = blockTask('enrollTask', enrollBlock);
+export const referenceTask: BlockTask<Omit<EnrollInput, 'judge'>, Reference[]> = blockTask(
+  'referenceTask',
+  referenceBlock,
+);
 export const scoreTask: BlockTask<ScoreInput, ScoreOutput> = blockTask('scoreTask', scoreBlock);
 export const probeTask: BlockTask<Pick<EnrollInput, 'chain' | 'block'>, Probes[]> = blockTask(
   'probeTask',

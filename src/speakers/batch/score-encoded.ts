@@ -12,7 +12,7 @@ import { warnOfNarrow } from './bandwidths.js';
 import { warnOfDemand } from './demand-warnings.js';
 import { storedRows, type BranchStores } from './extract-branches.js';
 import { usableTrials, type Enrolment, type MaybeLabelledTrials, type Tests } from './protocol.js';
-import { judgeOfSides, scoreSides, type NamedSide, type TrialDecisions } from './score-sides.js';
+import { judgeInTasks, scoreSides, type NamedSide, type TrialDecisions } from './score-sides.js';
 import { enrolledSide, singleSide, storedSide } from './sides.js';
 
 /** Scores, with a decision for each if that was asked for. `isTarget` is there if the corpus or list says who speaks. */
@@ -65,7 +65,8 @@ export async function scoreEncoded(
     warn(work, message, 'little-speech');
   }
 
-  const chain = chainOf(recogniser, sharedMemoryOf(executorOf(work)));
+  const executor = executorOf(work);
+  const chain = executor.share(chainOf(recogniser, sharedMemoryOf(executor)));
   const speakers = enrolment
     ? {
         ...storedSide(
@@ -78,10 +79,12 @@ export async function scoreEncoded(
   const factAt = (fact: 'speechSeconds' | 'hasSeveralVoices', test: number): number =>
     has(usable.utterances[test]) ? factOf(fact, usable.utterances[test]) : 0;
   const deciding = decide && {
-    judge: judgeOfSides(chain, standardOf(recogniser), [
-      decide.gallery ? namedSide(decide.gallery) : speakers,
-      namedSide(decide.others ?? []),
-    ]),
+    judge: await judgeInTasks(
+      chain,
+      standardOf(recogniser),
+      [decide.gallery ? namedSide(decide.gallery) : speakers, namedSide(decide.others ?? [])],
+      work,
+    ),
     demand: demandOf(recogniser, decide),
     speechSecondsOf: (test: number) => factAt('speechSeconds', test),
     hasSeveralVoices: (test: number) => factAt('hasSeveralVoices', test) > 0,

@@ -8,12 +8,13 @@ import type { TrialPairs } from '../../evaluation/trials/trials.js';
 import {
   MOST_REFERENCE_RECORDINGS,
   prepareJudge,
-  referenceOf,
   referencePositions,
   type Claimants,
   type Judge,
+  type Reference,
   type Standard,
 } from '../decisions/judge.js';
+import { sum } from '../../numeric/vectors.js';
 import type { Decision, Demand, UnsureReason } from '../decisions/verdict.js';
 import type { Chain } from '../scoring/chain.js';
 import { joinPacked } from '../scoring/packed-speakers.js';
@@ -21,6 +22,8 @@ import {
   enrollBlock,
   enrollTask,
   OUTCOMES,
+  referenceBlock,
+  referenceTask,
   scoreBlock,
   scoreTask,
   type EnrollInput,
@@ -28,7 +31,6 @@ import {
   type ScoreOutput,
 } from './block-tasks.js';
 import type { Side } from './sides.js';
-import { readEvidence } from './stored-evidence.js';
 
 /** People who have names. */
 export interface NamedSide extends Side {
@@ -64,24 +66,40 @@ export interface ScoredPairs {
   readonly decided?: TrialDecisions;
 }
 
+/** With more means than this in all, a block's statistics and their warped copies would be most of a thread's memory. */
+const MANY_MEANS = 1 << 13;
+
 /** Recordings in a block. Likelihood ratios evaluate every speaker on every frame, and embeddings cost little. */
 function blockSize({ branches }: Chain): number {
   const methods = branches.flatMap(({ systems }) => systems.map(({ scorer }) => scorer.method));
-  return methods.includes('llr') ? 16 : methods[0] === 'backend' ? 1024 : 96;
+  const means = sum(branches.map(({ mixture }) => mixture?.ubm.means.data.length ?? 0));
+  return methods.includes('llr') ? 16 : methods[0] === 'backend' ? 1024 : means > MANY_MEANS ? 48 : 96;
+}
+
+/** Enough that reading the models is a small part of their time, and few enough for several tasks. */
+const REFERENCES_A_BLOCK = 12;
+
+function* referenceInputs(chain: Chain, sides: readonly NamedSide[]): Generator<EnrollInput> {
+  const chosen = referencePositions(sum(sides.map(({ names }) => names.length)));
+  const size = chain.branches[0].mixture ? REFERENCES_A_BLOCK : 1;
+  let first = 0;
+  for (const side of sides) {
+    const own = chosen.map((at) => at - first).filter((member) => member >= 0 && member < side.names.length);
+    first += side.names.length;
+    for (let start = 0; start < own.length; start += size) {
+      const members = own.slice(start, start + size);
+      yield {
+        chain,
+        block: side.blockOf(members, MOST_REFERENCE_RECORDINGS),
+        names: members.map((member) => side.names[member]),
+      };
+    }
+  }
 }
 
 /** A judge whose references are a sample of all these people. */
 export function judgeOfSides(chain: Chain, standard: Standard, sides: readonly NamedSide[]): Judge {
-  const people = sides.flatMap((side) => side.names.map((_, member) => ({ side, member })));
-  const references = referencePositions(people.length).map((at) => {
-    const { side, member } = people[at];
-    return referenceOf(
-      chain,
-      readEvidence(side.blockOf([member], MOST_REFERENCE_RECORDINGS)),
-      side.names[member],
-    );
-  });
-  return prepareJudge(chain, standard, references);
+  return prepareJudge(chain, standard, Array.from(referenceInputs(chain, sides), referenceBlock).flat());
 }
 
 function* enrolmentInputs(chain: Chain, speakers: NamedSide, judge?: Judge): Generator<EnrollInput> {
@@ -180,6 +198,19 @@ export async function enrollSide(
   const inputs = onGpu(await resolveDevice(work), enrolmentInputs(chain, speakers, judge));
   for await (const part of runInOrder(enrollTask, inputs, work)) parts.push(part);
   return joinClaimants(parts);
+}
+
+/** `judgeOfSides` on an executor, with which `chain` should be shared. */
+export async function judgeInTasks(
+  chain: Chain,
+  standard: Standard,
+  sides: readonly NamedSide[],
+  work: WorkOptions,
+): Promise<Judge> {
+  const references: Reference[] = [];
+  const inputs = onGpu(await resolveDevice(work), referenceInputs(chain, sides));
+  for await (const part of runInOrder(referenceTask, inputs, work)) references.push(...part);
+  return prepareJudge(chain, standard, references);
 }
 
 export async function scoreSides(job: ScoringJob, work: WorkOptions): Promise<ScoredPairs> {

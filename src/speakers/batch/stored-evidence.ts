@@ -7,10 +7,12 @@ import { gpuStatistics } from '../../models/statistics/gpu-statistics.js';
 import { readStatisticsInto } from '../../models/statistics/statistics-store.js';
 import {
   fillStatistics,
+  reusableStatistics,
   shiftRows,
   sumsOfRow,
   zeroStatistics,
   type BaumWelchStatistics,
+  type StatisticsMemory,
 } from '../../models/statistics/statistics.js';
 import type { PreparedUbm } from '../../models/statistics/ubm.js';
 import type { Gpu } from '../../numeric/onnx/runtime.js';
@@ -76,7 +78,11 @@ function frameStatistics(store: Store, items: Int32Array, ubm: PreparedUbm | Pre
   return { kind: 'statistics', statistics };
 }
 
-function evidenceIn(source: Exclude<EvidenceStore, { holds: 'embeddings' }>, items: Int32Array): Evidence {
+function evidenceIn(
+  source: Exclude<EvidenceStore, { holds: 'embeddings' }>,
+  items: Int32Array,
+  memory: StatisticsMemory,
+): Evidence {
   const store = storeAt(source.store);
   switch (source.holds) {
     case 'speech': {
@@ -88,14 +94,13 @@ function evidenceIn(source: Exclude<EvidenceStore, { holds: 'embeddings' }>, ite
         kind: 'statistics',
         frames,
         statistics:
-          source.statistics ??
-          fillStatistics(zeroStatistics(items.length, ubm.means), ubm, (row) => [frames[row]]),
+          source.statistics ?? fillStatistics(memory(items.length, ubm.means), ubm, (row) => [frames[row]]),
       };
     }
     case 'vectors':
       return { kind: 'embeddings', vectors: readVectors(store, items) };
     case 'statistics': {
-      const statistics = readStatisticsInto(zeroStatistics, store, items);
+      const statistics = readStatisticsInto(memory, store, items);
       if (!statistics.centred) shiftRows(statistics, source.means, 1);
       return { kind: 'statistics', statistics: { ...statistics, centred: true } };
     }
@@ -118,12 +123,23 @@ export async function summedOn(gpu: Gpu | undefined, block: EvidenceBlock): Prom
   return { ...block, stores };
 }
 
+/** For each branch. */
+const memories: StatisticsMemory[] = [];
+
+/** The next call on this thread may overwrite its statistics. */
 export function readEvidence(block: EvidenceBlock): Banded<EnrolmentEvidence> {
   if ('speakers' in block) return gatherEvidence(block.speakers);
   const { stores, items, starts } = block;
   const others = stores.filter((source) => source.holds !== 'embeddings');
   if (others.length > 0)
-    return { own: { evidence: others.map((source, i) => evidenceIn(source, items[i])), starts } };
+    return {
+      own: {
+        evidence: others.map((source, i) =>
+          evidenceIn(source, items[i], (memories[i] ??= reusableStatistics())),
+        ),
+        starts,
+      },
+    };
   const store = storeAt(stores[0].store);
   const recordings = Array.from(items[0], (item) => ({ embeddings: embeddingsAt(store, item) }));
   return gatherEvidence(Array.from(starts.subarray(1), (end, s) => recordings.slice(starts[s], end)));

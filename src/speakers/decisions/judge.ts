@@ -1,6 +1,7 @@
 // Gathers what a threshold rests on: how a test scores against people who it does not claim to be.
-import { rowOf, type Matrix } from '../../core/arrays/matrix.js';
+import { rowOf, rowRange, zeroMatrix, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
 import { sum } from '../../numeric/vectors.js';
+import { evidenceAs } from '../encoders/evidence.js';
 import { statisticsBranches, type Recogniser, type ThresholdMargins } from '../recogniser-model.js';
 import { inBand, mapBands, perBand, type Band, type Banded } from '../scoring/bands.js';
 import { fusedScores, probeAll, type Chain } from '../scoring/chain.js';
@@ -8,6 +9,7 @@ import type { EnrolmentEvidence } from '../scoring/gather-evidence.js';
 import {
   joinPacked,
   packSpeakers,
+  pickPacked,
   withoutFrames,
   type PackedBand,
   type PackedSpeakers,
@@ -58,6 +60,37 @@ export function referencePositions(count: number): number[] {
 export function referenceOf(chain: Chain, speaker: Banded<EnrolmentEvidence>, name?: string): Reference {
   const probed = mapBands(speaker, ({ evidence }) => probeAll(chain, withoutFrames(evidence)));
   return { name, packed: packSpeakers(chain, speaker, true, probed), probed };
+}
+
+function probedRows({ evidence, probes, cohort }: Probed, start: number, end: number): Probed {
+  // Once there are probes, scoring needs only the counts.
+  const counts = rowRange(evidenceAs('statistics', evidence).statistics.zeroth, start, end);
+  const zeroth = { ...counts, data: counts.data.slice() };
+  const statistics = { zeroth, first: zeroMatrix(zeroth.rows, 0), centred: true };
+  return {
+    evidence: { kind: 'statistics', statistics },
+    probes: rowRange(probes as Matrix<FloatArray>, start, end),
+    cohort: cohort && {
+      means: cohort.means.subarray(start, end),
+      deviations: cohort.deviations.subarray(start, end),
+    },
+  };
+}
+
+/** `referenceOf` each speaker, to the bit, from one product for all of them. Embeddings come one speaker at a time. */
+export function referencesTogether(
+  chain: Chain,
+  speakers: Banded<EnrolmentEvidence>,
+  names: readonly string[],
+): Reference[] {
+  const { evidence, starts } = speakers.own;
+  if (evidence[0].kind !== 'statistics') return [referenceOf(chain, speakers, names[0])];
+  const { packed, probed } = referenceOf(chain, speakers);
+  return names.map((name, s) => ({
+    name,
+    packed: pickPacked(packed, [s]),
+    probed: { own: probed.own.map((all) => probedRows(all, starts[s], starts[s + 1])) },
+  }));
 }
 
 export function standardOf(recogniser: Recogniser): Standard {

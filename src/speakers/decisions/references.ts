@@ -1,18 +1,16 @@
 // Enrolled speakers as references and as claimants. A speaker never changes, so each is prepared once.
-import { rowRange, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
-import { evidenceAs } from '../encoders/evidence.js';
 import type { Speaker } from '../gallery/speaker.js';
 import type { Recogniser } from '../recogniser-model.js';
 import type { Banded } from '../scoring/bands.js';
-import { chainOf, type Chain } from '../scoring/chain.js';
+import { chainOf } from '../scoring/chain.js';
 import { gatherEvidence, type EnrolmentEvidence } from '../scoring/gather-evidence.js';
-import { packSpeakers, pickPacked, type PackedSpeakers } from '../scoring/packed-speakers.js';
-import { joinEnrolled, type Probed } from '../scoring/systems.js';
+import { packSpeakers, type PackedSpeakers } from '../scoring/packed-speakers.js';
+import { joinEnrolled } from '../scoring/systems.js';
 import {
   claimantsOf,
   MOST_REFERENCE_RECORDINGS,
   prepareJudge,
-  referenceOf,
+  referencesTogether,
   referencePositions,
   standardOf,
   type Claimants,
@@ -28,38 +26,18 @@ const prepared = new WeakMap<Recogniser, WeakMap<Speaker, Reference>>();
 const gatherFirst = (speakers: readonly Speaker[]): Banded<EnrolmentEvidence> =>
   gatherEvidence(speakers.map(({ recordings }) => recordings.slice(0, MOST_REFERENCE_RECORDINGS)));
 
-/** `referenceOf` each speaker of a classical model, to the bit, from one product for all of them. */
-function referencesTogether(chain: Chain, speakers: readonly Speaker[]): Reference[] {
-  const gathered = gatherFirst(speakers);
-  const { packed, probed } = referenceOf(chain, gathered);
-  return speakers.map(({ name }, s) => {
-    const [start, end] = gathered.own.starts.subarray(s, s + 2);
-    const own = probed.own.map(({ evidence, probes, cohort }): Probed => {
-      const { statistics } = evidenceAs('statistics', evidence);
-      const [zeroth, first] = [statistics.zeroth, statistics.first].map((sums) => rowRange(sums, start, end));
-      return {
-        evidence: { kind: 'statistics', statistics: { ...statistics, zeroth, first } },
-        probes: rowRange(probes as Matrix<FloatArray>, start, end),
-        cohort: cohort && {
-          means: cohort.means.subarray(start, end),
-          deviations: cohort.deviations.subarray(start, end),
-        },
-      };
-    });
-    return { name, packed: pickPacked(packed, [s]), probed: { own } };
-  });
-}
-
 function referencesOf(recogniser: Recogniser, speakers: readonly Speaker[]): Reference[] {
   const chain = chainOf(recogniser);
   const known = prepared.get(recogniser) ?? new WeakMap<Speaker, Reference>();
   prepared.set(recogniser, known);
   const fresh = speakers.filter((speaker) => !known.has(speaker));
   while (fresh.length > 0) {
-    const batch = fresh.splice(0, SPEAKERS_A_BATCH);
-    const references = batch[0].recordings[0].statistics
-      ? referencesTogether(chain, batch)
-      : batch.map((speaker) => referenceOf(chain, gatherFirst([speaker]), speaker.name));
+    const batch = fresh.splice(0, fresh[0].recordings[0].statistics ? SPEAKERS_A_BATCH : 1);
+    const references = referencesTogether(
+      chain,
+      gatherFirst(batch),
+      batch.map(({ name }) => name),
+    );
     batch.forEach((speaker, i) => known.set(speaker, references[i]));
   }
   return speakers.map((speaker) => known.get(speaker) as Reference);

@@ -3,7 +3,8 @@
 import { SonorantError } from '../../core/errors.js';
 import { files } from '../../core/platform.js';
 import { rowsByCategory } from '../../core/text/table.js';
-import { reportProgress, workOf, type WorkEvent, type WorkOptions } from '../../core/work/work.js';
+import { runTogether } from '../../core/work/run-together.js';
+import { workOf, type WorkEvent, type WorkOptions } from '../../core/work/work.js';
 import { auditCorpus, auditKnowing, type CorpusAudit } from '../../corpus/audit/audit-corpus.js';
 import { speakersOf } from '../../corpus/corpus-speakers.js';
 import { selectUtterances, type Corpus } from '../../corpus/corpus.js';
@@ -27,6 +28,8 @@ import { checkTrainable } from './training-set.js';
 export interface NamedCorpus {
   /** Its folder in the cache. */
   readonly name: string;
+  /** What events call its extraction. */
+  readonly stage: string;
   readonly corpus: Corpus;
   /** From `utteranceKeys`, if the caller has them. */
   readonly keys?: readonly string[];
@@ -42,7 +45,6 @@ export interface AuditedFeatures {
 type Options = CapacityOptions &
   Partial<Pick<RecipeChoices, 'model' | 'scoring' | 'augment'>> & { readonly seed: number };
 
-const STAGE = 'Features';
 const SAMPLE = { utterances: 24, seconds: 600 };
 
 export function checkIsAudio({ timeAxis, source }: Corpus): void {
@@ -64,42 +66,27 @@ async function forecast(corpus: Corpus, work: WorkOptions): Promise<{ sampleRate
   return { sampleRate: chooseSampleRate(audit), seconds: audit.seconds / (share || 1) };
 }
 
-/** Side by side, so that the threads have work until the last is done. Only the first corpus gets copies. */
-async function extractAll(
+/** Only the first corpus gets copies. The stores are also added to `opened`. */
+function extractAll(
   corpora: readonly NamedCorpus[],
   recipes: readonly BranchRecipe[],
+  opened: BranchStores[],
   options: Options,
 ): Promise<BranchStores[]> {
   const { cache, seed } = options;
   const copies = copiesOf(recipes);
-  const sizes = corpora.map(({ corpus }, i) => corpus.table.length * (i === 0 ? copies + 1 : 1));
-  const done = corpora.map(() => 0);
-  const said = corpora.map((): WorkEvent[] => []);
-  const settled = await Promise.allSettled(
-    corpora.map(({ name, corpus, keys }, i) =>
-      extractBranches(corpus, recipes, files().path.join(cache, name), {
-        ...workOf(options),
-        stage: STAGE,
-        keys,
-        withFacts: true,
-        augment: i === 0 && copies > 0 ? { copies, settings: COPIES.slice(0, copies), seed } : undefined,
-        onEvent(event) {
-          if (event.type !== 'progress') return void said[i].push(event);
-          done[i] = (sizes[i] * event.done) / event.total;
-          if (sum(done) < sum(sizes)) reportProgress(options, STAGE, sum(done), sum(sizes));
-        },
-      }),
-    ),
-  );
-  const features = settled.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
-  const failure = settled.find((result) => result.status === 'rejected');
-  if (failure) {
-    closeBranches(features);
-    throw failure.reason;
+  const augment = copies > 0 ? { copies, settings: COPIES.slice(0, copies), seed } : undefined;
+  async function extract(
+    { name, stage, corpus, keys }: NamedCorpus,
+    work: WorkOptions,
+    i: number,
+  ): Promise<BranchStores> {
+    const settings = { ...work, stage, keys, withFacts: true, augment: i === 0 ? augment : undefined };
+    const stores = await extractBranches(corpus, recipes, files().path.join(cache, name), settings);
+    opened.push(stores);
+    return stores;
   }
-  reportProgress(options, STAGE, sum(sizes), sum(sizes));
-  for (const event of said.flat()) options.onEvent?.(event);
-  return features;
+  return runTogether(corpora, extract, options);
 }
 
 /** The first corpus is the one to train on, and settles the recipes. */
@@ -118,13 +105,15 @@ export async function auditedFeatures(
   for (let sampleRate = earlierRate.load() ?? likely.sampleRate; ;) {
     const recipes = branchRecipes({ model, scoring, augment, sampleRate, speakers: speakers.length });
     checkRecogniserCapacity({ seconds: likely.seconds, utterances: train.table.length }, recipes, options);
+    // Warnings wait until the rate is sure, so that each is given once.
     const said: WorkEvent[] = [];
     const onEvent = (event: WorkEvent): void => void (event.type !== 'progress' && said.push(event));
-    const features = await extractAll(corpora, recipes, {
-      ...options,
-      onEvent: (event) => (event.type === 'progress' ? options.onEvent?.(event) : onEvent(event)),
-    });
+    const opened: BranchStores[] = [];
     try {
+      const features = await extractAll(corpora, recipes, opened, {
+        ...options,
+        onEvent: (event) => (event.type === 'progress' ? options.onEvent?.(event) : onEvent(event)),
+      });
       const audits: CorpusAudit[] = [];
       for (const [i, { stores, items }] of features.entries())
         audits.push(
@@ -141,9 +130,9 @@ export async function auditedFeatures(
       }
       earlierRate.save(sampleRate);
     } catch (error) {
-      closeBranches(features);
+      closeBranches(opened);
       throw error;
     }
-    closeBranches(features);
+    closeBranches(opened);
   }
 }

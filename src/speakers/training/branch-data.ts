@@ -29,6 +29,7 @@ export interface BranchJob {
   readonly recipe: BranchRecipe;
   readonly sizes: Sizes;
   readonly withCohort: boolean;
+  readonly exact?: boolean;
   readonly seed: number;
   readonly cache: string;
   readonly gpu?: Gpu;
@@ -45,8 +46,13 @@ export interface BranchSides {
 
 export interface BranchData {
   /** The recordings of these speakers, and the first `copies` copies of each. */
-  statisticsOf(ubm: Gmm, speakers: readonly Uint32Array[], copies: number): Promise<LabelledStatistics>;
-  sidesOf(branch: StatisticsBranch): Promise<BranchSides>;
+  statisticsOf(
+    ubm: Gmm,
+    speakers: readonly Uint32Array[],
+    copies: number,
+    work: WorkOptions,
+  ): Promise<LabelledStatistics>;
+  sidesOf(branch: StatisticsBranch, work: WorkOptions): Promise<BranchSides>;
   /** With `isFinished` it also removes the statistics, which a resumed run would otherwise use. */
   close(isFinished: boolean): void;
 }
@@ -63,13 +69,13 @@ export function nameOf(part: string, { set, recipe }: BranchJob): string {
 export const stageOf = (part: string, job: BranchJob): string => plainViewNames(nameOf(part, job));
 
 /** Identifies all that a job's result depends on. */
-export function jobKey({ set, index, recipe, sizes, withCohort, seed, gpu }: BranchJob): string {
+export function jobKey({ set, index, recipe, sizes, withCohort, exact, seed, gpu }: BranchJob): string {
   const features = [set.stores[index].fingerprint, set.items[index]];
-  return fingerprint(['stream', features, recipe, set.speakers, sizes, withCohort, seed, gpu]);
+  return fingerprint(['stream', features, recipe, set.speakers, sizes, withCohort, exact, seed, gpu]);
 }
 
 /** Every call must give the same background model: the final one, or that of this `fold`. */
-export function branchData(job: BranchJob, work: WorkOptions, fold?: number): BranchData {
+export function branchData(job: BranchJob, fold?: number): BranchData {
   const { set, index, recipe } = job;
   const features = set.stores[index];
   const folder = files().path.join(job.cache, `statistics-${fingerprint([jobKey(job), fold])}`);
@@ -80,26 +86,26 @@ export function branchData(job: BranchJob, work: WorkOptions, fold?: number): Br
   let building: Promise<Store> | undefined;
   let opened: Store | undefined;
 
-  async function build(ubm: Gmm): Promise<Store> {
+  async function build(ubm: Gmm, work: WorkOptions): Promise<Store> {
     const options = { ...work, ubm, dtype: 'float32', stage: stageOf('Statistics', job) } as const;
     (await buildStatistics({ store: features, items }, folder, options)).store.close();
     return (opened = openStoreWith(folder, { unmapped: true }));
   }
 
   /** A plain GMM needs few recordings again, and its likelihood ratio needs their frames. */
-  async function rowsFor(branch: StatisticsBranch): Promise<StoredRows> {
+  async function rowsFor(branch: StatisticsBranch, work: WorkOptions): Promise<StoredRows> {
     if (recipe.systems.some(({ kind }) => kind.startsWith('gmm')))
       return storedRows(
         { streams: [branch] },
         { stores: [features], items: [new Int32Array(indexRange(features.length))] },
       );
-    const store = referenceTo(await (building ??= build(branch.ubm)));
+    const store = referenceTo(await (building ??= build(branch.ubm, work)));
     return { sources: [{ store, holds: 'statistics', means: branch.ubm.means }], items: [places] };
   }
 
   return {
-    async statisticsOf(ubm, speakers, copies) {
-      const store = await (building ??= build(ubm));
+    async statisticsOf(ubm, speakers, copies, work) {
+      const store = await (building ??= build(ubm, work));
       // A copy at another speed counts as another speaker.
       const labelled = speakers
         .flatMap((rows, speaker) =>
@@ -118,8 +124,8 @@ export function branchData(job: BranchJob, work: WorkOptions, fold?: number): Br
         speakers: labelled.map(({ label }) => label),
       };
     },
-    async sidesOf(branch) {
-      const rows = await rowsFor(branch);
+    async sidesOf(branch, work) {
+      const rows = await rowsFor(branch, work);
       const executor = executorOf(work);
       return {
         chain: executor.share(chainOf({ streams: [branch], calibrations: [] }, sharedMemoryOf(executor))),

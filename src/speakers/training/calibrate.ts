@@ -1,5 +1,7 @@
 // Calibration and fusion, fitted on scores of training speakers by systems that were fitted without them.
 import { fingerprint } from '../../core/fingerprint.js';
+import { runTogether } from '../../core/work/run-together.js';
+import type { StageTimer } from '../../core/work/stage-timer.js';
 import { reportProgress, warn, workOf, type WorkOptions } from '../../core/work/work.js';
 import { fitCalibration, type Calibration } from '../../evaluation/calibration/calibration.js';
 import { equalErrorRate } from '../../evaluation/rates/error-curve.js';
@@ -9,7 +11,7 @@ import { fuseScores } from '../scoring/fusion.js';
 import { scoreSides } from '../batch/score-sides.js';
 import { foldTrials, type Fold } from './folds.js';
 import { branchData, jobKey, stageOf, type BranchData, type BranchJob } from './branch-data.js';
-import { fitBranch, trainUbm } from './train-branch.js';
+import { fitBranch, trainBranch, trainUbm, type TrainedBranch } from './train-branch.js';
 import type { StatisticsBranch } from '../recogniser-model.js';
 
 export interface Calibrated {
@@ -20,7 +22,14 @@ export interface Calibrated {
 }
 
 /** For each fold, each of a branch's systems' scores of its trials. */
-export type HeldOutScores = readonly (readonly Float64Array[])[];
+type HeldOutScores = readonly (readonly Float64Array[])[];
+
+/** Models with more Gaussians are fitted one at a time, to save memory. */
+const MOST_COMPONENTS_AT_ONCE = 128;
+
+/** Groups of jobs to run at once. */
+const together = <Job>(jobs: readonly Job[], { sizes }: BranchJob): (readonly Job[])[] =>
+  sizes.components <= MOST_COMPONENTS_AT_ONCE ? [jobs] : jobs.map((job) => [job]);
 
 /** A test is tried as it was and, if the set has copies, through another channel. */
 const versionsIn = ({ set }: BranchJob): number => Math.min(set.copies, 1) + 1;
@@ -40,7 +49,10 @@ async function scoreFold(
 ): Promise<readonly Float64Array[]> {
   const speakers = fold.train;
   const ubm = sharesUbm(job) ? final.ubm : await trainUbm(job, { speakers, start: final.ubm }, work);
-  const sides = await data.sidesOf(await fitBranch(job, data, { ubm, speakers, start: final.systems }, work));
+  const sides = await data.sidesOf(
+    await fitBranch(job, data, { ubm, speakers, start: final.systems }, work),
+    work,
+  );
   const versions = versionsIn(job);
   const { enrolments, tests, pairs } = foldTrials(fold, versions);
   const trials = {
@@ -52,7 +64,7 @@ async function scoreFold(
 }
 
 /** Refits the final branch without each fold, and scores that fold's trials, unless the cache holds them. */
-export async function scoreFolds(
+async function scoreFolds(
   job: BranchJob,
   data: BranchData,
   final: StatisticsBranch,
@@ -61,27 +73,28 @@ export async function scoreFolds(
 ): Promise<HeldOutScores> {
   const work = { ...workOf(options), onEvent: undefined };
   const key = fingerprint(['held-out scores', jobKey(job), final.ubm]);
-  const scored: (readonly Float64Array[])[] = [];
-  const report = (): void =>
-    reportProgress(options, stageOf('Calibration', job), scored.length, folds.length);
-  for (const [i, fold] of folds.entries()) {
-    report();
+  let done = 0;
+  const report = (): void => reportProgress(options, stageOf('Calibration', job), done++, folds.length);
+  async function scoresOf(fold: Fold): Promise<readonly Float64Array[]> {
     const record = cachedRecord<readonly Float64Array[]>(job.cache, [key, fold]);
-    const own = sharesUbm(job) ? undefined : branchData(job, work, i);
+    const own = sharesUbm(job) ? undefined : branchData(job, folds.indexOf(fold));
     let scores = record.load();
     try {
       if (!scores) record.save((scores = await scoreFold(job, own ?? data, final, fold, work)));
     } finally {
       own?.close(scores !== undefined);
     }
-    scored.push(scores);
+    report();
+    return scores;
   }
   report();
+  const scored: (readonly Float64Array[])[] = [];
+  for (const group of together(folds, job)) scored.push(...(await runTogether(group, scoresOf, work)));
   return scored;
 }
 
 /** `branches` has each job's held-out scores. */
-export function calibrate(
+function calibrate(
   job: BranchJob,
   folds: readonly Fold[],
   branches: readonly HeldOutScores[],
@@ -114,4 +127,29 @@ export function calibrate(
     isTarget,
   }));
   return { calibrations, impostors: summariseImpostors(fused[0]), eers: fused.map(equalErrorRate) };
+}
+
+/** Trains the branches, and fuses them by the scores of these folds. */
+export async function trainCalibrated(
+  jobs: readonly BranchJob[],
+  folds: readonly Fold[],
+  options: WorkOptions,
+  timer: StageTimer,
+): Promise<Calibrated & { readonly trained: readonly TrainedBranch[] }> {
+  const trained: TrainedBranch[] = [];
+  const heldOut: HeldOutScores[] = [];
+  for (const group of together(jobs, jobs[0])) {
+    const data = group.map((job) => branchData(job));
+    const train = (job: BranchJob, work: WorkOptions, i: number): Promise<TrainedBranch> =>
+      trainBranch(job, data[i], work);
+    const score = (job: BranchJob, work: WorkOptions, i: number): Promise<HeldOutScores> =>
+      scoreFolds(job, data[i], trained[job.index].stream, folds, work);
+    try {
+      trained.push(...(await timer.time('Training', () => runTogether(group, train, options))));
+      heldOut.push(...(await timer.time('Calibration', () => runTogether(group, score, options))));
+    } finally {
+      for (const own of data) own.close(heldOut.length > group[0].index);
+    }
+  }
+  return { trained, ...(await timer.time('Calibration', () => calibrate(jobs[0], folds, heldOut, options))) };
 }

@@ -40,7 +40,7 @@ export async function trainUbm(
   { speakers, start }: { speakers: readonly Uint32Array[]; start?: Gmm },
   work: WorkOptions,
 ): Promise<Gmm> {
-  const { set, index, sizes, seed, cache } = job;
+  const { set, index, sizes, exact, seed, cache } = job;
   const store = set.stores[index];
   const all = itemsWithCopies(set, index, allRows(speakers), 1);
   let frames = 0;
@@ -54,8 +54,12 @@ export async function trainUbm(
   const options = start
     ? { start, iterations: REFIT_ITERATIONS }
     : { components: sizes.components, iterations: UBM_ITERATIONS, seed, checkpoints: cache };
-  return (await trainGmm({ store, items }, { ...options, ...work, stage: stageOf('Background model', job) }))
-    .model;
+  return (
+    await trainGmm(
+      { store, items },
+      { ...options, ...work, ...(exact && { prune: 0 }), stage: stageOf('Background model', job) },
+    )
+  ).model;
 }
 
 /** Some speakers to fit systems to, under a background model. */
@@ -72,7 +76,7 @@ async function withCohorts(
   { speakers, gpu }: Pick<Fitting, 'speakers'> & Pick<BranchJob, 'gpu'>,
   work: WorkOptions,
 ): Promise<StatisticsBranch> {
-  const sides = await data.sidesOf(branch);
+  const sides = await data.sidesOf(branch, work);
   const { chain } = sides;
   const members = speakers.slice(0, MOST_COHORT_SPEAKERS);
   const side = sides.speakersOf(
@@ -98,7 +102,7 @@ export async function fitBranch(
   { ubm, speakers, start }: Fitting,
   work: WorkOptions,
 ): Promise<StatisticsBranch> {
-  const { recipe, sizes, seed, cache } = job;
+  const { recipe, sizes, exact, seed, cache } = job;
   const checkpoints = start && allRows(speakers).length < LEAST_ROWS_TO_KEEP_A_REFIT ? undefined : cache;
   const systems: System[] = [];
   for (const [i, { kind, copies }] of recipe.systems.entries()) {
@@ -106,6 +110,7 @@ export async function fitBranch(
     const options = {
       ...work,
       ubm,
+      exact,
       seed,
       checkpoints,
       stage: stageOf(SYSTEM_NAMES[kind], job),
@@ -113,7 +118,7 @@ export async function fitBranch(
     };
     systems.push({
       name,
-      scorer: await trainScorer(kind, () => data.statisticsOf(ubm, speakers, copies), sizes, options),
+      scorer: await trainScorer(kind, () => data.statisticsOf(ubm, speakers, copies, work), sizes, options),
     });
   }
   const plain = { features: recipe.features, ubm, systems };

@@ -16,15 +16,14 @@ import { auditedFeatures } from './audited-features.js';
 import { stageTimer, type StageTimer } from '../../core/work/stage-timer.js';
 import { typicalBandwidth } from '../batch/bandwidths.js';
 import { closeBranches, encodeCorpus, skippedOf } from '../batch/extract-branches.js';
-import { branchData, type BranchJob } from './branch-data.js';
-import { calibrate, scoreFolds, type HeldOutScores } from './calibrate.js';
+import type { BranchJob } from './branch-data.js';
+import { trainCalibrated } from './calibrate.js';
 import { canFoldSpeakers, FOLDS, speakerFolds, utteranceFolds } from './folds.js';
 import { copiesOf, MODEL_NAMES, SCORINGS, type ModelName, type BranchRecipe } from './recipe.js';
 import { supportedSizes, type Sizes } from './sizes.js';
 import { networkFor, trainBackend } from './train-backend.js';
 import type { TrainedRecogniser } from './trained-recogniser.js';
 import { SYSTEM_NAMES } from './train-scorer.js';
-import { trainBranch, type TrainedBranch } from './train-branch.js';
 import { checkTrainable, settleParts, trainingSetOf, type TrainingSet } from './training-set.js';
 
 /** What to train. Whatever is left out is chosen from the training data. */
@@ -41,6 +40,8 @@ export interface RecogniserChoices {
   readonly scoring?: (typeof SCORINGS)[number];
   /** Whether to train on altered copies of the recordings too. On by default. */
   readonly augment?: boolean;
+  /** Trains with every posterior, and with float64 products. It is slower, and no more accurate. Off by default. */
+  readonly exact?: boolean;
   readonly seed?: number;
   /** Leaves out bad files and lists them, instead of failing. */
   readonly skipBad?: boolean;
@@ -146,27 +147,12 @@ export async function trainOnFeatures(
     recipe,
     sizes,
     withCohort,
+    exact: options.exact || undefined,
     seed,
     cache,
     gpu,
   }));
-  const trained: TrainedBranch[] = [];
-  const heldOut: HeldOutScores[] = [];
-  for (const job of jobs) {
-    const data = branchData(job, workOf(options));
-    try {
-      const branch = await timer.time('Training', () => trainBranch(job, data, options));
-      trained.push(branch);
-      heldOut.push(
-        await timer.time('Calibration', () => scoreFolds(job, data, branch.stream, folds, options)),
-      );
-    } finally {
-      data.close(heldOut.length > job.index);
-    }
-  }
-  const { calibrations, impostors, eers } = await timer.time('Calibration', () =>
-    calibrate(jobs[0], folds, heldOut, options),
-  );
+  const { trained, calibrations, impostors, eers } = await trainCalibrated(jobs, folds, options, timer);
   const streams = trained.map(({ stream }) => stream);
   const recogniser: Recogniser = {
     kind: 'recogniser',
@@ -210,7 +196,10 @@ async function prepareTraining(
       recipes: [],
     };
   }
-  const { recipes, features } = await auditedFeatures([{ name: 'train', corpus }], { ...options, seed });
+  const { recipes, features } = await auditedFeatures(
+    [{ name: 'train', stage: 'Training features', corpus }],
+    { ...options, seed },
+  );
   return { set: trainingSetOf(corpus, features[0], seed, copiesOf(recipes)), recipes };
 }
 

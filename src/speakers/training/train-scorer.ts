@@ -7,8 +7,8 @@ import { joinFrames } from '../../features/frame-blocks.js';
 import { fitTransform } from '../../models/backend/fit-transform.js';
 import type { Gmm } from '../../models/gmm/gmm.js';
 import {
-  extractIvectors,
   preparedIvectors,
+  storedIvectors,
   type IvectorExtractor,
   type PreparedIvectors,
 } from '../../models/ivector/ivector.js';
@@ -16,8 +16,6 @@ import { trainIvector } from '../../models/ivector/train-ivector.js';
 import { linearMapModel, type Isv, type Jfa } from '../../models/jfa/jfa.js';
 import { trainIsv } from '../../models/jfa/train-isv.js';
 import { trainJfa } from '../../models/jfa/train-jfa.js';
-import { readStatisticsInto } from '../../models/statistics/statistics-store.js';
-import { blockStatistics } from '../../models/statistics/statistics.js';
 import { referenceTo, storeAt, type StoreReference } from '../../store/store-reference.js';
 import type { Store } from '../../store/store.js';
 import type { ScorerModel } from '../scoring/scorer-models.js';
@@ -43,6 +41,7 @@ export interface LabelledStatistics {
 interface Options extends EmOptions {
   readonly ubm: Gmm;
   readonly seed: number;
+  readonly exact?: boolean;
   /** A scorer of the same kind, whose subspaces are refitted in place of training new ones. */
   readonly from?: ScorerModel;
 }
@@ -59,7 +58,7 @@ const BLOCK_ITEMS = 126;
 
 export const ivectorBlock: Task<{ model: PreparedIvectors; store: StoreReference; items: number[] }, Frames> =
   defineTask(import.meta.url, 'ivectorBlock', ({ model, store, items }) =>
-    toFrames(extractIvectors(model, readStatisticsInto(blockStatistics, storeAt(store), items))),
+    toFrames(storedIvectors(model, storeAt(store), items)),
   );
 
 /** The subspaces keep their ranks. The background model may have been refitted too, so the start names none. */

@@ -11,7 +11,9 @@ import { MODEL_NAMES, SCORINGS } from '../../../speakers/training/recipe.js';
 import type { RecogniserChoices } from '../../../speakers/training/train-recogniser.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
 import { addExamples, jsonFlag, seedFlag, wholeNumber } from '../../flags/flags.js';
+import { exactFlag } from '../../flags/model-flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
+import { tuneForShortStages } from '../../tune-engine.js';
 import { falseAcceptFlag } from '../../flags/decision-flags.js';
 import { addEncoderFlags, recogniserOf, type RecogniserFlags } from '../../flags/recogniser-flags.js';
 import { DEFAULT_FALSE_ACCEPT_RATE } from '../../../speakers/decisions/verdict.js';
@@ -37,7 +39,7 @@ async function writeSample(out: string, work: WorkOptions): Promise<string> {
 
 async function run(path: string | undefined, flags: Flags, work: WorkOptions): Promise<Experiment> {
   const read = (name: string): Promise<Corpus> => readCorpus(name, { ...corpusOptionsOf(flags), ...work });
-  const { out, model, components, rank, scoring, augment, seed, skipBad, falseAcceptRate } = flags;
+  const { out, model, components, rank, scoring, augment, exact, seed, skipBad, falseAcceptRate } = flags;
   const protocol = {
     enroll: flags.enroll === undefined ? undefined : await read(flags.enroll),
     test: flags.test === undefined ? undefined : await read(flags.test),
@@ -48,7 +50,7 @@ async function run(path: string | undefined, flags: Flags, work: WorkOptions): P
   };
   const isNeural = model === 'neural' || flags.encoder !== undefined;
   const system = isNeural ? { encoder: await recogniserOf(flags, work) } : { model };
-  const choices = { ...system, components, rank, scoring, augment, seed, skipBad, falseAcceptRate };
+  const choices = { ...system, components, rank, scoring, augment, exact, seed, skipBad, falseAcceptRate };
   const corpus = await read(path ?? (await writeSample(out, work)));
   return runExperiment(corpus, { out, ...protocol, ...choices, synthetic: path === undefined, ...work });
 }
@@ -133,12 +135,14 @@ export function define(command: Command): void {
     )
     .addOption(new Option('--scoring <name>', 'for gmm (default: linear)').choices(SCORINGS))
     .option('--no-augment', 'train on the recordings alone, without altered copies')
+    .addOption(exactFlag())
     .option('--skip-bad', 'leave out bad files and record them, instead of failing')
     .addOption(falseAcceptFlag())
     .addOption(seedFlag())
     .addOption(jsonFlag());
   addCorpusFlags(addEncoderFlags(addWorkFlags(command))).action(
     async (path: string | undefined, flags: Flags) => {
+      tuneForShortStages();
       const experiment = await withWork(flags, (work) => run(path, flags, work));
       const { metrics, stages, files: paths } = experiment;
       printResult(flags, { ...metrics, det: undefined, stages, files: paths }, () =>
