@@ -9,7 +9,10 @@ import { percent, Zoom } from './zoom.js';
 function Playhead({ timeline: { turns, seconds } }: { timeline: Timeline }) {
   const turn = playing.value as Turn;
   return turns.includes(turn) ? (
-    <span class="playhead" style={{ left: percent((turn.start + playedSeconds.value) / seconds) }} />
+    <span
+      class={`playhead ${playedSeconds.value === 0 ? 'seeking' : ''}`}
+      style={{ left: percent((turn.start + playedSeconds.value) / seconds) }}
+    />
   ) : null;
 }
 
