@@ -1,65 +1,104 @@
-// Runs the examples of the manual, as docs/contributing.md describes.
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, delimiter, dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { writeSyntheticCorpus } from '../src/corpus/writers/synthetic-corpus.js';
-import { attempt, CHECKOUT, linkCheckout } from './support/programs.js';
+import { peerEnvironment, peersFolder } from '../scripts/peers-folder.js';
+import { describeWith, python, shared } from './support/needs.js';
+import { exampleFiles, firstFailure } from './support/pages.js';
+import { CHECKOUT, linkCheckout } from './support/programs.js';
 import { scratchFolder } from './support/scratch.js';
 
-const pages = ['.', 'docs']
-  .flatMap((folder) => readdirSync(join(CHECKOUT, folder)).map((name) => join(folder, name)))
-  .filter((page) => page === 'README.md' || /^docs.*\.md$/.test(page));
+const TUTORIAL = 'docs/tutorial.md';
+const pages = [
+  'README.md',
+  ...readdirSync(join(CHECKOUT, 'docs'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => join('docs', name)),
+];
+const read = (page: string) => readFileSync(join(CHECKOUT, page), 'utf8');
+const proseOf = (page: string) => read(page).replace(/^ *```[^]*?^ *```/gm, '');
 
-function blocksOf(markdown: string) {
-  return [...markdown.matchAll(/^( *)```(.*)\n([^]*?)^\1```$/gm)].map((match) => ({
-    fence: match[2].trim(),
-    code: match[3].replace(new RegExp(`^${match[1]}`, 'gm'), ''),
-    line: markdown.slice(0, match.index).split('\n').length,
-  }));
-}
-
-let corpus: string;
-beforeAll(() => {
-  corpus = dirname(
-    writeSyntheticCorpus(scratchFolder(), { speakers: 8, utterances: 10, wordsPerUtterance: 2 }),
-  );
-});
-
-/** Runs a page's blocks in order in a new folder, and describes the first that fails. */
-async function firstFailure(markdown: string) {
-  const cwd = scratchFolder();
-  // Without our hidden ledgers, they are a user's own files.
-  cpSync(corpus, cwd, { recursive: true, filter: (path) => !basename(path).startsWith('.') });
-  const env = { ...process.env, PATH: [linkCheckout(cwd), process.env.PATH].join(delimiter) };
-  for (const { fence, code, line } of blocksOf(markdown)) {
-    if (/^(bash|shell|javascript|mjs)\b|^(js|sh) (?!not-run$)/.test(fence))
-      return `Line ${line}: fence this as js or sh, with or without not-run.`;
-    if (fence !== 'js' && fence !== 'sh') continue;
-    const script = `line-${line}.${fence === 'js' ? 'mjs' : 'sh'}`;
-    writeFileSync(join(cwd, script), code);
-    const [program, ...flags] = fence === 'js' ? [process.execPath] : ['bash', '-euo', 'pipefail'];
-    const { failed, stderr } = await attempt(program, [...flags, script], { cwd, env });
-    if (failed) return `Line ${line}:\n${code}\n${stderr.slice(-3000)}`;
-  }
+function installedIn(cwd: string, env = process.env) {
+  return { cwd, env: { ...env, PATH: [linkCheckout(cwd), env.PATH].join(delimiter) } };
 }
 
 describe.concurrent('the examples', () => {
-  test.for(pages)('of %s run', { timeout: 600_000 }, async (page, { expect }) => {
-    expect(await firstFailure(readFileSync(join(CHECKOUT, page), 'utf8'))).toBeUndefined();
+  let fill: (folder: string) => string;
+  beforeAll(() => {
+    fill = exampleFiles();
+  });
+  const withExamples = pages.filter((page) => page !== TUTORIAL && /^ *```(js|sh|bash)/m.test(read(page)));
+
+  test.for(withExamples)('of %s run', { timeout: 600_000 }, async (page, { expect }) => {
+    expect(await firstFailure(read(page), installedIn(fill(scratchFolder())))).toBeUndefined();
   });
 });
 
-test('a failure in the middle of a block is noticed', async () => {
-  const page = '```sh not-run\nfalse\n```\n\n```sh\nsonorant info missing.wav | cat\ntrue\n```\n';
-  expect(await firstFailure(page)).toMatch(/^Line 5:[^]*missing\.wav:/);
+/** The test readers' clips in the folders, names and format of the corpus as it is distributed. */
+const WRITE_LIBRISPEECH = `
+import pathlib, soundfile, sys
+for source in pathlib.Path(sys.argv[1]).glob('r*/*.ogg'):
+    folder = pathlib.Path(sys.argv[2], 'LibriSpeech', 'dev-other', *source.stem.split('-')[:2])
+    folder.mkdir(parents=True, exist_ok=True)
+    soundfile.write(folder / f'{source.stem}.flac', *soundfile.read(source), subtype='PCM_16')`;
+
+describeWith(['shared', 'peers', 'sox'], 'the tutorial', () => {
+  test('prints what it shows', { timeout: 600_000 }, async () => {
+    const cwd = scratchFolder();
+    python(WRITE_LIBRISPEECH, shared('data', 'librispeech', 'audio'), cwd);
+    const options = {
+      ...installedIn(cwd, {
+        ...peerEnvironment({ PYTHONPATH: join(CHECKOUT, 'python') }),
+        PATH: process.env.PATH,
+      }),
+      python: join(peersFolder, 'bin', 'python'),
+      encoder: shared('models', 'campplus.onnx'),
+    };
+    expect(await firstFailure(read(TUTORIAL), options)).toBeUndefined();
+  });
 });
 
-test('links lead to files that exist', () => {
-  const broken = pages.flatMap((page) => {
-    const prose = readFileSync(join(CHECKOUT, page), 'utf8').replace(/```[^]*?```|`.*?`/g, '');
-    return [...prose.matchAll(/\]\((?!\w+:)([^)#]+)/g)]
-      .filter(([, target]) => !existsSync(join(CHECKOUT, dirname(page), target)))
-      .map(([, target]) => `${page}: ${target}`);
+test.for([
+  [
+    '```sh not-run\nfalse\n```\n\n```sh\nsonorant info missing.wav | cat\ntrue\n```\n',
+    /^Line 5:[^]*missing\.wav:/,
+  ],
+  ['```sh\necho 3 of 0.50\n```\n```text output\n4 of 0.50\n```\n', /"4 of 0.50" is not in/],
+  ['```sh\necho 3 of 0.50\n```\n```text output\n3 of 0.60\n```\n', /"3 of 0.60" is not in/],
+  ['```sh\necho a; echo b\n```\n```text output\nb\na\n```\n', /"a" is not in/],
+])('a failing block or a wrong output is noticed: %#', async ([page, failure]) => {
+  expect(await firstFailure(page, installedIn(scratchFolder()))).toMatch(failure);
+});
+
+/** As GitHub names them: a repeated heading gets a number. */
+function anchorsOf(page: string) {
+  const slugs = [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/\]\(.*?\)|[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+  return slugs.map((slug, i) => {
+    const earlier = slugs.slice(0, i).filter((other) => other === slug).length;
+    return earlier ? `${slug}-${earlier}` : slug;
   });
+}
+
+test('links lead to files and headings that exist', () => {
+  const anchors = new Map(pages.map((page) => [page, new Set(anchorsOf(page))]));
+  const broken = pages.flatMap((page) =>
+    [...proseOf(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(page), file) : page;
+        return anchor ? !anchors.get(target)?.has(anchor) : !existsSync(join(CHECKOUT, target));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
   expect(broken).toEqual([]);
+});
+
+test('the README leads to every page', () => {
+  const unlinked = pages.filter(
+    (page) => dirname(page) === 'docs' && !read('README.md').includes(`(${page}`),
+  );
+  expect(unlinked).toEqual([]);
 });

@@ -53,10 +53,10 @@ it.each(SUBJECTS)('gives the two whole entries every name of sonorant/%s', async
   expect(node).toMatchObject({ ...(await import(`../src/node/checked/${subject}.ts`)) });
 });
 
-it('lists each exported value once in docs/api.md, and nothing else', () => {
-  const page = readFileSync(pathOf('docs/api.md'), 'utf8');
-  const tables = page.split('\n\n').filter((block) => /^\| Export /.test(block));
-  const cells = tables.flatMap((table) => table.split('\n').map((row) => row.split('|')[1] ?? ''));
-  const listed = cells.flatMap((cell) => [...cell.matchAll(/`(\w+)`/g)].map(([, name]) => name));
-  expect(listed.sort()).toEqual(Object.keys(node).sort());
+it.each(SUBJECTS)('has a signature of each value of sonorant/%s in the reference', async (subject) => {
+  const page = readFileSync(pathOf(`docs/api/${subject}.md`), 'utf8');
+  const names = Object.keys(await import(`../src/node/checked/${subject}.ts`));
+  expect(
+    names.filter((name) => !new RegExp(`^(function|const|###) ${name}([(<:]|$)`, 'm').test(page)),
+  ).toEqual([]);
 });

@@ -12,51 +12,56 @@ interface CommandGroup {
   readonly commands: Readonly<Record<string, string>>;
 }
 
-/** Command NAME of group GROUP lives in `commands/GROUP/NAME.ts`. */
+/** Command NAME of group GROUP lives in `commands/GROUP/NAME.ts`. Each group has its commonest commands first. */
 export const COMMAND_GROUPS: Readonly<Record<string, CommandGroup>> = {
   speakers: {
-    heading: 'Speaker recognition:',
+    heading: 'Recognise speakers:',
     commands: {
-      run: 'Train and evaluate a speaker recogniser, from recordings to a report.',
       enroll: 'Add, update, rename or remove speakers.',
       verify: 'Decide whether a recording is of one enrolled speaker.',
       identify: 'Rank the enrolled speakers for a recording.',
       compare: 'Decide whether two recordings are of one person.',
       serve: 'Enroll and recognise speakers over HTTP and WebSockets.',
-      diarize: 'Find who spoke when in long recordings.',
       score: 'Score and decide recordings against enrolled speakers.',
       calibrate: "Fit a model's thresholds to your own labelled recordings.",
-      eval: 'Compute error rates from any score file, or from RTTM.',
+    },
+  },
+  recordings: {
+    heading: 'Find who spoke when:',
+    commands: {
+      diarize: 'Find who spoke when in long recordings.',
       transcript: 'Put a speaker on each turn of a transcript.',
       segment: 'Cut long recordings into utterances by one speaker each.',
       cluster: 'Group unlabelled utterances by voice.',
     },
   },
-  models: {
-    heading: 'Models, step by step:',
-    commands: {
-      train: 'Train one model.',
-      stats: 'Compute Baum-Welch statistics under a background model.',
-      embed: 'Compute a vector for each item, or a k-means unit for each frame.',
-    },
-  },
   data: {
-    heading: 'Training data:',
+    heading: 'Prepare training data:',
     commands: {
       features: 'Extract features into a store.',
-      join: 'Concatenate corpora or stores, or interleave them by weight.',
-      split: 'Divide a corpus or store into train, dev and test without leaks.',
-      leaks: 'Find groups or audio that splits share.',
+      split: 'Divide a corpus or store into train, dev and test.',
       batches: 'Write training batches as a WebDataset tar.',
+      leaks: 'Find groups, audio or voices that splits share.',
       pairs: 'Sample pairs of words and align them by DTW.',
       abx: 'Measure how well features tell categories apart.',
+      join: 'Concatenate corpora or stores, or mix them by weight.',
+    },
+  },
+  models: {
+    heading: 'Train and evaluate models:',
+    commands: {
+      run: 'Train and test a recogniser, from recordings to a report.',
+      eval: 'Compute error rates from any score file, or from RTTM.',
+      train: 'Train one model.',
+      stats: 'Compute Baum-Welch statistics under a background model.',
+      embed: 'Compute a vector for each item, or a unit for each frame.',
     },
   },
   files: {
-    heading: 'Files and machines:',
+    heading: 'Manage files and machines:',
     commands: {
-      info: 'Describe audio, a corpus, a store, a model or this installation.',
-      plot: 'Draw a spectrogram, matrix, alignment, DET curve or timeline of speakers.',
+      info: 'Describe audio, a corpus, a store, a model or the install.',
+      plot: 'Draw a spectrogram, matrix, alignment, DET curve or turns.',
       manifest: 'Write any corpus as a CSV manifest or a Kaldi directory.',
       export: 'Write a store in another format.',
       import: 'Read another format into a store.',

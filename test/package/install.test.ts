@@ -11,9 +11,10 @@ import {
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { currentNodeFolder } from '../../scripts/peers-folder.js';
+import { currentNodeFolder, peersFolder } from '../../scripts/peers-folder.js';
 import { writeSyntheticCorpus } from '../../src/corpus/writers/synthetic-corpus.js';
-import { describeWith, findProgram } from '../support/needs.js';
+import { describeWith, findProgram, shared } from '../support/needs.js';
+import { blocksOf, exampleFiles, firstFailure } from '../support/pages.js';
 import { attempt, CHECKOUT, succeed } from '../support/programs.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -114,6 +115,37 @@ async function runTypedScript(cwd: string, node = process.execPath) {
   });
 }
 
+/** The README's examples, first as installed and then with ONNX Runtime and the Python package beside it. */
+async function runReadme(project: string) {
+  const readme = readFileSync(join(project, 'node_modules', 'sonorant', 'README.md'), 'utf8');
+  const PATH = [dirname(commandIn(project)), env.PATH].join(delimiter);
+  const fill = exampleFiles();
+  const inFolder = (name: string) => ({ cwd: fill(join(project, name)), env: { ...env, PATH } });
+  const bare = inFolder('bare');
+  expect(await firstFailure(readme, bare)).toBeUndefined();
+  const neural = blocksOf(readme).filter(({ fence }) => fence === 'sh neural');
+  expect(neural).not.toEqual([]);
+  for (const { code } of neural)
+    expect((await attempt('bash', ['-ec', code], bare)).stderr).toContain('npm install onnxruntime-node');
+
+  const modules = join(project, 'node_modules');
+  symlinkSync(join(CHECKOUT, 'node_modules', 'onnxruntime-node'), join(modules, 'onnxruntime-node'));
+  const [python, whole] = [join(peersFolder, 'bin', 'python'), inFolder('whole')];
+  const url = `git+${pathToFileURL(repository)}#subdirectory=python`;
+  await succeed(python, [
+    '-m',
+    'pip',
+    'install',
+    '--no-deps',
+    '--no-build-isolation',
+    '--target',
+    whole.cwd,
+    url,
+  ]);
+  const encoder = shared('models', 'campplus.onnx');
+  expect(await firstFailure(readme, { ...whole, python, encoder })).toBeUndefined();
+}
+
 describe('the tarball', () => {
   let project: string;
   beforeAll(async () => {
@@ -195,13 +227,18 @@ describe('the tarball', () => {
       stderr: expect.stringContaining('npm install bullmq ioredis'),
     });
   });
+
+  describeWith(['shared', 'peers'], 'with and without ONNX Runtime,', () => {
+    test("runs the README's examples", () => runReadme(project));
+  });
 });
 
 describe.concurrent('an install', () => {
-  test('from a git URL runs the main job and a type-checked script', async () => {
+  test('from a git URL runs the main job, a type-checked script and the README', async () => {
     const project = await installInProject(`git+${pathToFileURL(repository)}`);
     expect(await runMainJob(commandIn(project), project)).toMatch(NATIVE);
     await runTypedScript(project);
+    await runReadme(project);
   });
 
   test('from a git URL gives a global command, with --install-links', async () => {

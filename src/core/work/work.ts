@@ -30,7 +30,9 @@ export interface DeviceOption {
 export interface WorkOptions extends DeviceOption {
   /** By default a thread for each core in Node, and the calling thread in a browser. */
   readonly executor?: Executor;
+  /** Cancels the job. */
   readonly signal?: AbortSignal;
+  /** Is given progress, notes and warnings. */
   readonly onEvent?: (event: WorkEvent) => void;
 }
 

@@ -55,6 +55,7 @@ function foreignVocabulary(value: unknown, where: string): CharacterVocabulary {
   return checkCharacters({ labels, paddingId, form: 'none', lowercase: false }, where);
 }
 
+/** Writes a vocabulary as JSON, for `loadCharacterVocabulary`. */
 export function saveCharacterVocabulary(path: string, vocabulary: CharacterVocabulary): void {
   saveJson(path, FORMAT, checkCharacters(vocabulary, 'the vocabulary'));
 }

@@ -53,10 +53,12 @@ export async function fitTtsSetup(items: Items, options: FitTtsSetupOptions = {}
   };
 }
 
+/** Writes a setup as JSON, to keep beside the model that it serves. */
 export function saveTtsSetup(path: string, { characters, speakers, settings, mel, linear }: TtsSetup): void {
   saveJson(path, FORMAT, { characters, speakers, settings, mel, linear });
 }
 
+/** Reads what `saveTtsSetup` wrote. */
 export function loadTtsSetup(path: string): TtsSetup {
   const saved = loadJson(path, FORMAT, REMEDY);
   const { characters, speakers, settings, mel, linear } = (isRecord(saved)

@@ -2,6 +2,7 @@ import { checkChoice } from '../../core/options.js';
 import { checkFeatureSettings } from './setting-rules.js';
 import type { FeatureSettings } from './settings.js';
 
+/** The names that `featureSettings` takes. */
 export const FEATURE_PRESETS = [
   'kaldi-mfcc',
   'kaldi-fbank',
