@@ -55,8 +55,8 @@ it('verifies, compares and embeds by the cosine, and warns until the encoder is 
   const [{ weights, bias }] = s.loadRecogniser(join(cwd, 'calibrated.safetensors')).calibrations;
   expect(after.score).toBeCloseTo(weights[0] * verified.score + bias, 6);
   // The first release refuses any version but 1.
-  for (const name of ['calibrated.safetensors', 'speakers.safetensors'])
-    expect(textOf(name)).toContain('"version":"2"');
+  expect(textOf('calibrated.safetensors')).toContain('"version":"2"');
+  expect(textOf('speakers.safetensors')).toContain('"version":"3"');
 });
 
 it('identifies several files, of which one is bad, and standard input', async () => {

@@ -65,6 +65,8 @@ describe.each(readdirSync(FIXTURES))('the files of %s', (release) => {
     const { eerInterval, ...figures } = sonorant.evaluateTrials(trials, {
       threshold: metrics.atThreshold.threshold,
     });
+    // From 0.2 each trial has a threshold of its own, and `atThreshold` counts their decisions.
+    if (release !== '0.1.0') delete figures.atThreshold;
     expect(metrics).toMatchObject({ format: 'sonorant-metrics', version: 1, ...nearly(figures) });
     expect(metrics.eerInterval.speakers).toBe(eerInterval.speakers);
   });

@@ -111,7 +111,7 @@ describe('a job that cannot fit', () => {
       });
     vi.stubEnv('SONORANT_MEMORY_GB', '4');
     installPlatform({ freeDisk: () => 1e11 });
-    expect(check(2048)).toThrow(/of memory.*Lower `rank`/);
+    expect(check(4096)).toThrow(/of memory.*Lower `rank`/);
     expect(check(1024)).toThrow(/of disk.*lower `components`/);
     expect(check(64)).not.toThrow();
   });

@@ -152,5 +152,5 @@ it('reports no training of a pretrained network, and no single threshold where e
   const actions = adviceOf(report).map(({ action }) => action);
   expect(actions).toContain('Calibrate on more speakers.');
   expect(actions).not.toContain('Train on more speakers.');
-  expect(s.renderReport(report)).toMatch(/rejected or was unsure of[^]*the line is their median/);
+  expect(s.renderReport(report)).toMatch(/Each has its own threshold, and the line is their median/);
 });
