@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { DECISIONS, UNSURE_REASONS } from '../speakers/decisions/verdict.js';
 
-export const list = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
+export const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> =>
+  z.array(item).readonly();
 
 export const WARNINGS = {
   warnings: list(z.string()).describe('What was doubtful, for people.'),

@@ -71,7 +71,7 @@ export async function listen(
     response.on('finish', () => socket.destroySoon()).assignSocket(socket);
     handle(request, response);
   });
-  const { address, family, port } = await bind(server as Server, host, wantedPort);
+  const { address, family, port } = await bind(server, host, wantedPort);
   server.on('error', settings.onFault);
 
   async function stop(): Promise<number> {

@@ -16,8 +16,10 @@ const LONGEST_NAME = 200;
 const numberOf = (text: unknown): unknown =>
   typeof text === 'string' && text.trim() !== '' && !Number.isNaN(Number(text)) ? Number(text) : text;
 
-export const numeric = <Schema extends z.ZodType>(schema: Schema) => z.preprocess(numberOf, schema);
-export const flag = (meaning: string) => z.stringbool().optional().describe(meaning);
+export const numeric = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> =>
+  z.preprocess(numberOf, schema);
+export const flag = (meaning: string): z.ZodOptional<z.ZodType<boolean>> =>
+  z.stringbool().optional().describe(meaning);
 
 /** U+FFFD is what a name becomes if it was not sent as UTF-8. */
 export const speakerName = z

@@ -9,7 +9,8 @@ import { httpRoute } from '../route.js';
 
 const MOST_PEOPLE = 100;
 
-const count = (meaning: string) => numeric(z.int().min(1).max(MOST_PEOPLE)).optional().describe(meaning);
+const count = (meaning: string): z.ZodOptional<z.ZodType<number>> =>
+  numeric(z.int().min(1).max(MOST_PEOPLE)).optional().describe(meaning);
 const channel = z.int().optional().describe('From 0, where each party has a channel.');
 
 async function enrolled(gallery: Gallery, name: string): Promise<Speaker> {

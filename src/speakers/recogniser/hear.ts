@@ -28,16 +28,20 @@ export async function hearIn(
   );
 }
 
+interface HearInput {
+  readonly recording: SentRecording;
+  readonly reading: SentReading;
+  readonly forms: EncodeOptions;
+}
+
 /** Frames are most of the evidence, and only likelihood ratios use them. */
 function forSending({ streams }: Recogniser, heard: Heard): Heard {
   if (streams.some(({ systems }) => systems.some(({ scorer }) => scorer.method === 'llr'))) return heard;
   return { ...heard, statistics: heard.statistics?.map(({ zeroth, first }) => ({ zeroth, first })) };
 }
 
-export const hearTask = defineRecogniserTask(
-  'hear',
-  async (context, input: { recording: SentRecording; reading: SentReading; forms: EncodeOptions }) =>
-    forSending(context.model, await hearIn(context, input.recording, input.reading, input.forms)),
+export const hearTask = defineRecogniserTask('hear', async (context, input: HearInput) =>
+  forSending(context.model, await hearIn(context, input.recording, input.reading, input.forms)),
 );
 
 export async function hear(
@@ -47,7 +51,7 @@ export async function hear(
   forms: EncodeOptions,
   unnamed?: string,
 ): Promise<Heard> {
-  const make = async () => ({
+  const make = async (): Promise<HearInput> => ({
     recording: await sendable(input, unnamed),
     reading: readingOf(options),
     forms,
