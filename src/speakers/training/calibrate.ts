@@ -34,11 +34,16 @@ const together = <Job>(jobs: readonly Job[], { sizes }: BranchJob): (readonly Jo
 /** A test is tried as it was and, if the set has copies, through another channel. */
 const versionsIn = ({ set }: BranchJob): number => Math.min(set.copies, 1) + 1;
 
+/** With fewer, each voice shapes a model too much for a refit to forget it, so folds train from nothing. */
+const LEAST_SPEAKERS_TO_REFIT = 50;
+
+const refits = ({ set }: BranchJob): boolean => set.speakers.length >= LEAST_SPEAKERS_TO_REFIT;
+
 /**
  * With more Gaussians than speakers, many come to stand for one voice. That voice's statistics then say little
  * about it, unlike a stranger's, so each fold must refit the background model too.
  */
-const sharesUbm = ({ sizes, set }: BranchJob): boolean => sizes.components <= set.speakers.length;
+const sharesUbm = (job: BranchJob): boolean => refits(job) && job.sizes.components <= job.set.speakers.length;
 
 async function scoreFold(
   job: BranchJob,
@@ -48,9 +53,10 @@ async function scoreFold(
   work: WorkOptions,
 ): Promise<readonly Float64Array[]> {
   const speakers = fold.train;
-  const ubm = sharesUbm(job) ? final.ubm : await trainUbm(job, { speakers, start: final.ubm }, work);
+  const start = refits(job) ? final : undefined;
+  const ubm = sharesUbm(job) ? final.ubm : await trainUbm(job, { speakers, start: start?.ubm }, work);
   const sides = await data.sidesOf(
-    await fitBranch(job, data, { ubm, speakers, start: final.systems }, work),
+    await fitBranch(job, data, { ubm, speakers, start: start?.systems }, work),
     work,
   );
   const versions = versionsIn(job);
@@ -63,7 +69,7 @@ async function scoreFold(
   return (await scoreSides({ chain: sides.chain, ...trials }, work)).systems;
 }
 
-/** Refits the final branch without each fold, and scores that fold's trials, unless the cache holds them. */
+/** Fits the branch without each fold, and scores that fold's trials, unless the cache holds them. */
 async function scoreFolds(
   job: BranchJob,
   data: BranchData,
@@ -72,7 +78,7 @@ async function scoreFolds(
   options: WorkOptions,
 ): Promise<HeldOutScores> {
   const work = { ...workOf(options), onEvent: undefined };
-  const key = fingerprint(['held-out scores', jobKey(job), final.ubm]);
+  const key = fingerprint(['held-out scores', jobKey(job), refits(job), final.ubm]);
   let done = 0;
   const report = (): void => reportProgress(options, stageOf('Calibration', job), done++, folds.length);
   async function scoresOf(fold: Fold): Promise<readonly Float64Array[]> {
