@@ -37,8 +37,7 @@ describe('verify and identify', () => {
       { length: 30 },
       (_, i) => identify(recogniser, speakers, say(200 + i, 0)).speaker,
     );
-    // These voices differ in few parameters, and 18 give few pairs to calibrate on: about one in eight is named.
-    expect(strangers.filter((name) => name === null).length).toBeGreaterThanOrEqual(23);
+    expect(strangers.filter((name) => name === null).length).toBeGreaterThanOrEqual(27);
   });
 
   it('give one score for a trial, whatever the gain, rate or channels', () => {
