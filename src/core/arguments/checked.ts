@@ -86,9 +86,9 @@ function checksOf(where: string, signature: Signature): Checks {
         reportSurplus(where, names, signature, args);
     },
     explain(args, error) {
-      // The file system's own TypeError comes wrapped.
+      // The file system's own TypeError comes wrapped, and a thread's keeps only its name.
       const raw = error instanceof SonorantError ? error.cause : error;
-      const isRaw = raw instanceof TypeError || raw instanceof RangeError;
+      const isRaw = raw instanceof Error && ['TypeError', 'RangeError'].includes(raw.name);
       return (isRaw && findTypeError(args, shapes.length, error)) || error;
     },
   };

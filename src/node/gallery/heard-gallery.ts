@@ -13,7 +13,7 @@ import { IS_BUNDLED } from '../package-root.js';
 import { checkSearch, type SearchOptions } from './gallery-store.js';
 import { inlineCalls, threadCalls } from './gallery-thread.js';
 import type { Enrolment, GalleryCallOptions, GalleryRecords, OpenGalleryOptions } from './gallery.js';
-import { whenUnlocked } from './people.js';
+import { checkName, whenUnlocked } from './people.js';
 
 type Deciding = DecisionOptions & GalleryCallOptions;
 
@@ -109,7 +109,7 @@ export async function openHeardGallery(
     put: (speakers, { signal } = {}) =>
       run(() => {
         for (const speaker of speakers) checkSpeaker(model, speaker);
-        checkSpeakerList(speakers.map((speaker) => ({ ...speaker, name: speaker.name.normalize() })));
+        checkSpeakerList(speakers.map((speaker) => ({ ...speaker, name: checkName(speaker.name) })));
         return change('put', [speakers], signal);
       }),
     rename: (name, newName, { signal } = {}) => run(() => change('rename', [name, newName], signal)),

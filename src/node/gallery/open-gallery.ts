@@ -12,6 +12,7 @@ import type { OpenRecogniser } from '../../speakers/workers/open-recogniser.js';
 import { checkSearch } from './gallery-store.js';
 import type { Enrolment, GalleryRecords, OpenGalleryOptions } from './gallery.js';
 import { openHeardGallery, type HeardGallery } from './heard-gallery.js';
+import { checkName } from './people.js';
 
 export interface GalleryEnrollOptions extends ListeningOptions {
   /** Forgets the speaker's earlier recordings. */
@@ -67,7 +68,7 @@ export function withRecordings(opened: HeardGallery, recogniser: OpenRecogniser)
     enroll: (name, inputs, given = {}) =>
       opened.during(async (gallery) => {
         gallery.checkWritable();
-        checkEnrolment(model, name, Array.isArray(inputs) ? inputs.length : 0, {});
+        checkEnrolment(model, checkName(name), Array.isArray(inputs) ? inputs.length : 0, {});
         const heard: Heard[] = [];
         for (const input of inputs)
           heard.push(await hear(recogniser, input, given, ENROLMENT_FORMS, `Recording ${heard.length + 1}`));

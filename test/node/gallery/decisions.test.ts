@@ -7,7 +7,7 @@ import { referencePositions } from '../../../src/speakers/decisions/judge.js';
 import { judgeAmong } from '../../../src/speakers/decisions/references.js';
 import { identifyHeard, verifyHeard } from '../../../src/speakers/recogniser/decide.js';
 import { enrollHeard } from '../../../src/speakers/recogniser/enroll.js';
-import { cosine } from '../../speakers/voices.js';
+import { cosine, say } from '../../speakers/voices.js';
 import { model, newPath } from './people.js';
 import { heard } from './planted.js';
 
@@ -76,6 +76,22 @@ describe.each([
     const { warnings } = await gallery.enrollHeard('twin', takes);
     expect(warnings).toEqual([expect.stringContaining('"twin" sounds like "v590"')]);
   });
+});
+
+it('refuses a number or nothing as a name, in words, from its thread too', async () => {
+  const recogniser = await s.openRecogniser(s.loadStarterRecogniser(), { threads: 0 });
+  const gallery = await s.openGallery(newPath(), recogniser);
+  const audio = say(0, 0);
+  for (const method of ['enroll', 'verify', 'get', 'remove'])
+    await expect(
+      gallery[method](42, ...({ enroll: [[audio]], verify: [audio] }[method] ?? [])),
+    ).rejects.toThrow(`${method}: \`name\` is the number 42. Give a string.`);
+  await expect(gallery.listen({ speaker: null, sampleRate: 8000 })).rejects.toThrow(/speaker` is null/);
+  const ann = await recogniser.enroll('ann', [audio]);
+  await expect(gallery.put([{ ...ann, name: ' ' }])).rejects.toThrow(/name is empty/);
+  expect(await gallery.count()).toBe(0);
+  await gallery.close();
+  await recogniser.close();
 });
 
 it('keeps its judge while the gallery grows', () => {
