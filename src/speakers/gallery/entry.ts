@@ -82,7 +82,7 @@ function putArrays(marked: unknown, bytes: Uint8Array): unknown {
 }
 
 /** That warning names another person, whose name must go when they do. */
-const withoutOtherNames = ({ name, warnings, warningCodes }: Speaker): string[] =>
+export const withoutOtherNames = ({ name, warnings, warningCodes }: Speaker): string[] =>
   warnings?.map((message, i) =>
     warningCodes?.[i] === 'like-another-speaker'
       ? `"${name}" sounded like someone who was enrolled already.`

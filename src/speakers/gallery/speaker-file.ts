@@ -5,7 +5,7 @@ import type { ByteSink, ByteSource } from '../../core/io/files.js';
 import { files } from '../../core/platform.js';
 import { createRecordOutput, openInput, type FileInput } from '../../models/model-file.js';
 import { decodeRecord, encodeRecord } from '../../store/records/record-file.js';
-import { encodeEntry, type Payload } from './entry.js';
+import { encodeEntry, withoutOtherNames, type Payload } from './entry.js';
 import { headerOf, logParts, SPEAKERS_FORMAT, writeLog } from './log.js';
 import { readSpeaker } from './read-entry.js';
 import { despiteWriters, logReader } from './read-log.js';
@@ -41,7 +41,8 @@ function recordParts(speakers: readonly Speaker[]): Uint8Array[] | undefined {
     return undefined;
   // Version 2 added embeddings. Speakers of a classical model still open in the first release.
   const version = speakers.some(({ recordings }) => recordings[0].embeddings) ? 2 : 1;
-  return encodeRecord({ ...SPEAKERS_FORMAT, version }, { speakers });
+  const stored = speakers.map((speaker) => ({ ...speaker, warnings: withoutOtherNames(speaker) }));
+  return encodeRecord({ ...SPEAKERS_FORMAT, version }, { speakers: stored });
 }
 
 /**

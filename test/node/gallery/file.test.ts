@@ -10,6 +10,7 @@ import { expect, it } from 'vitest';
 import { claimOutput } from '../../../src/node/files/output-ledger.js';
 import * as s from '../../../src/node/index.js';
 import { HEADER_BYTES } from '../../../src/speakers/gallery/log.js';
+import { enrollHeard } from '../../../src/speakers/recogniser/enroll.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { crowd, model, namesIn, newPath, open, person, tracesOf } from './people.js';
 import { heard } from './planted.js';
@@ -67,6 +68,15 @@ it("leaves nothing of a removed person, not even in another's warning", async ()
   expect(statSync(path).mode & 0o777).toBe(0o600);
   expect(readdirSync(dirname(path))).toEqual(['speakers.safetensors']);
   expect(namesIn(path)).toHaveLength(21);
+});
+
+it('nor does a list that is saved without them', () => {
+  const others = [...crowd(20), person('Zebedee', 50, [0, 1])];
+  const twin = enrollHeard(model, 'twin', [heard(50, 2)], { others });
+  expect(twin.warnings).toEqual([expect.stringContaining('sounds like "Zebedee"')]);
+  const bytes = s.encodeSpeakers([twin]);
+  expect(Buffer.from(bytes).includes('Zebedee')).toBe(false);
+  expect(s.loadSpeakers(bytes)).toEqual([s.decodeSpeaker(s.encodeSpeaker(twin))]);
 });
 
 it('stays within twice the size of its speakers', async () => {
