@@ -4,7 +4,7 @@ import { WebSocketServer } from 'ws';
 import { checkNotFromPage, checkToken } from './access.js';
 import { checkSize, readFiles } from './body.js';
 import { MOST_LIVE_MESSAGE_BYTES } from './limits.js';
-import { recordingsOf, type Reading } from './parameters.js';
+import { checkOneDemand, recordingsOf, type Reading } from './parameters.js';
 import { failureOf, refusal, type Failure } from './refusals.js';
 import { ROUTES } from './route-list.js';
 import {
@@ -108,6 +108,7 @@ export function createApp(service: Service, settings: AppSettings): { app: Koa; 
         'Open it with a WebSocket client.',
       );
     const call = { ...service, query: parseQuery(route, context.query), recordings: [], signal };
+    checkOneDemand(call.query as object);
     if ('connect' in route) await answerSocket(context, route, call);
     else context.body = await answerHttp(context, route, call);
   }

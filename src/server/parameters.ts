@@ -60,6 +60,12 @@ export const DECIDING = {
 
 export type Reading = z.infer<z.ZodObject<typeof READING>>;
 
+/** The library would let `threshold` win, and the rate that was asked for would not hold. */
+export function checkOneDemand({ threshold, falseAcceptRate }: DecisionOptions): void {
+  if (threshold === undefined || falseAcceptRate === undefined) return;
+  throw refusal('bad-option', undefined, '`threshold` is given with `falseAcceptRate`.', 'Give one of them.');
+}
+
 /** The options for the library: the query's, and the server's own. */
 export function optionsOf<Query extends Reading>({
   query,

@@ -174,6 +174,7 @@ test.each(
     ['/verify?speaker=ann&falseAcceptrate=0.1', probe, 400, 'no parameter "falseAcceptrate"'],
     ['/verify?speaker=ann&threshold=', probe, 400, '"threshold" is not valid'],
     ['/verify?speaker=ann&falseAcceptRate=1', probe, 400, '"falseAcceptRate" is not valid'],
+    ['/verify?speaker=ann&falseAcceptRate=0.001&threshold=0', probe, 400, 'Give one of them'],
     ['/verify?speaker=ann&channel=1', probe, 400, 'has 1 channel'],
     ['/verify?speaker=ann&format=mulaw', probe, 400, 'both a format and a rate'],
     ['/verify?speaker=zed', probe, 404, '"zed" is not enrolled'],
