@@ -60,6 +60,7 @@ function refuseText(source: ByteSource): void {
     where: source.name,
     problem: `The file holds ${isPointer ? 'a Git LFS pointer' : 'text'}, not audio.`,
     remedy: isPointer ? 'Fetch the audio with `git lfs pull`.' : 'Check the path, or fetch the file again.',
+    reason: 'not-audio',
   });
 }
 

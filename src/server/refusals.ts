@@ -36,7 +36,9 @@ const CODE_STATUS: Readonly<Record<ErrorCode, number>> = {
 const REMEDIES: Readonly<Record<string, string>> = {
   'too-long': 'Send a shorter recording, or start the server with a higher --max-seconds.',
   'unknown-speaker': 'Enroll them first. GET /speakers lists who is enrolled.',
+  'not-audio': "Send an audio file's bytes, or describe bare samples with `format` and `sampleRate`.",
   busy: 'Try again shortly.',
+  locked: 'Try again shortly.',
 };
 
 type Reason = keyof typeof REASON_STATUS;

@@ -151,6 +151,19 @@ test("a WebSocket gives the library's live events, however the bytes are cut", a
   expect(await call('GET', '/live?sampleRate=8000')).toMatchObject(refused(426));
 });
 
+test.each(['1a45dfa39f428681', '4f67675300020000', '664c614300000022'])(
+  'a stream that begins as a compressed file, %s, is refused',
+  async (start) => {
+    const { socket, closed } = await connect(`${server.url}/live?sampleRate=48000`);
+    socket.send(Buffer.from(start, 'hex'));
+    socket.send('end');
+    expect(await closed).toMatchObject({
+      code: 1008,
+      events: [{ error: { message: expect.stringContaining('compressed') } }],
+    });
+  },
+);
+
 test('lists, renames and erases, with any name', async () => {
   const name = '../Zoë & <b>"1/2"+';
   const [query, stored] = [encodeURIComponent(name), () => readFileSync(server.speakersPath)];
@@ -177,6 +190,7 @@ test.each(
     ['/verify?speaker=ann&falseAcceptRate=0.001&threshold=0', probe, 400, 'Give one of them'],
     ['/verify?speaker=ann&channel=1', probe, 400, 'has 1 channel'],
     ['/verify?speaker=ann&format=mulaw', probe, 400, 'both a format and a rate'],
+    ['/verify?speaker=ann', Buffer.alloc(8000, 0x7e), 422, 'describe bare samples with `format`'],
     ['/verify?speaker=zed', probe, 404, '"zed" is not enrolled'],
     ['/enroll?speaker=Zo%EB', probe, 400, 'UTF-8'],
     ['/enroll?speaker=+', probe, 400, 'printable'],

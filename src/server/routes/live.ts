@@ -17,6 +17,15 @@ const [NORMAL, GOING_AWAY] = [1000, 1001];
 const time = z.number().describe('Seconds of audio since the first sample.');
 const { ranking, speechSeconds } = IDENTIFICATION;
 
+/** WebM and Ogg, as MediaRecorder makes them, and FLAC. As samples they are noise, in which nobody ever speaks. */
+const CONTAINERS = ['\x1aE\xdf\xa3', 'OggS\0', 'fLaC\0'];
+
+function checkIsBare(first: Buffer): void {
+  if (!CONTAINERS.some((start) => first.toString('latin1', 0, start.length) === start)) return;
+  const remedy = 'Send bare samples, such as `ffmpeg -i INPUT -f s16le -` writes.';
+  throw refusal('bad-option', undefined, 'The audio is compressed, which a stream cannot be.', remedy);
+}
+
 async function talk(socket: WebSocket, stream: LiveStream, stopping: AbortSignal): Promise<void> {
   const send = promisify<string, void>(socket.send.bind(socket));
   const sendAll = async (events: readonly LiveEvent[]): Promise<void> => {
@@ -28,6 +37,7 @@ async function talk(socket: WebSocket, stream: LiveStream, stopping: AbortSignal
   const options = { signal: leaving.signal, close: ['close'], highWaterMark: 2 };
   const messages = on(socket, 'message', options) as AsyncIterable<[Buffer, boolean]>;
   let idle = setTimeout(leave, 1000 * TIMEOUT_SECONDS.live);
+  let count = 0;
   stopping.addEventListener('abort', leave);
   if (stopping.aborted) leave();
   try {
@@ -41,6 +51,7 @@ async function talk(socket: WebSocket, stream: LiveStream, stopping: AbortSignal
           'A text message came.',
           'Send audio as binary messages, then the text "end".',
         );
+      if (count++ === 0) checkIsBare(bytes);
       await sendAll(await stream.push(bytes));
       idle = setTimeout(leave, 1000 * TIMEOUT_SECONDS.live);
     }

@@ -1,7 +1,7 @@
 // Running the user's ffmpeg, and telling what its complaints mean.
 import { SonorantError } from '../../../core/errors.js';
 import { platform } from '../../../core/platform.js';
-import { damaged, peek, salvageable, tagAt, unsupported, type AudioSource } from '../../decoder.js';
+import { peek, salvageable, tagAt, unsupported, type AudioSource } from '../../decoder.js';
 
 /** What the file's own header says, where we can read it. */
 export interface Expected {
@@ -72,7 +72,12 @@ async function explain(
     }
   }
   if (hasOutput) return salvageable(source, `The file is damaged (${complaintOf(cause)}).`);
-  return damaged(source, `The file is damaged or is not audio (${complaintOf(cause)}).`);
+  return new SonorantError('bad-file', {
+    where: source.name,
+    problem: `The file is damaged or is not audio (${complaintOf(cause)}).`,
+    remedy: 'Replace the file.',
+    reason: 'not-audio',
+  });
 }
 
 export async function* auBytes(
