@@ -1,7 +1,8 @@
 // The listening socket, and stopping it without cutting anyone off.
 import { once } from 'node:events';
-import { createServer, IncomingMessage, ServerResponse, type Server } from 'node:http';
+import { createServer, IncomingMessage, ServerResponse, STATUS_CODES, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, SonorantError } from '../core/errors.js';
 import { systemCodeOf } from '../node/files/file-errors.js';
@@ -25,6 +26,28 @@ class Request extends IncomingMessage {
   get upgrade(): boolean {
     return this.isOffered && this.method === 'GET' && this.headers.upgrade?.toLowerCase() === 'websocket';
   }
+}
+
+const UNREADABLE: Readonly<Record<string, readonly [status: number, message: string]>> = {
+  ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request took too long to arrive. Send it again.'],
+  HPE_HEADER_OVERFLOW: [431, 'The URL and headers are too long. Send audio as the body.'],
+};
+
+/** Node's own answer has no body, which is all that `curl` gets for a name with an accent. */
+function refuseUnreadable(cause: Error, socket: Duplex): void {
+  const [status, message] = UNREADABLE[systemCodeOf(cause) ?? ''] ?? [
+    400,
+    'The request is not valid HTTP. Percent-encode the names in its URL, as in "Zo%C3%AB".',
+  ];
+  const body = JSON.stringify({ error: { code: 'bad-option', message } });
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Connection: close',
+    'Content-Type: application/json',
+    `Content-Length: ${Buffer.byteLength(body)}`,
+  ];
+  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  socket.destroy();
 }
 
 async function bind(server: Server, host: string, port: number): Promise<AddressInfo> {
@@ -64,6 +87,7 @@ export async function listen(
   const server = createServer(options, handle);
   // The app asks for the body once it has admitted the request.
   server.on('checkContinue', handle);
+  server.on('clientError', refuseUnreadable);
   server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
     socket.on('error', () => socket.destroy()).unshift(head);
     const response = new ServerResponse(request);

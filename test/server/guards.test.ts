@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { checkBinding } from '../../src/server/access.js';
@@ -70,6 +71,19 @@ test('a web page is refused, by its origin or by its host name', async () => {
     );
   for (const Host of ['localhost', `[::1]:${server.port}`])
     expect((await get('/health', { Host })).status).toBe(200);
+});
+
+test('a URL that is not valid HTTP is refused in JSON too', async () => {
+  const { sending, answer } = begin(server.url, 'GET', { Cookie: 'x'.repeat(20_000) });
+  sending.end();
+  expect(await answer).toMatchObject(refused(431));
+  const socket = createConnection(server.port, '127.0.0.1');
+  socket.write('POST /enroll?speaker=Zoë HTTP/1.1\r\nHost: localhost\r\n\r\n');
+  const [head, text] = Buffer.concat(await socket.toArray())
+    .toString()
+    .split('\r\n\r\n');
+  expect(head).toMatch(/^HTTP\/1.1 400 /);
+  expect(JSON.parse(text).error.message).toMatch(/Percent-encode/);
 });
 
 test('a large body is refused by its header, or as soon as it passes the limit', async () => {
