@@ -3,7 +3,7 @@ const { readdirSync } = require('node:fs');
 // Imports point down this table only: from a folder to those after it, and likewise between the subfolders of
 // one. A folder's loose files may sit anywhere among its subfolders, since no cycle of files is allowed.
 const LAYERS = {
-  cli: { commands: ['speakers', 'models', 'data', 'files'], voices: [], flags: [] },
+  cli: { commands: ['speakers', 'recordings', 'models', 'data', 'files'], voices: [], flags: [] },
   server: ['routes'],
   node: ['checked', 'entries', 'gallery', 'queue', 'threads', 'files'],
   checked: [],

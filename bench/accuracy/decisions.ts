@@ -7,7 +7,7 @@ import { selectUtterances } from '../../dist/corpus/corpus.js';
 import * as sonorant from '../../dist/node/index.js';
 import { encodeTrials } from '../../dist/speakers/batch/encode-trials.js';
 import { closeBranches, type BranchStores } from '../../dist/speakers/batch/extract-branches.js';
-import { enrolmentOf, testsOf, type Enrolment } from '../../dist/speakers/batch/protocol.js';
+import { enrollmentOf, testsOf, type Enrollment } from '../../dist/speakers/batch/protocol.js';
 import { scoreEncoded } from '../../dist/speakers/batch/score-encoded.js';
 import { peerEnvironment } from '../../scripts/peers-folder.js';
 import { sharedData } from '../harness.js';
@@ -63,27 +63,27 @@ export async function decisionRow(
   const [enroll, test] = await Promise.all(
     ['enroll', 'test'].map((part) => sonorant.readCorpus(join(folderOf(list, keep), `${part}.csv`))),
   );
-  const enrolment = enrolmentOf(enroll);
+  const enrollment = enrollmentOf(enroll);
   const opened: BranchStores[] = [];
   const cache = join(keep, `${list}-${recogniser.id}`);
-  const { side, tests: features } = await encodeTrials(recogniser, enrolment, test, {
+  const { side, tests: features } = await encodeTrials(recogniser, enrollment, test, {
     ...work,
     cache,
     opened,
     forDecisions: true,
   });
-  const truth = sonorant.columnTexts(test.table, 'speaker').map((name) => enrolment.speakers.indexOf(name));
+  const truth = sonorant.columnTexts(test.table, 'speaker').map((name) => enrollment.speakers.indexOf(name));
 
   async function decide(
     members: readonly number[],
     rows: readonly number[],
   ): Promise<sonorant.DecidedTrials> {
-    const speakers = members.map((s) => enrolment.speakers[s]);
+    const speakers = members.map((s) => enrollment.speakers[s]);
     const gallery = {
-      ...(side as Enrolment & { features: BranchStores }),
+      ...(side as Enrollment & { features: BranchStores }),
       speakers,
       people: speakers,
-      rows: members.map((s) => enrolment.rows[s]),
+      rows: members.map((s) => enrollment.rows[s]),
     };
     const tried: BranchStores = {
       ...features,
@@ -98,9 +98,9 @@ export async function decisionRow(
     return (await scoreEncoded(recogniser, gallery, tests, { executor: sonorant.inlineExecutor }, {})).trials;
   }
 
-  const all = await decide([...enrolment.speakers.keys()], [...truth.keys()]);
+  const all = await decide([...enrollment.speakers.keys()], [...truth.keys()]);
   const cells = [(100 * sonorant.equalErrorRate(all as sonorant.ScoredTrials)).toFixed(2)];
-  for (const galleries of Object.values(galleriesOf(enrolment.speakers.length, truth.length))) {
+  for (const galleries of Object.values(galleriesOf(enrollment.speakers.length, truth.length))) {
     const [accepted, trials] = [
       [0, 0],
       [0, 0],

@@ -130,7 +130,7 @@ function printRow(labels: readonly string[], tally: Tally): void {
 }
 
 export async function printLive(names: readonly string[], keep: string): Promise<void> {
-  const [enrolments, clips] = await Promise.all(
+  const [enrollments, clips] = await Promise.all(
     ['enroll', 'test'].map((list) => readClips(sharedData('data', 'librispeech', `${list}.csv`))),
   );
   console.log('| Model | Stream | Question | Strangers accepted | True accepted | True, s | Strangers, s |');
@@ -142,8 +142,8 @@ export async function printLive(names: readonly string[], keep: string): Promise
     );
     const { model } = opened;
     const everyone: sonorant.Speaker[] = [];
-    for (const who of new Set(enrolments.map(({ speaker }) => speaker))) {
-      const own = enrolments.filter(({ speaker }) => speaker === who);
+    for (const who of new Set(enrollments.map(({ speaker }) => speaker))) {
+      const own = enrollments.filter(({ speaker }) => speaker === who);
       everyone.push(
         await opened.enroll(
           who,

@@ -7,7 +7,7 @@ import { serialize } from 'node:v8';
 import { openHeardGallery } from '../../dist/node/gallery/heard-gallery.js';
 import * as s from '../../dist/node/index.js';
 import { speakerOf } from '../../dist/speakers/recogniser/enroll.js';
-import { ENROLMENT_FORMS, hear } from '../../dist/speakers/recogniser/hear.js';
+import { ENROLLMENT_FORMS, hear } from '../../dist/speakers/recogniser/hear.js';
 import type { Heard } from '../../dist/speakers/recogniser/heard.js';
 import { sharedData, type BenchCase } from '../harness.js';
 
@@ -117,7 +117,7 @@ async function inService(scratch: string, voices: readonly string[][]): Promise<
   const galleries = await Promise.all([empty, large].map((path) => s.openGallery(path, recogniser)));
   const newcomer = (round: number): string[] => voices[REAL_SPEAKERS + (round % 5)].slice(0, 1);
   const [encoding, ...times] = await timeInTurns([
-    (round) => hear(recogniser, newcomer(round)[0], {}, ENROLMENT_FORMS),
+    (round) => hear(recogniser, newcomer(round)[0], {}, ENROLLMENT_FORMS),
     ...galleries.flatMap((gallery) => [
       (round: number) => gallery.enroll('new', newcomer(round)),
       () => gallery.rename('new', 'renamed'),
@@ -146,7 +146,7 @@ async function onCommandLine(scratch: string, voices: readonly string[][]): Prom
   });
   const commands: Record<string, string[]> = {
     verify: [voices[1][0], '--speaker', 'speaker-0'],
-    // Replacing does all that a first enrolment does, and keeps the gallery's size.
+    // Replacing does all that a first enrollment does, and keeps the gallery's size.
     enroll: [voices[0][0], '--speaker', 'new', '--replace'],
   };
   for (const [name, args] of Object.entries(commands)) {

@@ -68,11 +68,14 @@ async function measure(server: ChildProcess, path: string, scratch: string): Pro
   const url = /http\S+/.exec(
     String((await once(server.stdout as NodeJS.ReadableStream, 'data'))[0]),
   )?.[0] as string;
-  const [enrolment, test] = await Promise.all(
+  const [enrollment, test] = await Promise.all(
     ['enroll', 'test'].map((part) => sonorant.readCorpus(sharedData('data', 'librispeech', `${part}.csv`))),
   );
-  const enrolments = rowsOf(enrolment).map(({ speaker, body }): Call => [`/enroll?speaker=${speaker}`, body]);
-  await load(url, (n) => enrolments[n]);
+  const enrollments = rowsOf(enrollment).map(({ speaker, body }): Call => [
+    `/enroll?speaker=${speaker}`,
+    body,
+  ]);
+  await load(url, (n) => enrollments[n]);
   const tests = rowsOf(test);
 
   // Both decode every recording, score it against everyone, and decide. The first round warms them.

@@ -27,7 +27,7 @@ const { model } = await trainPlda(vectors, {
   tolerance: 0,
   executor: inlineExecutor,
 });
-// Each speaker's last recording is a test, and the others enrol.
+// Each speaker's last recording is a test, and the others enroll.
 const enrolled = vectors.rows - count;
 const digest = (scores: Float64Array): Float64Array => scores.subarray(0, 2 * count);
 

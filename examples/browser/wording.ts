@@ -23,7 +23,8 @@ const WARNINGS: Partial<Record<WarningCode, string>> = {
   'narrow-band': 'This sounds like a telephone or another narrow line, so expect more mistakes.',
   'several-voices':
     'The left and right channels hold different voices. “Who spoke when?” can tell them apart.',
-  'enrolment-recording': 'This is one of the recordings that they were added with, so it proves nothing new.',
+  'enrollment-recording':
+    'This is one of the recordings that they were added with, so it proves nothing new.',
   'rough-rate': 'This model was tested on too few people to be sure of so strict a setting.',
   'uncalibrated-encoder':
     'The page has no measurements of this model, so strangers may pass more often than it says.',

@@ -1,4 +1,4 @@
-// Enrolment and test lists under several conditions, made from training speakers and training sounds alone.
+// Enrollment and test lists under several conditions, made from training speakers and training sounds alone.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -51,7 +51,7 @@ function conditions(sounds) {
   };
 }
 
-/** Corpus, enrolment condition, test condition. */
+/** Corpus, enrollment condition, test condition. */
 const LISTS = [
   ['librispeech', 'clean', 'clean'],
   ['librispeech', 'line', 'line'],

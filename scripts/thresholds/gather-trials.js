@@ -5,7 +5,7 @@ import { writeCsv } from '../../dist/corpus/csv/csv-writer.js';
 import * as sonorant from '../../dist/node/index.js';
 import { encodeTrials } from '../../dist/speakers/batch/encode-trials.js';
 import { closeBranches, storedRows } from '../../dist/speakers/batch/extract-branches.js';
-import { enrolmentOf } from '../../dist/speakers/batch/protocol.js';
+import { enrollmentOf } from '../../dist/speakers/batch/protocol.js';
 import { alone, galleryTrials } from '../../dist/speakers/training/fit-margins.js';
 import { isTrainedOn, TRAINED_CORPORA } from './development-lists.js';
 
@@ -33,21 +33,21 @@ export async function gatherTrials(recogniser, { folder }, work) {
   const [enroll, test] = await Promise.all(
     ['enroll', 'test'].map((part) => sonorant.readCorpus(join(folder, `${part}.csv`))),
   );
-  const enrolment = enrolmentOf(enroll);
+  const enrollment = enrollmentOf(enroll);
   const opened = [];
   const cache = join(folder, recogniser.id);
-  const { side, tests } = await encodeTrials(recogniser, enrolment, test, {
+  const { side, tests } = await encodeTrials(recogniser, enrollment, test, {
     ...work,
     cache,
     opened,
     forDecisions: true,
   });
   const speakers = sonorant.columnTexts(test.table, 'speaker');
-  const people = enrolment.speakers.map((name, s) => ({
-    enrolment: enrolment.rows[s].filter(side.features.has),
+  const people = enrollment.speakers.map((name, s) => ({
+    enrollment: enrollment.rows[s].filter(side.features.has),
     tests: Uint32Array.from(speakers.keys()).filter((row) => speakers[row] === name && tests.has(row)),
   }));
-  const rows = { enrolment: storedRows(recogniser, side.features), tests: storedRows(recogniser, tests) };
+  const rows = { enrollment: storedRows(recogniser, side.features), tests: storedRows(recogniser, tests) };
   const trialsOf = (count) => {
     const galleries = Array.from({ length: count }, (_, g) =>
       [...people.keys()].filter((s) => s % count === g),

@@ -3,7 +3,8 @@
 import type { FloatArray } from '../core/arrays/matrix.js';
 import { dtypeOf, viewBytes, type Dtype } from '../core/arrays/tensor.js';
 import { SonorantError } from '../core/errors.js';
-import { memorySource, writeAll } from '../core/io/files.js';
+import { memorySource } from '../core/io/files.js';
+import { writeOwnFile } from '../core/io/write-file.js';
 import { files } from '../core/platform.js';
 import { allocateZeros } from '../core/work/shared-zeros.js';
 import type { EmPosteriors, WidePart } from './contract.js';
@@ -88,7 +89,7 @@ export function createPacker({ slices, place, isShared }: PackingPlan): {
     // Writing would make the folder again.
     if (!files().stat(files().path.dirname(place)))
       throw new SonorantError('cancelled', { problem: 'The run has ended.', remedy: 'Nothing is lost.' });
-    writeAll(files().create(place), [memory.subarray(0, used)]);
+    writeOwnFile(place, [memory.subarray(0, used)]);
     return { place, bytes: used, blocks };
   }
 
@@ -106,7 +107,7 @@ export function* unpackBlocks({ place, blocks }: PackedPosteriors): Generator<Em
   const source = typeof place === 'string' ? files().open(place) : memorySource(place, 'posteriors');
   try {
     for (const pieces of blocks) {
-      const read = ({ offset, bytes, dtype }: Piece) =>
+      const read = ({ offset, bytes, dtype }: Piece): FloatArray =>
         viewBytes(source.read(offset, bytes), dtype) as FloatArray;
       yield Object.fromEntries(pieces.map((piece) => [piece.name, read(piece)]));
     }

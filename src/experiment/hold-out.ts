@@ -4,7 +4,7 @@ import { columnTexts, findColumn, rowsByCategory, type Table } from '../core/tex
 import { counted } from '../core/text/text.js';
 import { note, warn, type WorkOptions } from '../core/work/work.js';
 import { selectUtterances, type Corpus } from '../corpus/corpus.js';
-import { ENROLMENT_RECORDINGS } from '../speakers/training/folds.js';
+import { ENROLLMENT_RECORDINGS } from '../speakers/training/folds.js';
 import { speakersOf } from '../corpus/corpus-speakers.js';
 import { checkTrainable } from '../speakers/training/training-set.js';
 
@@ -14,7 +14,7 @@ export interface Parts {
   readonly test: Corpus;
 }
 
-export const PART_NAMES = { train: 'Training', enroll: 'Enrolment', test: 'Test' } as const;
+export const PART_NAMES = { train: 'Training', enroll: 'Enrollment', test: 'Test' } as const;
 
 type Rows = Record<keyof Parts, Uint32Array[]>;
 
@@ -38,11 +38,11 @@ function acrossSittings(rows: Uint32Array, sittings: readonly string[]): Sides |
   const first = sittings[rows.find((row) => Boolean(sittings[row])) ?? rows[0]];
   const later = rows.filter((row) => sittings[row] && sittings[row] !== first);
   if (later.length === 0) return undefined;
-  return [rows.filter((row) => sittings[row] === first).subarray(0, ENROLMENT_RECORDINGS), later];
+  return [rows.filter((row) => sittings[row] === first).subarray(0, ENROLLMENT_RECORDINGS), later];
 }
 
 function withinSitting(rows: Uint32Array): Sides {
-  const count = Math.min(ENROLMENT_RECORDINGS, Math.ceil(rows.length / 2));
+  const count = Math.min(ENROLLMENT_RECORDINGS, Math.ceil(rows.length / 2));
   return [rows.subarray(0, count), rows.subarray(count)];
 }
 
@@ -68,7 +68,7 @@ function holdOutSpeakers(speakers: Uint32Array[], { table }: Corpus, work: WorkO
   if (unused > 0)
     note(
       work,
-      `Each enrolls from at most ${ENROLMENT_RECORDINGS} recordings and is tested on at most ${MOST_TESTS_A_SPEAKER}, which leaves ${counted(unused, 'recording')} unused.`,
+      `Each enrolls from at most ${ENROLLMENT_RECORDINGS} recordings and is tested on at most ${MOST_TESTS_A_SPEAKER}, which leaves ${counted(unused, 'recording')} unused.`,
     );
   return { train: speakers.filter((rows) => !isHeld.has(rows)), enroll, test };
 }

@@ -2,7 +2,7 @@ import { categoriesOf, findColumn } from '../core/text/table.js';
 import { counted, listSome } from '../core/text/text.js';
 import { warn, type WorkOptions } from '../core/work/work.js';
 import { cellAt, utteranceAt, type Corpus } from '../corpus/corpus.js';
-import { warnOfSelfTrials, type Enrolment, type Tests } from '../speakers/batch/protocol.js';
+import { warnOfSelfTrials, type Enrollment, type Tests } from '../speakers/batch/protocol.js';
 import type { Parts } from './hold-out.js';
 
 function speakerNames({ table }: Corpus): readonly string[] {
@@ -34,14 +34,14 @@ function sessionsOf(corpus: Corpus): (string | undefined)[] {
   });
 }
 
-/** Warns of test audio that is also in the training or enrolment data, under any file name. */
+/** Warns of test audio that is also in the training or enrollment data, under any file name. */
 export function warnOfSharedAudio(
   {
     parts,
-    enrolment,
+    enrollment,
     tests,
     keys,
-  }: { parts: Parts; enrolment: Enrolment; tests: Tests; keys: Record<keyof Parts, readonly string[]> },
+  }: { parts: Parts; enrollment: Enrollment; tests: Tests; keys: Record<keyof Parts, readonly string[]> },
   work: WorkOptions,
 ): void {
   const trained = new Set(keys.train);
@@ -52,7 +52,7 @@ export function warnOfSharedAudio(
       `${counted(repeats, 'test recording is', 'test recordings are')} in the training data too, so the figures are optimistic.`,
     );
   }
-  warnOfSelfTrials(enrolment, tests, keys, work);
+  warnOfSelfTrials(enrollment, tests, keys, work);
 
   // A list of pairs has its recordings on both sides, and that alone is no fault.
   const enrolled = new Set(keys.enroll);
@@ -63,6 +63,6 @@ export function warnOfSharedAudio(
   if (alongside === 0) return;
   warn(
     work,
-    `${counted(alongside, 'test segment is', 'test segments are')} cut from a file that also enrols the speaker. The room and microphone then match, so the figures are optimistic for a new recording.`,
+    `${counted(alongside, 'test segment is', 'test segments are')} cut from a file that also enrolls the speaker. The room and microphone then match, so the figures are optimistic for a new recording.`,
   );
 }

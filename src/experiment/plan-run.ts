@@ -4,14 +4,14 @@ import type { Corpus } from '../corpus/corpus.js';
 import { utteranceKeys } from '../corpus/utterance-key.js';
 import type { TrialList } from '../evaluation/trials/read-trials.js';
 import { countTrials } from '../evaluation/trials/trials.js';
-import { enrolmentOf, testsOf, type Enrolment, type Tests } from '../speakers/batch/protocol.js';
+import { enrollmentOf, testsOf, type Enrollment, type Tests } from '../speakers/batch/protocol.js';
 import { speakersOf } from '../corpus/corpus-speakers.js';
 import { holdOut, type Parts } from './hold-out.js';
 import { warnOfSharedAudio, warnOfSharedSpeakers } from './overlap.js';
 
 /** Who is enrolled and tested. With none of these, part of the corpus is held out. */
 export interface Protocol {
-  /** The recordings to enrol speakers from. With `trials`, by default those of `test`. */
+  /** The recordings to enroll speakers from. With `trials`, by default those of `test`. */
   readonly enroll?: Corpus;
   readonly test?: Corpus;
   /** By default every enrolled speaker meets every test recording. */
@@ -20,7 +20,7 @@ export interface Protocol {
 
 export interface RunPlan {
   readonly parts: Parts;
-  readonly enrolment: Enrolment;
+  readonly enrollment: Enrollment;
   readonly tests: Tests;
   /** Of each part's utterances. */
   readonly keys: Readonly<Record<keyof Parts, readonly string[]>>;
@@ -46,12 +46,12 @@ export async function planRun(
 ): Promise<RunPlan> {
   const given = givenParts(corpus, protocol);
   const whole = given ?? holdOut(corpus, seed, work);
-  const enrolment = enrolmentOf(whole.enroll, protocol.trials);
-  const tests = testsOf(enrolment, whole.test, protocol.trials);
+  const enrollment = enrollmentOf(whole.enroll, protocol.trials);
+  const tests = testsOf(enrollment, whole.test, protocol.trials);
   const { isTarget } = tests.trials;
   if (isTarget) countTrials({ scores: new Float64Array(isTarget.length), isTarget });
-  else for (const { corpus: unlabelled } of [tests, enrolment]) speakersOf(unlabelled);
-  const parts = { train: whole.train, enroll: enrolment.corpus, test: tests.corpus };
+  else for (const { corpus: unlabelled } of [tests, enrollment]) speakersOf(unlabelled);
+  const parts = { train: whole.train, enroll: enrollment.corpus, test: tests.corpus };
   if (given) warnOfSharedSpeakers(parts, work);
   const keysOf = (part: Corpus): Promise<string[]> => utteranceKeys(part, { ...work, onEvent: undefined });
   const keys = {
@@ -59,7 +59,7 @@ export async function planRun(
     enroll: await keysOf(parts.enroll),
     test: await keysOf(parts.test),
   };
-  const plan = { parts, enrolment, tests, keys };
+  const plan = { parts, enrollment, tests, keys };
   warnOfSharedAudio(plan, work);
   return plan;
 }

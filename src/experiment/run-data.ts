@@ -52,7 +52,7 @@ async function classicalData(
 }
 
 async function networkEvidence(
-  { parts, enrolment }: RunPlan,
+  { parts, enrollment }: RunPlan,
   encoder: Recogniser,
   { cache, seed }: Settings,
   { work, opened }: Context,
@@ -62,7 +62,7 @@ async function networkEvidence(
     stage: 'Training features',
   });
   opened.push(train);
-  const { side, tests } = await encodeTrials(encoder, enrolment, parts.test, {
+  const { side, tests } = await encodeTrials(encoder, enrollment, parts.test, {
     ...work,
     cache,
     opened,

@@ -88,7 +88,7 @@ async function runClaimed(
   const timer = stageTimer();
 
   const plan = await planRun(corpus, options, seed, work);
-  const { parts, enrolment, tests } = plan;
+  const { parts, enrollment, tests } = plan;
   const { audits, recipes, features, skipped } = await prepareData(plan, settings, { work, timer, opened });
 
   const { recogniser, sizes, curves, crossValidation } = await trainOnFeatures(
@@ -100,7 +100,7 @@ async function runClaimed(
   const scored = await timer.time('Scoring', () =>
     scoreEncoded(
       recogniser,
-      { ...enrolment, features: features.enroll },
+      { ...enrollment, features: features.enroll },
       { ...tests, features: features.test },
       work,
       { falseAcceptRate },
@@ -173,7 +173,7 @@ async function runClaimed(
 }
 
 /**
- * The whole chain, as `sonorant run` does it: trains a recogniser, enrols and scores speakers that it was not
+ * The whole chain, as `sonorant run` does it: trains a recogniser, enrolls and scores speakers that it was not
  * trained on, and writes the model, scores, metrics and a report. The same call resumes where it was stopped.
  */
 export async function runExperiment(corpus: Corpus, options: ExperimentOptions): Promise<Experiment> {

@@ -8,7 +8,7 @@ export type WarningCode =
   | 'repeated-recording'
   | 'unlike-own-recordings'
   | 'like-another-speaker'
-  | 'enrolment-recording'
+  | 'enrollment-recording'
   | 'rough-rate'
   | 'uncalibrated-encoder';
 

@@ -39,9 +39,9 @@ test.each([
 });
 
 /** The same function runs in Node and in the page. */
-async function trial({ loadRecogniser, readAudio, enroll, verify }, { model, enrolment, tests }) {
+async function trial({ loadRecogniser, readAudio, enroll, verify }, { model, enrollment, tests }) {
   const recogniser = loadRecogniser(model);
-  const speaker = enroll(recogniser, 'ann', [await readAudio(enrolment)]);
+  const speaker = enroll(recogniser, 'ann', [await readAudio(enrollment)]);
   const scores: number[] = [];
   for (const bytes of tests) scores.push(verify(recogniser, speaker, await readAudio(bytes)).score);
   return scores;
@@ -92,7 +92,7 @@ describeWith(['chromium'], 'in Chromium', () => {
   beforeAll(() => {
     files = {
       model: new Uint8Array(readFileSync(join(CHECKOUT, 'models', 'starter.safetensors'))),
-      enrolment: speak(0, 0, 16000),
+      enrollment: speak(0, 0, 16000),
       tests: [speak(0, 1, 16000), speak(0, 2, 44100), speak(1, 3, 48000), speak(2, 4, 8000)],
     };
   });

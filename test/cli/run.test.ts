@@ -130,7 +130,7 @@ describe('run', () => {
     expect(lines('given', 'scores.txt')).toEqual(some);
   });
 
-  it('takes pairs of recordings, as score does, and warns of a list that tests what it enrols', () => {
+  it('takes pairs of recordings, as score does, and warns of a list that tests what it enrolls', () => {
     const [a, b, c] = [...recordingsOf('speaker01').slice(0, 2), recordingsOf('speaker02')[0]];
     writeFileSync(join(cwd, 'pairs'), `${a} ${b}\n${a} ${c}\n`);
     const args = ['run', 'base/split/train.csv', '--test', 'corpus.csv', '--out', 'given', ...QUICK];
@@ -150,7 +150,9 @@ describe('run', () => {
     expect(lines('pairs.txt')).toEqual(lines('given', 'scores.txt'));
 
     writeFileSync(join(cwd, 'leaky'), `speaker01 ${b} target\nspeaker01 ${c} nontarget\n`);
-    expect(sonorant([...args, '--trials', 'leaky'], { cwd }).stderr).toMatch(/In 1 trial, .*helped to enrol/);
+    expect(sonorant([...args, '--trials', 'leaky'], { cwd }).stderr).toMatch(
+      /In 1 trial, .*helped to enroll/,
+    );
   });
 
   it('holds out utterances of a few speakers, and says that the figure is optimistic', () => {
@@ -168,7 +170,7 @@ describe('run', () => {
     );
     writeFileSync(join(cwd, 'segments.csv'), ['path,speaker,start,end', ...rows].join('\n'));
     const { stderr } = sonorant(['run', 'segments.csv', '--out', 'segments', ...QUICK], { cwd });
-    expect(stderr).toMatch(/cut from a file that also enrols[^]*no better than chance/);
+    expect(stderr).toMatch(/cut from a file that also enrolls[^]*no better than chance/);
   });
 
   it('lists all bad files together, once each, and records them with --skip-bad', () => {

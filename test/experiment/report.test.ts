@@ -65,7 +65,7 @@ describe('advice', () => {
   it.each([
     [{}, 'Test on another day'],
     [{ parts: { train: { ...ample, speakers: 20 } } }, 'Train on more speakers'],
-    [{ parts: { enroll: { ...ample, speechSeconds: 5000 } } }, 'Enrol with more'],
+    [{ parts: { enroll: { ...ample, speechSeconds: 5000 } } }, 'Enroll with more'],
     [{ parts: { test: { ...ample, seconds: 5000 } } }, 'longer recordings'],
     [{ augmented: false }, 'augmentation'],
     [figures({ eer: 0.07, atThreshold: { threshold: 0, missRate: 0.5, falseAcceptRate: 0 } }), 'Allow more'],
@@ -99,7 +99,7 @@ it('describes the parts of a corpus in plain lines, and says once what they shar
   expect(rows['Sample rates']).toBe('16000 Hz');
   expect(rows.Speakers.split('\n').slice(0, 2)).toEqual([
     'Training: 13, with 2 utterances each',
-    'Enrolment: 2, with utterances of speaker01 (2), speaker02 (2)',
+    'Enrollment: 2, with utterances of speaker01 (2), speaker02 (2)',
   ]);
 });
 

@@ -152,7 +152,7 @@ describe('scoring stores', () => {
     expect(warnings.join()).toMatch(/In 1 trial, such as "u0" against "u0".*Dropped 1 of 4/);
     const hopeless = allPairs({ speakers: ['u3'], utterances: ['u0'] });
     expect(() => scoreStores(store, store, { trials: hopeless, skipBad: true })).toThrow(
-      /Mend the enrolment/,
+      /Mend the enrollment/,
     );
   });
 });

@@ -25,8 +25,8 @@ const speakers = sonorant.columnTexts(corpus.table, 'speaker');
 const rowsOf = (name) => [...speakers.keys()].filter((row) => speakers[row] === name);
 const names = [...new Set(speakers)].sort();
 const few = sonorant.selectUtterances(corpus, names.slice(0, 4).flatMap(rowsOf));
-const [enrolment, speech, , , stranger] = [0, 1, 2, 3, 4].map((row) => sonorant.utteranceAt(few, row).path);
-copyFileSync(enrolment, at('enrolment.wav'));
+const [enrollment, speech, , , stranger] = [0, 1, 2, 3, 4].map((row) => sonorant.utteranceAt(few, row).path);
+copyFileSync(enrollment, at('enrolment.wav'));
 copyFileSync(speech, at('speech.wav'));
 
 async function makeStoresAndModels() {
@@ -99,7 +99,7 @@ async function makeRecognisers() {
     keep(`recogniser-${name}.safetensors`, (await sonorant.trainRecogniser(few, options)).recogniser);
   }
   const enrolled = [];
-  for (const [name, path] of Object.entries({ Zoë: enrolment, other: stranger }))
+  for (const [name, path] of Object.entries({ Zoë: enrollment, other: stranger }))
     enrolled.push(sonorant.enroll(fusion, name, [await sonorant.readAudio(path)]));
   keep('speakers.safetensors', enrolled, sonorant.saveSpeakers);
 

@@ -41,16 +41,16 @@ export async function usesIn(folder) {
     const { threshold } = sonorant.falseAcceptThreshold(recogniser.impostors, 0.01);
     return { name: speaker.name, score, threshold };
   };
-  const enrolment = await sonorant.readAudio(join(folder, 'enrolment.wav'));
+  const enrollment = await sonorant.readAudio(join(folder, 'enrolment.wav'));
   const recogniser = {
     open: sonorant.loadRecogniser,
-    use: (loaded) => decide(loaded, sonorant.enroll(loaded, 'new', [enrolment])),
+    use: (loaded) => decide(loaded, sonorant.enroll(loaded, 'new', [enrollment])),
   };
   const speakersFile = {
     open: sonorant.loadSpeakers,
     use(speakers) {
       const fusion = sonorant.loadRecogniser(join(folder, 'recogniser-fusion.safetensors'));
-      const extended = sonorant.enroll(fusion, speakers[1], [enrolment]);
+      const extended = sonorant.enroll(fusion, speakers[1], [enrollment]);
       return [...speakers, extended].map((speaker) => decide(fusion, speaker));
     },
   };

@@ -72,7 +72,7 @@ describe.each([
     expect(history[0].objective).toBeCloseTo(total / vectors.rows, 10);
   });
 
-  it('scores the exact likelihood ratio for any number of enrolment recordings', async () => {
+  it('scores the exact likelihood ratio for any number of enrollment recordings', async () => {
     const { vectors, labels } = plantedVectors();
     const { model } = await train(vectors, { ...sizes, speakers: labels });
     const density = (rows) =>

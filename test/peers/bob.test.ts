@@ -87,7 +87,7 @@ it('i-vectors', async () => {
   matches(sonorant.extractIvectors(model, stats), bob.ivector.vectors);
 });
 
-it('ISV, with one round of enrolment', async () => {
+it('ISV, with one round of enrollment', async () => {
   const start = { channelLoadings: matrixFromRows(bob.isv.start.U) };
   const { model } = await sonorant.trainIsv(stats, { ubm, tolerance: 0, exact: true, speakers, start });
   matches(model.channelLoadings, bob.isv.U);
@@ -97,7 +97,7 @@ it('ISV, with one round of enrolment', async () => {
   matches(scores(model, { speakers: [[0, 4]] }), bob.isv.scoresAfterThreeRounds);
 });
 
-it('JFA, whose enrolment agrees in the first round only', async () => {
+it('JFA, whose enrollment agrees in the first round only', async () => {
   const { U, V } = bob.jfa.start;
   const start = { channelLoadings: matrixFromRows(U), speakerLoadings: matrixFromRows(V) };
   const { model } = await sonorant.trainJfa(stats, { ...plain, speakers, start, diagonalFloor: 0 });

@@ -40,10 +40,10 @@ test('another address is refused without a token', () => {
 
 const acknowledged = [];
 
-test('SIGKILL during enrolments loses none that was acknowledged', async () => {
+test('SIGKILL during enrollments loses none that was acknowledged', async () => {
   for (const count of [10, 25]) {
     const { child, url, exited } = await start();
-    async function enrolUntilKilled(client) {
+    async function enrollUntilKilled(client) {
       for (let i = 0; ; i++) {
         const name = `${count}-${client}-${i}`;
         const answer = await ask(`${url}/enroll?speaker=${name}`, { body }).catch(() => undefined);
@@ -52,7 +52,7 @@ test('SIGKILL during enrolments loses none that was acknowledged', async () => {
         if (acknowledged.push(name) >= count) child.kill('SIGKILL');
       }
     }
-    await Promise.all([0, 1, 2, 3].map(enrolUntilKilled));
+    await Promise.all([0, 1, 2, 3].map(enrollUntilKilled));
     expect(await exited).toEqual([null, 'SIGKILL']);
     expect(loadSpeakers(path).map(({ name }) => name)).toEqual(expect.arrayContaining(acknowledged));
   }

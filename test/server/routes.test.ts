@@ -50,7 +50,7 @@ test('the description is valid OpenAPI, and is the file in the docs', async () =
   expect((await call('GET', '/health?probe=1')).body).toMatchObject({ status: 'ok', requests: 0 });
 });
 
-test('enrols from a body or a form, and stores what the library would', async () => {
+test('enrolls from a body or a form, and stores what the library would', async () => {
   expect(await post('/identify', probe)).toMatchObject(refused(404, 'nobody-enrolled'));
   expect((await post('/enroll?speaker=ann', formOf(first, second))).body).toMatchObject({
     speaker: 'ann',

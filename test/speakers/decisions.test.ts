@@ -73,11 +73,11 @@ describe('calibration', () => {
 
 describe('a gallery of new people', () => {
   const decided = async (channel, options, enrolled = range(100, 30)) => {
-    const [enrolment, tests] = [
+    const [enrollment, tests] = [
       await storeOf(enrolled, [0, 1, 2], channel),
       await storeOf([...range(100, 4), ...range(200, 400)], [3], channel),
     ];
-    return ratesOf(sonorant.scoreStores(enrolment, tests, { backend: model, decide: true, ...options }));
+    return ratesOf(sonorant.scoreStores(enrollment, tests, { backend: model, decide: true, ...options }));
   };
 
   it.each([0.05, 0.01, 0.002])('accepts about %f of strangers', async (falseAcceptRate) => {

@@ -88,8 +88,8 @@ describe('supplied embeddings with a large mean in common', () => {
     );
     expect(anna.recordings).toHaveLength(3);
     const codesOf = async (take) => (await open.verify(anna, { embedding: embedding(9, take) })).warningCodes;
-    expect(await codesOf(1)).toContain('enrolment-recording');
-    expect(await codesOf(3)).not.toContain('enrolment-recording');
+    expect(await codesOf(1)).toContain('enrollment-recording');
+    expect(await codesOf(3)).not.toContain('enrollment-recording');
   });
 
   it('are not scored by a model for recordings', () => {

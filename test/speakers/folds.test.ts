@@ -28,12 +28,12 @@ describe('calibration folds', () => {
         const speakerOf = speakers.flatMap((rows, s) => [...rows].map(() => s));
         const bySpeaker = canFoldSpeakers(speakers);
         for (const fold of bySpeaker ? speakerFolds(speakers, 1) : utteranceFolds(speakers)) {
-          const { enrolments, tests, pairs, isTarget } = foldTrials(fold, 2);
+          const { enrollments, tests, pairs, isTarget } = foldTrials(fold, 2);
           const unit = (row) => (bySpeaker ? speakerOf[row] : row);
           const trained = new Set(flat(fold.train).map(unit));
           expect([...tests].filter((row) => trained.has(unit(row)))).toEqual([]);
           const trials = Array.from(isTarget, (_, t) => [
-            enrolments[pairs.speakerIndex[t]],
+            enrollments[pairs.speakerIndex[t]],
             tests[pairs.utteranceIndex[t] >> 1],
           ]);
           expect(trials.filter(([rows, test]) => rows.includes(test))).toEqual([]);

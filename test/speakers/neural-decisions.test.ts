@@ -38,18 +38,18 @@ describeWith(['shared'], 'the neural encoder on real speech', () => {
     }
     const names = speakers.map(({ name }) => name);
     expect(wide.map(({ speaker }) => speaker)).toEqual([...names, null]);
-    // Strangers score high on a telephone, so one short enrolment does not always suffice to name its speaker.
+    // Strangers score high on a telephone, so one short enrollment does not always suffice to name its speaker.
     expect(narrow.slice(0, 3).map(({ ranking }) => ranking[0].speaker)).toEqual(names);
     expect([narrow[0].speaker, narrow[3].speaker]).toEqual([names[0], null]);
   });
 
-  it('scores a telephone test against the telephone form of the enrolment, and the other way round', async () => {
-    const [enrolment, test] = audio[0];
-    const across = cosine(await recogniser.embed(enrolment), await recogniser.embed(byPhone(test)));
-    const within = cosine(await recogniser.embed(byPhone(enrolment)), await recogniser.embed(byPhone(test)));
+  it('scores a telephone test against the telephone form of the enrollment, and the other way round', async () => {
+    const [enrollment, test] = audio[0];
+    const across = cosine(await recogniser.embed(enrollment), await recogniser.embed(byPhone(test)));
+    const within = cosine(await recogniser.embed(byPhone(enrollment)), await recogniser.embed(byPhone(test)));
     expect(within).toBeGreaterThan(across + 0.1);
     expect((await recogniser.verify(speakers[0], byPhone(test))).score).toBeCloseTo(within, 1);
-    expect((await recogniser.compare(byPhone(enrolment), test)).score).toBeCloseTo(within, 1);
+    expect((await recogniser.compare(byPhone(enrollment), test)).score).toBeCloseTo(within, 1);
   });
 
   it('is not moved by a beep, silence or the gain', async () => {
@@ -73,7 +73,7 @@ describeWith(['shared'], 'the neural encoder on real speech', () => {
     const again = await recogniser.enroll('again', [audio[1][1]], { others: speakers });
     expect(again.warnings[again.warningCodes.indexOf('like-another-speaker')]).toContain(speakers[1].name);
     expect((await recogniser.verify(speakers[2], sonorant.encodeWav(audio[2][0]))).warningCodes).toEqual([
-      'enrolment-recording',
+      'enrollment-recording',
     ]);
   });
 

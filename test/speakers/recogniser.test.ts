@@ -135,9 +135,9 @@ describe('scoreCorpus', () => {
     const speaker = enroll(recogniser, 'speaker01', await read(own.slice(0, 3)));
     const tested = [own[4], other[0]];
     const expected = (await read(tested)).map((audio) => verify(recogniser, speaker, audio).score);
-    for (const enrolment of [[speaker], selectUtterances(corpus, own.slice(0, 3))]) {
+    for (const enrollment of [[speaker], selectUtterances(corpus, own.slice(0, 3))]) {
       const options = {
-        enroll: enrolment,
+        enroll: enrollment,
         test: selectUtterances(corpus, tested),
         cache: join(folder, 'scoring'),
       };

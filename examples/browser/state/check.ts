@@ -4,7 +4,7 @@ import type { Identification } from 'sonorant/speakers';
 import { clipOf, isSample, type Clip, type Source } from '../audio/clips.js';
 import { SAMPLE_CHECKS } from '../audio/samples.js';
 import { plainWarnings } from '../wording.js';
-import { addSamplePeople } from './enrolment.js';
+import { addSamplePeople } from './enrollment.js';
 import { createJob, type Run } from './job.js';
 import { gallery, people, speakerOf } from './people.js';
 import { NOBODY, waitForGallery } from './settled-gallery.js';

@@ -5,7 +5,7 @@ import { fileOf } from '../audio/clips.js';
 import { microphone, playback, type Feed } from '../audio/microphone.js';
 import { SAMPLE_CONVERSATION } from '../audio/samples.js';
 import { plainError, type Failure } from '../wording.js';
-import { addSamplePeople } from './enrolment.js';
+import { addSamplePeople } from './enrollment.js';
 import { createJob, type Run } from './job.js';
 import { heardSeconds, listen, listening } from './listening.js';
 import { gallery, type Gallery } from './people.js';

@@ -1,6 +1,6 @@
 // The people to compare with, once nobody is still being added or learnt.
 import { computed } from '@preact/signals';
-import { enrolling } from './enrolment.js';
+import { enrolling } from './enrollment.js';
 import { until, type Run } from './job.js';
 import { gallery, type Gallery } from './people.js';
 

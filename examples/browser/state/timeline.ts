@@ -5,7 +5,7 @@ import type { Diarization, DiarizedRecording } from 'sonorant/speakers';
 import { cutFile, fileOf, isSample, type Source } from '../audio/clips.js';
 import { SAMPLE_CONVERSATION } from '../audio/samples.js';
 import { plainWarning } from '../wording.js';
-import { addSamplePeople } from './enrolment.js';
+import { addSamplePeople } from './enrollment.js';
 import { createJob, type Run } from './job.js';
 import type { Gallery } from './people.js';
 import { stopPlaying, togglePlaying } from './player.js';

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Source } from '../audio/clips.js';
 import { clearCheck } from '../state/check.js';
-import { addRecordings, addSamplePeople, cancelEnrolment, enrolling } from '../state/enrolment.js';
+import { addRecordings, addSamplePeople, cancelEnrollment, enrolling } from '../state/enrollment.js';
 import { createJob } from '../state/job.js';
 import { clearLive } from '../state/live.js';
 import { changePeople, editing, findPerson, learning, people, tidyName } from '../state/people.js';
@@ -36,7 +36,7 @@ const confirmErasing = confirming({
   erase() {
     for (const clear of [
       recording.reset,
-      cancelEnrolment,
+      cancelEnrollment,
       clearCheck,
       clearLive,
       clearTimeline,
@@ -93,7 +93,7 @@ export function PeopleCard() {
         </FileButton>
       </div>
       <RecordingMeter owner="people" job={recording} />
-      <JobStatus job={enrolling} onCancel={cancelEnrolment} />
+      <JobStatus job={enrolling} onCancel={cancelEnrollment} />
       {all?.length === 0 && !enrolling.progress.value && (
         <div class="empty">
           <p>No microphone or recordings at hand?</p>

@@ -38,7 +38,7 @@ function checkLength(what: string, given: number, wanted: number): void {
 
 /**
  * The mean and (population) deviation of each row of an items × cohort score matrix. They depend on that row
- * alone, so a speaker's can be stored at enrolment. A row with no spread gets a deviation of 1 and is counted
+ * alone, so a speaker's can be stored at enrollment. A row with no spread gets a deviation of 1 and is counted
  * in `flatRows`; with no usable entry, its mean is 0 too.
  */
 export function cohortStats(

@@ -99,7 +99,7 @@ export function utteranceRows(corpus: Corpus, utterances: readonly string[]): Ui
   return new Uint32Array(rows);
 }
 
-/** The rows that enrol each of a trial list's `speakers`: all of that speaker's, or else the one so named. */
+/** The rows that enroll each of a trial list's `speakers`: all of that speaker's, or else the one so named. */
 export function enrollmentRows(corpus: Corpus, speakers: readonly string[]): Uint32Array[] {
   const column = findColumn(corpus.table, 'speaker');
   const categories = column && categoriesOf(column);

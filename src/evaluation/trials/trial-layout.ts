@@ -46,7 +46,7 @@ const ORDERS: Readonly<Record<TrialFileKind, readonly string[]>> = {
 /** Headings as `plainName` gives them, in order of preference. */
 const HEADINGS: Readonly<Record<Role, RegExp[]>> = {
   speaker: [
-    /^(model|enrol+(ment|ed)?|claimed|(bio)?ref(erence)?)(speaker|subject)?(id|file|path|utt)?$/,
+    /^(model|enroll?(ment|ed)?|claimed|(bio)?ref(erence)?)(speaker|subject)?(id|file|path|utt)?$/,
     /^(speaker|spk)(id)?$|^(utt(erance)?|file|path|wav|audio|id)1$/,
   ],
   utterance: [

@@ -118,7 +118,7 @@ export function countTrials({ scores, isTarget }: LabelledScores): { targets: nu
   if (targets > 0 && impostors > 0) return { targets, impostors };
   throw new SonorantError('bad-data', {
     problem: `There are ${counted(targets, 'same-speaker trial')} and ${counted(impostors, 'impostor trial')}.`,
-    remedy: 'Both kinds are needed: check that speakers are named alike in enrolment and test.',
+    remedy: 'Both kinds are needed: check that speakers are named alike in enrollment and test.',
   });
 }
 

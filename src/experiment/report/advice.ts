@@ -51,7 +51,7 @@ const trainingSpeakers: Rule = ({ parts: { train }, pretrained }) => {
 const enrollmentLength: Rule = ({ parts: { enroll } }) => {
   if (!enroll || !(secondsOf(enroll) < ENOUGH_ENROLLMENT_SECONDS * enroll.speakers)) return undefined;
   return {
-    action: 'Enrol with more speech.',
+    action: 'Enroll with more speech.',
     reason: `The average speaker gave ${amountOf(enroll, enroll.speakers)}. Aim for ${ENOUGH_ENROLLMENT_SECONDS} s or more, from several sittings.`,
   };
 };

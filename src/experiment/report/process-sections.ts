@@ -11,7 +11,7 @@ import type { RunReport } from './run-report.js';
 
 const PART_NAMES = [
   ['train', 'Training'],
-  ['enroll', 'Enrolment'],
+  ['enroll', 'Enrollment'],
   ['test', 'Test'],
 ] as const;
 

@@ -1,4 +1,4 @@
-// Enrolment and linear scoring (Glembek et al., 2009) for ISV, JFA and relevance MAP.
+// Enrollment and linear scoring (Glembek et al., 2009) for ISV, JFA and relevance MAP.
 import { SonorantError } from '../../core/errors.js';
 import {
   checkShape,

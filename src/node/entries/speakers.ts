@@ -12,7 +12,7 @@ export type {
   GalleryListenOptions,
 } from '../gallery/open-gallery.js';
 export type {
-  Enrolment,
+  Enrollment,
   GalleryCallOptions,
   GalleryListOptions,
   GalleryRecords,

@@ -10,7 +10,7 @@ import { speakerOf } from '../../speakers/recogniser/enroll.js';
 import type { View } from './gallery-file.js';
 import { entryNamed } from './people.js';
 
-/** An enrolment that is worked out, and not yet stored. */
+/** An enrollment that is worked out, and not yet stored. */
 export interface Draft {
   readonly speaker: Speaker;
   readonly replace: boolean;

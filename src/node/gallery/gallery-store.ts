@@ -1,4 +1,4 @@
-// A gallery with its model, on the calling thread: enrolment and decisions from recordings that are already encoded.
+// A gallery with its model, on the calling thread: enrollment and decisions from recordings that are already encoded.
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
 import { crowdOf, joinCrowds } from '../../speakers/decisions/crowd.js';
@@ -41,7 +41,7 @@ export interface GalleryStore {
   /** The forms in which to encode a test of one speaker, or of everyone. */
   testForms(name?: string): EncodeOptions;
   search(heard: Heard, options: SearchOptions): Identification;
-  /** Prepares an enrolment, which takes no lock. */
+  /** Prepares an enrollment, which takes no lock. */
   draft(name: string, heard: readonly Heard[], options: DraftOptions): Draft;
   /** Stores them together, and returns each speaker as stored. */
   commit(drafts: readonly Draft[]): Speaker[];

@@ -20,13 +20,13 @@ export interface GalleryListOptions extends GalleryCallOptions {
   readonly end?: number;
 }
 
-/** A speaker after an enrolment, and what was doubtful about the new recordings. */
-export interface Enrolment extends Person, Warnings {}
+/** A speaker after an enrollment, and what was doubtful about the new recordings. */
+export interface Enrollment extends Person, Warnings {}
 
 /** The part of a gallery that takes no recordings. A change is on disk before its promise resolves. */
 export interface GalleryRecords {
   count(options?: GalleryCallOptions): Promise<number>;
-  /** In the order of their first enrolment. */
+  /** In the order of their first enrollment. */
   list(options?: GalleryListOptions): Promise<Person[]>;
   get(name: string, options?: GalleryCallOptions): Promise<Speaker | undefined>;
   /** Stores speakers who were enrolled elsewhere, all or none. Each replaces any with its name. */

@@ -12,7 +12,7 @@ import type { Heard } from '../../speakers/recogniser/heard.js';
 import { IS_BUNDLED } from '../package-root.js';
 import { checkSearch, type SearchOptions } from './gallery-store.js';
 import { inlineCalls, threadCalls } from './gallery-thread.js';
-import type { Enrolment, GalleryCallOptions, GalleryRecords, OpenGalleryOptions } from './gallery.js';
+import type { Enrollment, GalleryCallOptions, GalleryRecords, OpenGalleryOptions } from './gallery.js';
 import { checkName, whenUnlocked } from './people.js';
 
 type Deciding = DecisionOptions & GalleryCallOptions;
@@ -22,7 +22,7 @@ export interface HeardGallery extends GalleryRecords {
     name: string,
     heard: readonly Heard[],
     given?: GalleryCallOptions & { readonly replace?: boolean },
-  ): Promise<Enrolment>;
+  ): Promise<Enrollment>;
   verifyHeard(name: string, heard: Heard, given?: Deciding): Promise<Verification>;
   /** With `speaker`, among that one alone. */
   identifyHeard(heard: Heard, given?: SearchOptions & GalleryCallOptions): Promise<Identification>;
@@ -33,13 +33,13 @@ export interface HeardGallery extends GalleryRecords {
   checkWritable(): void;
 }
 
-export function enrolmentOf({
+export function enrollmentOf({
   name,
   recordings,
   speechSeconds,
   warnings,
   warningCodes = [],
-}: Speaker): Enrolment {
+}: Speaker): Enrollment {
   return { name, recordings: recordings.length, speechSeconds, warnings, warningCodes };
 }
 
@@ -104,7 +104,7 @@ export async function openHeardGallery(
     enrollHeard: (name, heard, { replace, signal } = {}) =>
       run(async () => {
         const draft = await calls.call('draft', [name, heard, { replace }], signal);
-        return enrolmentOf((await change('commit', [[draft]], signal))[0]);
+        return enrollmentOf((await change('commit', [[draft]], signal))[0]);
       }),
     put: (speakers, { signal } = {}) =>
       run(() => {

@@ -1,16 +1,16 @@
-// A gallery and a recogniser together: enrolment and decisions from recordings.
+// A gallery and a recogniser together: enrollment and decisions from recordings.
 import { createLiveStream } from '../../speakers/live/live-stream.js';
 import type { LiveScorer, LiveStream } from '../../speakers/live/live-types.js';
 import type { Identification, DecisionOptions, Verification } from '../../speakers/recogniser/decide.js';
-import { checkEnrolment } from '../../speakers/recogniser/enroll.js';
-import { ENROLMENT_FORMS, hear } from '../../speakers/recogniser/hear.js';
+import { checkEnrollment } from '../../speakers/recogniser/enroll.js';
+import { ENROLLMENT_FORMS, hear } from '../../speakers/recogniser/hear.js';
 import type { Heard } from '../../speakers/recogniser/heard.js';
 import type { RecordingInput } from '../../speakers/recogniser/listener.js';
 import type { ListeningOptions } from '../../speakers/recogniser/options.js';
 import { liveEncoder, type LiveListenOptions } from '../../speakers/workers/listen.js';
 import type { OpenRecogniser } from '../../speakers/workers/open-recogniser.js';
 import { checkSearch } from './gallery-store.js';
-import type { Enrolment, GalleryRecords, OpenGalleryOptions } from './gallery.js';
+import type { Enrollment, GalleryRecords, OpenGalleryOptions } from './gallery.js';
 import { openHeardGallery, type HeardGallery } from './heard-gallery.js';
 import { checkName } from './people.js';
 
@@ -36,7 +36,7 @@ export interface Gallery extends GalleryRecords {
     name: string,
     recordings: readonly RecordingInput[],
     options?: GalleryEnrollOptions,
-  ): Promise<Enrolment>;
+  ): Promise<Enrollment>;
   /** Whether a recording is of this speaker. It cannot tell a live voice from a replayed or cloned one. */
   verify(
     name: string,
@@ -68,10 +68,10 @@ export function withRecordings(opened: HeardGallery, recogniser: OpenRecogniser)
     enroll: (name, inputs, given = {}) =>
       opened.during(async (gallery) => {
         gallery.checkWritable();
-        checkEnrolment(model, checkName(name), Array.isArray(inputs) ? inputs.length : 0, {});
+        checkEnrollment(model, checkName(name), Array.isArray(inputs) ? inputs.length : 0, {});
         const heard: Heard[] = [];
         for (const input of inputs)
-          heard.push(await hear(recogniser, input, given, ENROLMENT_FORMS, `Recording ${heard.length + 1}`));
+          heard.push(await hear(recogniser, input, given, ENROLLMENT_FORMS, `Recording ${heard.length + 1}`));
         return gallery.enrollHeard(name, heard, given);
       }),
     verify: (name, input, given = {}) =>
@@ -96,7 +96,7 @@ export function withRecordings(opened: HeardGallery, recogniser: OpenRecogniser)
 
 /**
  * Opens a speakers file for changes and searches, in a thread of its own. Other processes may use it meanwhile. A file
- * that does not exist is made at the first enrolment.
+ * that does not exist is made at the first enrollment.
  *
  * @example
  * ```ts

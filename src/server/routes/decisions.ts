@@ -33,7 +33,7 @@ export const compare = httpRoute({
   method: 'POST',
   path: '/compare',
   name: 'compare',
-  summary: 'Decides whether two recordings are of one person. The first stands as the enrolment.',
+  summary: 'Decides whether two recordings are of one person. The first stands as the enrollment.',
   recordings: [2, 2],
   query: z.strictObject({ ...DECIDING, ...READING }),
   answer: z.object(VERIFICATION),

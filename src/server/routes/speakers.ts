@@ -20,12 +20,12 @@ export const enroll = httpRoute({
   }),
   answer: z.object({ ...PERSON, ...WARNINGS }),
   async handle(call) {
-    const { name, ...enrolment } = await call.gallery.enroll(
+    const { name, ...enrollment } = await call.gallery.enroll(
       call.query.speaker,
       call.recordings,
       optionsOf(call),
     );
-    return { speaker: name, ...enrolment };
+    return { speaker: name, ...enrollment };
   },
 });
 

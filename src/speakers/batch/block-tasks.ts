@@ -1,4 +1,4 @@
-// Enrolment, scoring and deciding, a block of speakers or tests to each task.
+// Enrollment, scoring and deciding, a block of speakers or tests to each task.
 import { defineTask, type Task } from '../../core/work/executor.js';
 import type { Gpu } from '../../numeric/onnx/runtime.js';
 import { scoreTrials, testsOf, verdictFinder, type TrialScores } from '../decisions/judge-trials.js';

@@ -13,7 +13,7 @@ import { checkTakesAudio } from '../recogniser/listener.js';
 import { embeddingShard, evidenceShard, FACTS, type EncodeInput } from './encode-tasks.js';
 
 export interface EmbedCorpusOptions extends WorkOptions {
-  /** For a neural model: leaves out silence and tones, as enrolment does. By default all the audio goes in, as in other toolkits. */
+  /** For a neural model: leaves out silence and tones, as enrollment does. By default all the audio goes in, as in other toolkits. */
   readonly speechOnly?: boolean;
   /** Leaves out bad files and records them, instead of failing. */
   readonly skipBad?: boolean;

@@ -7,7 +7,7 @@ import type { EncodeOptions } from '../encoders/encoder.js';
 import { isTelephoneOnly, type Speaker } from '../gallery/speaker.js';
 import type { Recogniser } from '../recogniser-model.js';
 import { encodeCorpus, hasTelephoneRows, type BranchStores } from './extract-branches.js';
-import type { Enrolment } from './protocol.js';
+import type { Enrollment } from './protocol.js';
 import type { SpeakerSide } from './score-encoded.js';
 
 interface Options extends WorkOptions {
@@ -19,7 +19,7 @@ interface Options extends WorkOptions {
 
 export async function encodeTrials(
   recogniser: Recogniser,
-  given: Enrolment | readonly Speaker[],
+  given: Enrollment | readonly Speaker[],
   test: Corpus,
   { cache, forDecisions, opened, ...work }: Options,
 ): Promise<{ readonly side: SpeakerSide; readonly tests: BranchStores }> {
@@ -40,17 +40,17 @@ export async function encodeTrials(
 
   const rows = indexRange(test.table.length);
   const tests = await encodeTests(false);
-  const encodeEnrolment = (narrowed: boolean): Promise<BranchStores> =>
-    encode(given.corpus, 'enroll', 'Enrolment features', { warped: forDecisions, narrowed });
+  const encodeEnrollment = (narrowed: boolean): Promise<BranchStores> =>
+    encode(given.corpus, 'enroll', 'Enrollment features', { warped: forDecisions, narrowed });
   const hasNarrowTests = hasTelephoneRows(tests, rows);
-  const features = await encodeEnrolment(hasNarrowTests);
+  const features = await encodeEnrollment(hasNarrowTests);
   const isMet =
     given.rows.some((own) => hasTelephoneRows(features, own, true)) && !hasTelephoneRows(tests, rows, true);
   if (!isMet) return { side: { ...given, features }, tests };
-  // A telephone enrolment meets a wide-band test. That trial's references are heard in the telephone band too.
+  // A telephone enrollment meets a wide-band test. That trial's references are heard in the telephone band too.
   const isWhole = hasNarrowTests || !forDecisions;
   return {
-    side: { ...given, features: isWhole ? features : await encodeEnrolment(true) },
+    side: { ...given, features: isWhole ? features : await encodeEnrollment(true) },
     tests: await encodeTests(true),
   };
 }

@@ -10,7 +10,7 @@ import { referencePositions } from '../decisions/judge.js';
 import type { Speaker } from '../gallery/speaker.js';
 import { checkIsRecogniser } from '../load-recogniser.js';
 import { statisticsBranches, type Recogniser } from '../recogniser-model.js';
-import { checkEnrolment, speakerOf } from '../recogniser/enroll.js';
+import { checkEnrollment, speakerOf } from '../recogniser/enroll.js';
 import { keptOf, type Heard } from '../recogniser/heard.js';
 import { checkTakesAudio } from '../recogniser/listener.js';
 import { hearTask, type EncodeInput } from './encode-tasks.js';
@@ -54,7 +54,7 @@ function checkFits(recogniser: Recogniser, counts: readonly number[], work: Work
 }
 
 const UTTERANCES_A_TASK = 4;
-/** As many as an enrolment usually has. */
+/** As many as an enrollment usually has. */
 const MOST_BACKGROUND_RECORDINGS = 3;
 /** Comparing each new name with everyone costs the square of their number, so a larger import is not checked. */
 const MOST_CHECKED_PAIRS = 1_000_000;
@@ -120,7 +120,7 @@ export async function* hearSpeakers(
     Array.from(bySpeaker.values(), ({ length }) => length),
     options,
   );
-  for (const name of names) checkEnrolment(recogniser, name, 1, {});
+  for (const name of names) checkEnrollment(recogniser, name, 1, {});
   const isUnchecked = names.length * (names.length + enrolledCount) > MOST_CHECKED_PAIRS;
   if (isUnchecked) note(options, 'With so many speakers, new names were not compared with the others.');
   const skipped: Skipped[] = [];

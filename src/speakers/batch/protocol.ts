@@ -26,8 +26,8 @@ export interface Claims {
   readonly people?: readonly string[];
 }
 
-/** The recordings that enrol some speakers, and no others. */
-export interface Enrolment extends Selection, Claims {
+/** The recordings that enroll some speakers, and no others. */
+export interface Enrollment extends Selection, Claims {
   /** For each speaker. */
   readonly rows: readonly Uint32Array[];
 }
@@ -46,7 +46,7 @@ function someRows(corpus: Corpus, sourceRows: Uint32Array): Selection {
 }
 
 /** Every speaker of a corpus, or those that a trial list names. */
-export function enrolmentOf(corpus: Corpus, list?: TrialPairs): Enrolment {
+export function enrollmentOf(corpus: Corpus, list?: TrialPairs): Enrollment {
   if (!list) {
     const speakers = speakersOf(corpus);
     const { names } = speakers;
@@ -100,11 +100,11 @@ export function testsOf({ speakers, people }: Claims, whole: Corpus, list?: Mayb
 }
 
 /**
- * Warns of trials whose test recording helped to enrol the speaker, as when a Kaldi list is given one corpus for
+ * Warns of trials whose test recording helped to enroll the speaker, as when a Kaldi list is given one corpus for
  * both sides. The keys identify the recording in each row of the two corpora.
  */
 export function warnOfSelfTrials<Key>(
-  { rows }: Enrolment,
+  { rows }: Enrollment,
   { trials }: Tests,
   keys: Readonly<Record<'enroll' | 'test', ArrayLike<Key>>>,
   work: WorkOptions,
@@ -120,7 +120,7 @@ export function warnOfSelfTrials<Key>(
   if (count === 0) return;
   warn(
     work,
-    `In ${counted(count, 'trial')}, such as ${example}, the test recording helped to enrol the speaker, so the figures are optimistic. Give \`enroll\` other recordings.`,
+    `In ${counted(count, 'trial')}, such as ${example}, the test recording helped to enroll the speaker, so the figures are optimistic. Give \`enroll\` other recordings.`,
   );
 }
 
@@ -146,11 +146,11 @@ export function usableTrials(
   if (kept.length === 0) {
     throw new SonorantError('bad-data', {
       problem: 'Every trial needs a recording that cannot be used.',
-      remedy: `Mend the ${usable.speakers.length === 0 ? 'enrolment' : 'test'} recordings.`,
+      remedy: `Mend the ${usable.speakers.length === 0 ? 'enrollment' : 'test'} recordings.`,
     });
   }
   const lost = speakers.filter((_, s) => speakerNumbers[s] < 0);
-  const unenrolled = lost.length > 0 ? ` Nothing was left to enrol ${listSome(lost)}.` : '';
+  const unenrolled = lost.length > 0 ? ` Nothing was left to enroll ${listSome(lost)}.` : '';
   warn(
     work,
     `Dropped ${formatCount(speakerIndex.length - kept.length)} of ${counted(speakerIndex.length, 'trial')} with the skipped recordings.${unenrolled}`,

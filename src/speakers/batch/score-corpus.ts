@@ -13,7 +13,7 @@ import type { Recogniser } from '../recogniser-model.js';
 import { checkTakesAudio } from '../recogniser/listener.js';
 import { encodeTrials } from './encode-trials.js';
 import { checkSingleVoices, closeBranches, skippedOf, type BranchStores } from './extract-branches.js';
-import { enrolmentOf, testsOf, warnOfSelfTrials } from './protocol.js';
+import { enrollmentOf, testsOf, warnOfSelfTrials } from './protocol.js';
 import { scoreEncoded, type DecideOptions, type ScoredSystems } from './score-encoded.js';
 import { settleSkipped, type Skipped } from './skipped.js';
 
@@ -92,7 +92,7 @@ export async function scoreCorpus(
   const decide = decideOptionsOf(options);
   if (decide) demandOf(recogniser, decide);
   for (const speaker of decide?.others ?? []) checkSpeaker(recogniser, speaker);
-  const given = 'table' in enroll ? enrolmentOf(enroll, list) : speakersFor(recogniser, enroll, list);
+  const given = 'table' in enroll ? enrollmentOf(enroll, list) : speakersFor(recogniser, enroll, list);
   const names = 'corpus' in given ? [] : given.map(({ name }) => name);
   const tests = testsOf('corpus' in given ? given : { speakers: names, people: names }, options.test, list);
   if ('corpus' in given && given.corpus.source === options.test.source) {
@@ -111,8 +111,8 @@ export async function scoreCorpus(
     });
     const { side } = encoded;
     if (decide && 'features' in side) checkSingleVoices(side.corpus, side.features);
-    const enrolment = 'features' in side ? [skippedOf(side.features)] : [];
-    const skipped = settleSkipped([...enrolment, skippedOf(encoded.tests, !!decide)], options);
+    const enrollment = 'features' in side ? [skippedOf(side.features)] : [];
+    const skipped = settleSkipped([...enrollment, skippedOf(encoded.tests, !!decide)], options);
     const deciding = decide && { ...decide, gallery: 'table' in enroll ? undefined : enroll };
     return {
       ...(await scoreEncoded(recogniser, side, { ...tests, features: encoded.tests }, work, deciding)),

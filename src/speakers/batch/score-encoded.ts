@@ -11,7 +11,7 @@ import { chainOf } from '../scoring/chain.js';
 import { warnOfNarrow } from './bandwidths.js';
 import { warnOfDemand } from './demand-warnings.js';
 import { storedRows, type BranchStores } from './extract-branches.js';
-import { usableTrials, type Enrolment, type MaybeLabelledTrials, type Tests } from './protocol.js';
+import { usableTrials, type Enrollment, type MaybeLabelledTrials, type Tests } from './protocol.js';
 import { judgeInTasks, scoreSides, type NamedSide, type TrialDecisions } from './score-sides.js';
 import { enrolledSide, singleSide, storedSide } from './sides.js';
 
@@ -25,7 +25,7 @@ export interface ScoredSystems {
 }
 
 /** The speakers of some trials: enrolled already, or with the evidence to enroll them from. */
-export type SpeakerSide = readonly Speaker[] | (Enrolment & { readonly features: BranchStores });
+export type SpeakerSide = readonly Speaker[] | (Enrollment & { readonly features: BranchStores });
 
 export interface DecideOptions extends ThresholdOptions {
   /** People who only stand for strangers. */
@@ -45,20 +45,20 @@ export async function scoreEncoded(
   work: WorkOptions,
   decide?: DecideOptions & { readonly gallery?: readonly Speaker[] },
 ): Promise<ScoredSystems> {
-  const enrolment = 'features' in side ? side : undefined;
+  const enrollment = 'features' in side ? side : undefined;
   const { has, failed, factOf } = tests.features;
-  const rows = enrolment?.rows.map((own) => own.filter(enrolment.features.has)) ?? [];
+  const rows = enrollment?.rows.map((own) => own.filter(enrollment.features.has)) ?? [];
   // Silence has an answer, if no useful score.
   const silent = decide ? [...failed.keys()].filter((row) => failed.get(row)?.isSilent) : [];
   const isSilent = new Set(silent);
   const usable = {
-    speakers: [...tests.trials.speakers.keys()].filter((s) => !enrolment || rows[s].length > 0),
+    speakers: [...tests.trials.speakers.keys()].filter((s) => !enrollment || rows[s].length > 0),
     utterances: [...indexRange(tests.trials.utterances.length)].filter(
       (row) => has(row) || isSilent.has(row),
     ),
   };
   const trials = usableTrials(tests.trials, usable, work);
-  for (const part of networkOf(recogniser) ? [] : enrolment ? [enrolment, tests] : [tests])
+  for (const part of networkOf(recogniser) ? [] : enrollment ? [enrollment, tests] : [tests])
     warnOfNarrow(part.features, recogniser.bandwidth, part.corpus.source, work);
   if (silent.length > 0) {
     const message = `${counted(silent.length, 'recording holds', 'recordings hold')} no speech, such as ${failed.get(silent[0])?.where}. Their trials are unsure.`;
@@ -67,10 +67,10 @@ export async function scoreEncoded(
 
   const executor = executorOf(work);
   const chain = executor.share(chainOf(recogniser, sharedMemoryOf(executor)));
-  const speakers = enrolment
+  const speakers = enrollment
     ? {
         ...storedSide(
-          storedRows(recogniser, enrolment.features),
+          storedRows(recogniser, enrollment.features),
           usable.speakers.map((s) => rows[s]),
         ),
         names: trials.speakers,

@@ -102,7 +102,7 @@ export function judgeOfSides(chain: Chain, standard: Standard, sides: readonly N
   return prepareJudge(chain, standard, Array.from(referenceInputs(chain, sides), referenceBlock).flat());
 }
 
-function* enrolmentInputs(chain: Chain, speakers: NamedSide, judge?: Judge): Generator<EnrollInput> {
+function* enrollmentInputs(chain: Chain, speakers: NamedSide, judge?: Judge): Generator<EnrollInput> {
   const { sizes, names } = speakers;
   for (let start = 0, end = 0; start < sizes.length; start = end) {
     for (let size = 0; end < sizes.length && size < blockSize(chain);) size += sizes[end++];
@@ -195,7 +195,7 @@ export async function enrollSide(
   judge?: Judge,
 ): Promise<Claimants> {
   const parts: Claimants[] = [];
-  const inputs = onGpu(await resolveDevice(work), enrolmentInputs(chain, speakers, judge));
+  const inputs = onGpu(await resolveDevice(work), enrollmentInputs(chain, speakers, judge));
   for await (const part of runInOrder(enrollTask, inputs, work)) parts.push(part);
   return joinClaimants(parts);
 }
@@ -229,7 +229,7 @@ export async function scoreSides(job: ScoringJob, work: WorkOptions): Promise<Sc
 }
 
 export function enrollSideNow(chain: Chain, speakers: NamedSide, judge?: Judge): Claimants {
-  return joinClaimants(Array.from(enrolmentInputs(chain, speakers, judge), enrollBlock));
+  return joinClaimants(Array.from(enrollmentInputs(chain, speakers, judge), enrollBlock));
 }
 
 export function scoreSidesNow(job: ScoringJob): ScoredPairs {

@@ -24,7 +24,7 @@ import type { Evidence } from '../encoders/evidence.js';
 import type { Banded } from '../scoring/bands.js';
 import {
   gatherEvidence,
-  type EnrolmentEvidence,
+  type EnrollmentEvidence,
   type RecordingEvidence,
 } from '../scoring/gather-evidence.js';
 
@@ -127,7 +127,7 @@ export async function summedOn(gpu: Gpu | undefined, block: EvidenceBlock): Prom
 const memories: StatisticsMemory[] = [];
 
 /** The next call on this thread may overwrite its statistics. */
-export function readEvidence(block: EvidenceBlock): Banded<EnrolmentEvidence> {
+export function readEvidence(block: EvidenceBlock): Banded<EnrollmentEvidence> {
   if ('speakers' in block) return gatherEvidence(block.speakers);
   const { stores, items, starts } = block;
   const others = stores.filter((source) => source.holds !== 'embeddings');

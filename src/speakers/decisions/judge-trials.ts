@@ -2,7 +2,7 @@
 import { bandOfTrial, inBand, perBand, type Band, type Banded } from '../scoring/bands.js';
 import { probeAll, scoreAll, type Chain } from '../scoring/chain.js';
 import { fuseScores } from '../scoring/fusion.js';
-import type { EnrolmentEvidence } from '../scoring/gather-evidence.js';
+import type { EnrollmentEvidence } from '../scoring/gather-evidence.js';
 import type { PackedSpeakers } from '../scoring/packed-speakers.js';
 import type { Probed } from '../scoring/systems.js';
 import { termsFinder, type Claimants, type Judge } from './judge.js';
@@ -26,7 +26,7 @@ export interface TrialScores {
   readonly systems: readonly Float64Array[];
 }
 
-export function testsOf(chain: Chain, evidence: Banded<Pick<EnrolmentEvidence, 'evidence'>>): Tests {
+export function testsOf(chain: Chain, evidence: Banded<Pick<EnrollmentEvidence, 'evidence'>>): Tests {
   const probed = perBand((band) => probeAll(chain, inBand(evidence, band).evidence));
   return { evidence, probedIn: (band) => probed(evidence[band] ? band : 'own') };
 }

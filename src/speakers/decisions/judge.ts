@@ -5,7 +5,7 @@ import { evidenceAs } from '../encoders/evidence.js';
 import { statisticsBranches, type Recogniser, type ThresholdMargins } from '../recogniser-model.js';
 import { inBand, mapBands, perBand, type Band, type Banded } from '../scoring/bands.js';
 import { fusedScores, probeAll, type Chain } from '../scoring/chain.js';
-import type { EnrolmentEvidence } from '../scoring/gather-evidence.js';
+import type { EnrollmentEvidence } from '../scoring/gather-evidence.js';
 import {
   joinPacked,
   packSpeakers,
@@ -22,7 +22,7 @@ import { allowanceOf, loneLevel, tailDeviate, type Terms, type ThresholdRule } f
 /** More of the enrolled, or of the background, would not sharpen a threshold. */
 const MOST_REFERENCES = 48;
 export const MOST_REFERENCE_RECORDINGS = 10;
-/** Two enrolments that only this share of strangers would match are taken for one person. */
+/** Two enrollments that only this share of strangers would match are taken for one person. */
 const SAME_PERSON = tailDeviate(0.002);
 /** A test this far above its other references is that person's, and says nothing of strangers. */
 const OUTLIER = 4;
@@ -57,7 +57,7 @@ export function referencePositions(count: number): number[] {
   return Array.from({ length }, (_, i) => Math.floor((i * span) / length));
 }
 
-export function referenceOf(chain: Chain, speaker: Banded<EnrolmentEvidence>, name?: string): Reference {
+export function referenceOf(chain: Chain, speaker: Banded<EnrollmentEvidence>, name?: string): Reference {
   const probed = mapBands(speaker, ({ evidence }) => probeAll(chain, withoutFrames(evidence)));
   return { name, packed: packSpeakers(chain, speaker, true, probed), probed };
 }
@@ -80,7 +80,7 @@ function probedRows({ evidence, probes, cohort }: Probed, start: number, end: nu
 /** `referenceOf` each speaker, to the bit, from one product for all of them. Embeddings come one speaker at a time. */
 export function referencesTogether(
   chain: Chain,
-  speakers: Banded<EnrolmentEvidence>,
+  speakers: Banded<EnrollmentEvidence>,
   names: readonly string[],
 ): Reference[] {
   const { evidence, starts } = speakers.own;

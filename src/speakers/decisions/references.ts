@@ -3,7 +3,7 @@ import type { Speaker } from '../gallery/speaker.js';
 import type { Recogniser } from '../recogniser-model.js';
 import type { Banded } from '../scoring/bands.js';
 import { chainOf } from '../scoring/chain.js';
-import { gatherEvidence, type EnrolmentEvidence } from '../scoring/gather-evidence.js';
+import { gatherEvidence, type EnrollmentEvidence } from '../scoring/gather-evidence.js';
 import { packSpeakers, type PackedSpeakers } from '../scoring/packed-speakers.js';
 import { joinEnrolled } from '../scoring/systems.js';
 import {
@@ -23,7 +23,7 @@ const SPEAKERS_A_BATCH = 16;
 
 const prepared = new WeakMap<Recogniser, WeakMap<Speaker, Reference>>();
 
-const gatherFirst = (speakers: readonly Speaker[]): Banded<EnrolmentEvidence> =>
+const gatherFirst = (speakers: readonly Speaker[]): Banded<EnrollmentEvidence> =>
   gatherEvidence(speakers.map(({ recordings }) => recordings.slice(0, MOST_REFERENCE_RECORDINGS)));
 
 function referencesOf(recogniser: Recogniser, speakers: readonly Speaker[]): Reference[] {

@@ -7,10 +7,10 @@ export interface ThresholdRule {
   /** A lone speaker's strangers score offset + warpWeight × (the test against their warped copies) + allowance. */
   readonly offset: number;
   readonly warpWeight: number;
-  /** The allowance is a soft hinge of bias + Σ weights × the enrolment's CONDITIONS. */
+  /** The allowance is a soft hinge of bias + Σ weights × the enrollment's CONDITIONS. */
   readonly bias: number;
   readonly conditionWeights: readonly number[];
-  /** Among other people, strangers' variance is a weighted mean: of 1, that between enrolments, and that of the test. */
+  /** Among other people, strangers' variance is a weighted mean: of 1, that between enrollments, and that of the test. */
   readonly priorWeight: number;
   readonly testWeight: number;
   /** Multiplies its root. */
@@ -32,7 +32,7 @@ export interface Terms {
   readonly count: number;
   readonly mean: number;
   readonly variance: number;
-  /** The variance of the scores between the enrolments of different people. */
+  /** The variance of the scores between the enrollments of different people. */
   readonly crossVariance: number;
 }
 
@@ -47,7 +47,7 @@ export function tailDeviate(rate: number): number {
   return normal + TAIL_STRETCH * Math.max(0, normal - NORMAL_AT_ONE_PERCENT);
 }
 
-/** How much higher strangers score for sharing this enrolment's channel. */
+/** How much higher strangers score for sharing this enrollment's channel. */
 export function allowanceOf(
   { bias, conditionWeights }: ThresholdRule,
   conditions?: ArrayLike<number>,

@@ -1,4 +1,4 @@
-// The other forms in which a network hears an enrolment: as a telephone would carry it, and as other voices.
+// The other forms in which a network hears an enrollment: as a telephone would carry it, and as other voices.
 import { meanSquare, scaleInPlace } from '../../numeric/samples.js';
 import { filterInPlace, highPass, lowPass } from '../../audio/filters/biquad.js';
 import { resampleSamples } from '../../audio/resample.js';

@@ -66,7 +66,7 @@ function cautionsOf(heard: Heard, best: Speaker): Caution[] {
   }
   if (best.recordings.some((recording) => isSameRecording(recording, heard))) {
     const message = `${heard.where} is one of the recordings that "${best.name}" was enrolled from, so it proves nothing new, and may be a replay.`;
-    cautions.push({ code: 'enrolment-recording', message });
+    cautions.push({ code: 'enrollment-recording', message });
   }
   return cautions;
 }

@@ -1,4 +1,4 @@
-// Enrolment from recordings that are already encoded.
+// Enrollment from recordings that are already encoded.
 import { SonorantError } from '../../core/errors.js';
 import { counted } from '../../core/text/text.js';
 import { warningsOf, type Caution } from '../cautions.js';
@@ -10,7 +10,7 @@ import type { Recogniser } from '../recogniser-model.js';
 import { mapBands } from '../scoring/bands.js';
 import { chainOf, enrollAll } from '../scoring/chain.js';
 import { gatherEvidence } from '../scoring/gather-evidence.js';
-import { likeAnotherSpeaker, unlikeOwnRecordings } from './enrolment-checks.js';
+import { likeAnotherSpeaker, unlikeOwnRecordings } from './enrollment-checks.js';
 import { checkFits, hasSeveralVoices, isSameRecording, keptOf, type Heard } from './heard.js';
 
 const ADVISED_SECONDS = 3;
@@ -24,7 +24,7 @@ export const nameOf = (speaker: string | Speaker): string =>
   typeof speaker === 'string' ? speaker : speaker.name;
 
 /** Refuses bad arguments before any audio is encoded. */
-export function checkEnrolment(
+export function checkEnrollment(
   recogniser: Recogniser,
   speaker: string | Speaker,
   count: number,

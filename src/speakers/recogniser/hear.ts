@@ -8,7 +8,7 @@ import type { ListeningOptions } from './options.js';
 import { readingOf, sendable, withSound, type SentReading, type SentRecording } from './sent-recording.js';
 import { defineRecogniserTask, workersOf, type TaskContext } from './task.js';
 
-export const ENROLMENT_FORMS: EncodeOptions = { warped: true, narrowed: true };
+export const ENROLLMENT_FORMS: EncodeOptions = { warped: true, narrowed: true };
 
 export const testForms = (speakers: readonly Speaker[]): EncodeOptions => ({
   narrowed: speakers.some(isTelephoneOnly),

@@ -37,7 +37,7 @@ export function heardOf(
     first,
     frames,
   }));
-  // A network has a telephone-band form of each enrolment for this.
+  // A network has a telephone-band form of each enrollment for this.
   const message = `${where} reaches about ${kilohertz(bandwidth)}, a narrower band than the ${kilohertz(trained)} of the training data. Expect more errors, or train on audio like this.`;
   const narrow: Caution[] =
     statistics && isNarrow(bandwidth, trained) ? [{ code: 'narrow-band', message }] : [];

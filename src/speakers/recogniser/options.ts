@@ -34,6 +34,6 @@ export interface ListeningOptions extends ReadingOptions {
 }
 
 export interface EmbedOptions extends ListeningOptions {
-  /** For a neural model: leaves out silence and tones, as enrolment does. By default all the audio goes in, as in other toolkits. */
+  /** For a neural model: leaves out silence and tones, as enrollment does. By default all the audio goes in, as in other toolkits. */
   readonly speechOnly?: boolean;
 }

@@ -64,7 +64,10 @@ function checkedAudio({ where, audio: given }: SentRecording, { maxSeconds }: Se
 }
 
 async function readToEnd(reader: AudioReader, signal: AbortSignal): Promise<void> {
-  for await (const unused of reader.chunks()) (void unused, throwIfCancelled(signal));
+  for await (const chunk of reader.chunks()) {
+    void chunk;
+    throwIfCancelled(signal);
+  }
 }
 
 /** Refuses what is past `maxSeconds`, before any slower work. */

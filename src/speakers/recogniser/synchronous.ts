@@ -1,4 +1,4 @@
-// Enrolment and decisions with no waiting, for classical models and audio in memory.
+// Enrollment and decisions with no waiting, for classical models and audio in memory.
 import { SonorantError } from '../../core/errors.js';
 import { audioOf, type AudioInMemory, type Recording } from '../encoders/recording.js';
 import { soundOf, type ChannelOption } from '../encoders/sound.js';
@@ -13,7 +13,7 @@ import {
   type Identification,
   type Verification,
 } from './decide.js';
-import { checkEnrolment, enrollHeard, type EnrollOptions } from './enroll.js';
+import { checkEnrollment, enrollHeard, type EnrollOptions } from './enroll.js';
 import { heardOf, type Heard } from './heard.js';
 
 function hear(recogniser: Recogniser, audio: AudioInMemory, unnamed: string, options: ChannelOption): Heard {
@@ -48,7 +48,7 @@ export function enroll(
   recordings: readonly AudioInMemory[],
   options: EnrollOptions = {},
 ): Speaker {
-  checkEnrolment(recogniser, speaker, recordings?.length, options);
+  checkEnrollment(recogniser, speaker, recordings?.length, options);
   const heard = recordings.map((audio, i) => hear(recogniser, audio, `Recording ${i + 1}`, options));
   return enrollHeard(recogniser, speaker, heard, options);
 }

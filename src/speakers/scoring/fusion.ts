@@ -2,7 +2,7 @@ import { applyCalibration, type Calibration } from '../../evaluation/calibration
 
 /**
  * Each trial's log-likelihood ratio, from every system's scores. Each calibration was fitted under one condition:
- * the test recording has the channel of the enrolment, or another. Either is taken to be equally likely, so
+ * the test recording has the channel of the enrollment, or another. Either is taken to be equally likely, so
  * their likelihood ratios are averaged. Thus a matching channel adds evidence, and another takes little away.
  */
 export function fuseScores(

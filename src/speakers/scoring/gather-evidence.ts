@@ -17,7 +17,7 @@ export interface RecordingEvidence {
 }
 
 /** The recordings of some speakers. Speaker s has rows `starts[s]` up to `starts[s + 1]`. */
-export interface EnrolmentEvidence {
+export interface EnrollmentEvidence {
   /** For each branch. */
   readonly evidence: readonly Evidence[];
   readonly starts: Uint32Array;
@@ -41,7 +41,7 @@ function statisticsEvidence(recordings: readonly RecordingEvidence[]): Evidence[
   );
 }
 
-function embeddingEvidence(speakers: readonly (readonly Frames[])[]): EnrolmentEvidence {
+function embeddingEvidence(speakers: readonly (readonly Frames[])[]): EnrollmentEvidence {
   const all = speakers.flat();
   const copies = all.reduce((least, { rows }) => Math.min(least, rows), Infinity);
   const [evidence, ...warped] = Array.from({ length: copies }, (_, copy): Evidence[] => [
@@ -57,7 +57,7 @@ function startsOf(speakers: readonly (readonly unknown[])[]): Uint32Array {
 /** A speaker's wide-band form leaves out their telephone recordings, unless they have no others. */
 export function gatherEvidence(
   speakers: readonly (readonly RecordingEvidence[])[],
-): Banded<EnrolmentEvidence> {
+): Banded<EnrollmentEvidence> {
   if (speakers[0][0].statistics)
     return { own: { evidence: statisticsEvidence(speakers.flat()), starts: startsOf(speakers) } };
   const embeddings = speakers.map((recordings) => recordings.map(({ embeddings = {} }) => embeddings));

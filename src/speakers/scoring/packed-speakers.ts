@@ -7,10 +7,10 @@ import { evidenceAs, stackRows, type Evidence } from '../encoders/evidence.js';
 import { warpStatistics } from '../encoders/warp-statistics.js';
 import { joinBands, mapBands, type Banded } from './bands.js';
 import { enrollAll, fusedScores, probeAll, type Chain } from './chain.js';
-import type { EnrolmentEvidence } from './gather-evidence.js';
+import type { EnrollmentEvidence } from './gather-evidence.js';
 import { joinEnrolled, pickEnrolled, type Enrolled, type Probed } from './systems.js';
 
-/** Signs that an enrolment holds much besides a voice, which a stranger on the same channel would share. */
+/** Signs that an enrollment holds much besides a voice, which a stranger on the same channel would share. */
 export const CONDITIONS = [
   /** How its recordings score against their own warped copies. */
   'selfScore',
@@ -73,7 +73,7 @@ function mixtureConditions(
 
 function warpedEvidence(
   { branches }: Chain,
-  { evidence, warped = [] }: EnrolmentEvidence,
+  { evidence, warped = [] }: EnrollmentEvidence,
 ): readonly (readonly Evidence[])[] {
   const mixtures = branches.flatMap(({ mixture }) => mixture ?? []);
   if (mixtures.length === 0) return warped;
@@ -91,7 +91,7 @@ export const withoutFrames = (evidence: readonly Evidence[]): Evidence[] =>
 
 function conditionsOf(
   chain: Chain,
-  { evidence, starts }: EnrolmentEvidence,
+  { evidence, starts }: EnrollmentEvidence,
   warped: readonly (readonly Enrolled[])[],
   probed: readonly Probed[] = probeAll(chain, withoutFrames(evidence)),
 ): Matrix {
@@ -117,7 +117,7 @@ function conditionsOf(
 /** `probed` is their recordings as probes, if those are at hand. */
 export function packSpeakers(
   chain: Chain,
-  speakers: Banded<EnrolmentEvidence>,
+  speakers: Banded<EnrollmentEvidence>,
   forDecisions: boolean,
   probed?: Banded<readonly Probed[]>,
 ): PackedSpeakers {

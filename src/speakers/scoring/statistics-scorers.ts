@@ -35,7 +35,7 @@ export function linearScorer(model: PreparedJfa): Scorer {
 export function likelihoodRatioScorer(model: PreparedJfa, ubm: Gmm): Scorer {
   return {
     ...linearScorer(model),
-    // An enrolment keeps no frames. With each frame held to its components in the UBM, statistics give the ratio too.
+    // An enrollment keeps no frames. With each frame held to its components in the UBM, statistics give the ratio too.
     probe: (evidence) =>
       evidenceAs('statistics', evidence).frames ??
       sideBySide(testVectors(model, statisticsOf(evidence)), sharesOf(statisticsOf(evidence))),

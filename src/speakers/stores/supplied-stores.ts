@@ -23,7 +23,7 @@ import { chainOf } from '../scoring/chain.js';
 import { isCosine, scorerModelOf, type ScorerChoices, type ScorerModel } from '../scoring/scorer-models.js';
 import type { System } from '../scoring/systems.js';
 import { probeBlock } from '../batch/block-tasks.js';
-import { enrolmentOf, type Enrolment } from '../batch/protocol.js';
+import { enrollmentOf, type Enrollment } from '../batch/protocol.js';
 import { enrollSideNow } from '../batch/score-sides.js';
 import { singleSide, storedSide, type StoredRows } from '../batch/sides.js';
 import type { StoreContents } from '../batch/stored-evidence.js';
@@ -44,14 +44,14 @@ export interface SuppliedStore extends StoredRows {
 const MOST_COHORT_PROBES = 2000;
 
 /** An item that names no speaker stands for one. */
-export function everySpeaker(store: Store): Enrolment {
+export function everySpeaker(store: Store): Enrollment {
   const { table } = store;
   const names = Array.from({ length: store.length }, (_, i) => cellAt(table, 'speaker', i) || store.idAt(i));
-  const enrolment = enrolmentOf({
+  const enrollment = enrollmentOf({
     ...listOfStore(store),
     table: withColumn(table, textColumn('speaker', names)),
   });
-  return findColumn(table, 'speaker') ? enrolment : { ...enrolment, people: undefined };
+  return findColumn(table, 'speaker') ? enrollment : { ...enrollment, people: undefined };
 }
 
 function contentsOf(scorer: ScorerModel, store: Store): [StoreContents, SuppliedStore['has']] {

@@ -42,7 +42,7 @@ import {
   type DecisionRates,
   type Person,
 } from './fit-margins.js';
-import { ENROLMENT_RECORDINGS } from './folds.js';
+import { ENROLLMENT_RECORDINGS } from './folds.js';
 import { shuffledSpeakers } from './training-set.js';
 
 export interface CalibrateOptions extends StoreModelOptions, WorkOptions {
@@ -84,8 +84,8 @@ function peopleOf(speakers: readonly Uint32Array[], where: string): Person[] {
     });
   }
   return repeated.map((rows) => {
-    const size = Math.min(ENROLMENT_RECORDINGS, Math.ceil(rows.length / 2));
-    return { enrolment: rows.subarray(0, size), tests: rows.subarray(size, size + MOST_TESTS) };
+    const size = Math.min(ENROLLMENT_RECORDINGS, Math.ceil(rows.length / 2));
+    return { enrollment: rows.subarray(0, size), tests: rows.subarray(size, size + MOST_TESTS) };
   });
 }
 
@@ -106,7 +106,7 @@ async function fit(
     speakers: {
       ...storedSide(
         rows,
-        people.map(({ enrolment }) => enrolment),
+        people.map(({ enrollment }) => enrollment),
       ),
       names,
     },
@@ -140,7 +140,7 @@ async function fit(
   const halves = [0, 1].map((half) =>
     galleryTrials(
       scaled,
-      { enrolment: rows, tests: rows },
+      { enrollment: rows, tests: rows },
       people,
       [...people.keys()].filter((person) => person % 2 === half),
     ),
@@ -201,7 +201,7 @@ async function calibrateOnAudio(
   );
   const corpus = selectUtterances(
     whole,
-    Uint32Array.from(planned.flatMap(({ enrolment, tests }) => [...enrolment, ...tests])).sort(),
+    Uint32Array.from(planned.flatMap(({ enrollment, tests }) => [...enrollment, ...tests])).sort(),
   );
   if (corpus.table.length < whole.table.length)
     note(

@@ -60,9 +60,9 @@ async function scoreFold(
     work,
   );
   const versions = versionsIn(job);
-  const { enrolments, tests, pairs } = foldTrials(fold, versions);
+  const { enrollments, tests, pairs } = foldTrials(fold, versions);
   const trials = {
-    speakers: sides.speakersOf(enrolments, 0),
+    speakers: sides.speakersOf(enrollments, 0),
     tests: sides.testsOf(tests, versions - 1),
     pairs,
   };

@@ -16,7 +16,7 @@ import { chainOf } from '../scoring/chain.js';
 
 /** One person's rows: to enroll from, and to test. */
 export interface Person {
-  readonly enrolment: Uint32Array;
+  readonly enrollment: Uint32Array;
   readonly tests: Uint32Array;
 }
 
@@ -49,8 +49,8 @@ export function galleryTrials(
   const chain = chainOf(recogniser);
   const side: NamedSide = {
     ...storedSide(
-      rows.enrolment,
-      members.map((person) => people[person].enrolment),
+      rows.enrollment,
+      members.map((person) => people[person].enrollment),
     ),
     names: members.map(String),
   };

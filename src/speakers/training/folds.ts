@@ -1,17 +1,17 @@
 import type { TrialPairs } from '../../evaluation/trials/trials.js';
 
-/** Recordings by speaker: those that a fold's models train on, and those that they then enrol from and test. */
+/** Recordings by speaker: those that a fold's models train on, and those that they then enroll from and test. */
 export interface Fold {
   readonly train: readonly Uint32Array[];
-  readonly heldOut: readonly { readonly enrolments: readonly Uint32Array[]; readonly tests: Uint32Array }[];
+  readonly heldOut: readonly { readonly enrollments: readonly Uint32Array[]; readonly tests: Uint32Array }[];
 }
 
 export const FOLDS = 3;
-/** Recordings in an enrolment, unless a speaker has too few. */
-export const ENROLMENT_RECORDINGS = 3;
+/** Recordings in an enrollment, unless a speaker has too few. */
+export const ENROLLMENT_RECORDINGS = 3;
 /** With this many, half of them train a model like the final one, and two folds take half the time of three. */
 const AMPLE_SPEAKERS_A_SYSTEM = 40;
-const ENROLMENTS_A_SPEAKER = 3;
+const ENROLLMENTS_A_SPEAKER = 3;
 const MOST_TESTS_A_SPEAKER = 20;
 const MOST_SPEAKERS_A_FOLD = 60;
 
@@ -20,8 +20,8 @@ export function canFoldSpeakers(speakers: readonly Uint32Array[]): boolean {
   return speakers.filter((rows) => rows.length > 1).length >= 2 * FOLDS;
 }
 
-function enrolmentsFrom(rows: Uint32Array, size: number): Uint32Array[] {
-  const count = Math.min(ENROLMENTS_A_SPEAKER, Math.floor(rows.length / size));
+function enrollmentsFrom(rows: Uint32Array, size: number): Uint32Array[] {
+  const count = Math.min(ENROLLMENTS_A_SPEAKER, Math.floor(rows.length / size));
   return Array.from({ length: count }, (_, i) => rows.subarray(i * size, (i + 1) * size));
 }
 
@@ -40,13 +40,13 @@ export function speakerFolds(speakers: readonly Uint32Array[], systems: number):
       .filter((_, s) => s % count === fold)
       .slice(0, MOST_SPEAKERS_A_FOLD)
       .map((rows) => ({
-        enrolments: enrolmentsFrom(rows, Math.max(1, Math.min(ENROLMENT_RECORDINGS, rows.length - 1))),
+        enrollments: enrollmentsFrom(rows, Math.max(1, Math.min(ENROLLMENT_RECORDINGS, rows.length - 1))),
         tests: rows.subarray(-MOST_TESTS_A_SPEAKER),
       })),
   }));
 }
 
-/** For a few speakers: each fold holds out some of everyone's recordings, and enrols from the others. */
+/** For a few speakers: each fold holds out some of everyone's recordings, and enrolls from the others. */
 export function utteranceFolds(speakers: readonly Uint32Array[]): Fold[] {
   const ordered = repeatedFirst(speakers);
   const folds = Array.from({ length: FOLDS }, (_, fold) => {
@@ -54,7 +54,7 @@ export function utteranceFolds(speakers: readonly Uint32Array[]): Fold[] {
     const isHeld = (s: number, i: number): boolean => ordered[s].length > 1 && (s + i) % FOLDS === fold;
     const train = ordered.map((rows, s) => rows.filter((_, i) => !isHeld(s, i)));
     const heldOut = ordered.slice(0, MOST_SPEAKERS_A_FOLD).map((rows, s) => ({
-      enrolments: enrolmentsFrom(train[s], Math.min(ENROLMENT_RECORDINGS, train[s].length)),
+      enrollments: enrollmentsFrom(train[s], Math.min(ENROLLMENT_RECORDINGS, train[s].length)),
       tests: rows.filter((_, i) => isHeld(s, i)).subarray(0, MOST_TESTS_A_SPEAKER),
     }));
     return { train, heldOut };
@@ -66,7 +66,7 @@ export function utteranceFolds(speakers: readonly Uint32Array[]): Fold[] {
 }
 
 export interface FoldTrials {
-  readonly enrolments: readonly Uint32Array[];
+  readonly enrollments: readonly Uint32Array[];
   readonly tests: Uint32Array;
   /** Utterance u is version `u % versions` of test `u / versions`. */
   readonly pairs: Pick<TrialPairs, 'speakerIndex' | 'utteranceIndex'>;
@@ -75,24 +75,24 @@ export interface FoldTrials {
   readonly condition: Uint8Array;
 }
 
-/** Every enrolment against every version of every test recording that is not part of it. */
+/** Every enrollment against every version of every test recording that is not part of it. */
 export function foldTrials({ heldOut }: Fold, versions: number): FoldTrials {
-  const enrolments = heldOut.flatMap(({ enrolments }, speaker) =>
-    enrolments.map((rows) => ({ speaker, rows })),
+  const enrollments = heldOut.flatMap(({ enrollments }, speaker) =>
+    enrollments.map((rows) => ({ speaker, rows })),
   );
   const tests = heldOut.flatMap(({ tests }, speaker) => Array.from(tests, (row) => ({ speaker, row })));
   const [speakerIndex, utteranceIndex, isTarget]: number[][] = [[], [], []];
-  enrolments.forEach(({ speaker, rows }, enrolment) =>
+  enrollments.forEach(({ speaker, rows }, enrollment) =>
     tests.forEach((test, t) => {
       for (let version = 0; version < versions && !rows.includes(test.row); version++) {
-        speakerIndex.push(enrolment);
+        speakerIndex.push(enrollment);
         utteranceIndex.push(t * versions + version);
         isTarget.push(Number(test.speaker === speaker));
       }
     }),
   );
   return {
-    enrolments: enrolments.map(({ rows }) => rows),
+    enrollments: enrollments.map(({ rows }) => rows),
     tests: Uint32Array.from(tests, ({ row }) => row),
     pairs: { speakerIndex: Uint32Array.from(speakerIndex), utteranceIndex: Uint32Array.from(utteranceIndex) },
     isTarget: Uint8Array.from(isTarget),

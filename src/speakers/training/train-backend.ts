@@ -103,7 +103,7 @@ export async function trainBackend(
         calibrations: [],
       });
       const sides = {
-        speakers: { ...storedSide(rows, trials.enrolments), names: [] },
+        speakers: { ...storedSide(rows, trials.enrollments), names: [] },
         tests: singleSide(rows, trials.tests),
       };
       scoreSidesNow({ chain, ...sides, pairs: trials.pairs }).scores.forEach((score, i) => {

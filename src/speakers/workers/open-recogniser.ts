@@ -47,7 +47,7 @@ export interface OpenRecogniser {
   ): Promise<Identification>;
   /** The same for audio that is still arriving: speech starts and ends, running scores and an early decision. */
   listen(speakers: readonly Speaker[], options: LiveListenOptions): LiveStream;
-  /** Whether two recordings are of one person. The first stands as the enrolment. */
+  /** Whether two recordings are of one person. The first stands as the enrollment. */
   compare(
     first: RecordingInput,
     second: RecordingInput,
@@ -97,26 +97,29 @@ export async function openWith(
     model,
     enroll(speaker, inputs, given = {}) {
       const listed: readonly RecordingInput[] = Array.isArray(inputs) ? inputs : [];
-      const make = async () => ({
-        ...decidingOf(given),
-        speakers: [speaker],
-        recordings: await Promise.all(listed.map((input, i) => sendable(input, `Recording ${i + 1}`))),
-      });
-      return workers.run(enrollTask, make, given);
+      const sendAll = (): Promise<SentRecording[]> =>
+        Promise.all(listed.map((input, i) => sendable(input, `Recording ${i + 1}`)));
+      return workers.run(
+        enrollTask,
+        async () => ({ ...decidingOf(given), speakers: [speaker], recordings: await sendAll() }),
+        given,
+      );
     },
     verify: (speaker, input, given = {}) =>
       runOn(verifyTask, input, { ...decidingOf(given), speakers: [speaker] }, given),
     identify: (speakers, input, given = {}) =>
       runOn(identifyTask, input, { ...decidingOf(given), speakers }, given),
     listen: (speakers, given) => listenFor(recogniser, speakers, { ...given }),
-    compare(first, second, given = {}) {
-      const make = async () => ({
-        ...decidingOf(given),
-        first: await sendable(first, 'The first recording'),
-        recording: await sendable(second, 'The second recording'),
-      });
-      return workers.run(compareTask, make, given);
-    },
+    compare: (first, second, given = {}) =>
+      workers.run(
+        compareTask,
+        async () => ({
+          ...decidingOf(given),
+          first: await sendable(first, 'The first recording'),
+          recording: await sendable(second, 'The second recording'),
+        }),
+        given,
+      ),
     embed: (input, given = {}) =>
       runOn(embedTask, input, { ...readingOf(given), speechOnly: given.speechOnly }, given),
     diarize(input, given = {}) {

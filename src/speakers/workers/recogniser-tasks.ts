@@ -4,13 +4,13 @@ import type { NetworkEncoder } from '../encoders/network-encoder.js';
 import type { Speaker } from '../gallery/speaker.js';
 import { networkOf } from '../recogniser-model.js';
 import { checkCandidates, identifyHeard, verifyHeard } from '../recogniser/decide.js';
-import { checkEnrolment, checkOneVoice, embeddingOf, enrollHeard, speakerOf } from '../recogniser/enroll.js';
-import { ENROLMENT_FORMS, hearIn, testForms } from '../recogniser/hear.js';
+import { checkEnrollment, checkOneVoice, embeddingOf, enrollHeard, speakerOf } from '../recogniser/enroll.js';
+import { ENROLLMENT_FORMS, hearIn, testForms } from '../recogniser/hear.js';
 import { keptOf, type Heard } from '../recogniser/heard.js';
 import { withSound, type SentReading, type SentRecording } from '../recogniser/sent-recording.js';
 import { defineRecogniserTask, type TaskContext } from '../recogniser/task.js';
 
-interface Enrolment extends SentReading {
+interface Enrollment extends SentReading {
   /** A new name, or the one speaker to add to. */
   readonly speakers: readonly (string | Speaker)[];
   readonly others?: readonly Speaker[];
@@ -36,12 +36,12 @@ export const prepareTask = defineRecogniserTask<null, void>('prepare', async (co
 
 export const enrollTask = defineRecogniserTask(
   'enroll',
-  async (context, input: Enrolment) => {
+  async (context, input: Enrollment) => {
     const [speaker] = input.speakers;
-    checkEnrolment(context.model, speaker, input.recordings.length, input);
+    checkEnrollment(context.model, speaker, input.recordings.length, input);
     const heard: Heard[] = [];
     for (const recording of input.recordings)
-      heard.push(await hearIn(context, recording, input, ENROLMENT_FORMS));
+      heard.push(await hearIn(context, recording, input, ENROLLMENT_FORMS));
     return enrollHeard(context.model, speaker, heard, input);
   },
   ['speakers', 'others'],
@@ -64,11 +64,11 @@ export const identifyTask = defineRecogniserTask(
 export const compareTask = defineRecogniserTask(
   'compare',
   async (context, input: Test & { readonly first: SentRecording }) => {
-    const enrolment = await hearIn(context, input.first, input, ENROLMENT_FORMS);
-    const speaker = speakerOf(context.model, enrolment.where, [keptOf(enrolment)]);
+    const enrollment = await hearIn(context, input.first, input, ENROLLMENT_FORMS);
+    const speaker = speakerOf(context.model, enrollment.where, [keptOf(enrollment)]);
     const test = await hearTest(context, { ...input, speakers: [speaker] });
-    const speechSeconds = Math.min(enrolment.speechSeconds, test.speechSeconds);
-    const cautions = [...enrolment.cautions, ...test.cautions];
+    const speechSeconds = Math.min(enrollment.speechSeconds, test.speechSeconds);
+    const cautions = [...enrollment.cautions, ...test.cautions];
     return verifyHeard(context.model, speaker, { ...test, speechSeconds, cautions }, input);
   },
   ['others'],

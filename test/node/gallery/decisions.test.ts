@@ -104,7 +104,7 @@ it('keeps its judge while the gallery grows', () => {
   expect(judgeAmong(model, people.slice(0, 598))).not.toBe(judgeAmong(model, people.slice(1, 599)));
 });
 
-it('joins an enrolment to whatever another writer has made of the speaker since', () => {
+it('joins an enrollment to whatever another writer has made of the speaker since', () => {
   const path = newPath();
   const [ours, theirs] = [0, 1].map(() => galleryStore(path, model));
   const recordingsOf = (...takes) =>

@@ -145,7 +145,7 @@ describeWith(['shared'], 'with the neural models', () => {
   });
 
   test.each(['starter', ENCODER])(
-    'the neural detector keeps music out of an enrolment by %s',
+    'the neural detector keeps music out of an enrollment by %s',
     async (source) => {
       const recogniser = await library.openRecogniser(source, { detector: 'neural' });
       const mixed = inSequence([music, ann[0]]).audio;

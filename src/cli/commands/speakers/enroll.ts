@@ -6,8 +6,8 @@ import { readCorpus } from '../../../corpus/read-corpus.js';
 import type { Draft } from '../../../node/gallery/drafts.js';
 import { galleryFile } from '../../../node/gallery/gallery-file.js';
 import { galleryStore } from '../../../node/gallery/gallery-store.js';
-import type { Enrolment } from '../../../node/gallery/gallery.js';
-import { enrolmentOf } from '../../../node/gallery/heard-gallery.js';
+import type { Enrollment } from '../../../node/gallery/gallery.js';
+import { enrollmentOf } from '../../../node/gallery/heard-gallery.js';
 import { removePerson, renamePerson, whenUnlocked } from '../../../node/gallery/people.js';
 import { hearSpeakers } from '../../../speakers/batch/enroll-corpora.js';
 import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/corpus-flags.js';
@@ -35,7 +35,7 @@ interface Flags extends SpeakerFlags, CorpusFlags, Pick<WorkFlags, 'threads'>, J
 interface Outcome {
   /** How many the file holds. */
   readonly speakers: number;
-  readonly enrolled: readonly Enrolment[];
+  readonly enrolled: readonly Enrollment[];
 }
 
 function checkJob(paths: readonly string[], { remove, rename, to }: Flags): void {
@@ -81,7 +81,7 @@ async function enroll(paths: readonly string[], flags: Flags, work: WorkOptions)
     const others = isUnchecked ? 'none' : drafts.filter(({ isNew }) => isNew).map((draft) => draft.speaker);
     drafts.push(store.draft(name, heard, { replace, others }));
   }
-  const enrolled = (await whenUnlocked(() => store.commit(drafts), work)).map(enrolmentOf);
+  const enrolled = (await whenUnlocked(() => store.commit(drafts), work)).map(enrollmentOf);
   for (const one of enrolled) reportWarnings(one, work);
   return { speakers: store.count(), enrolled };
 }

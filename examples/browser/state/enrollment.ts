@@ -119,7 +119,7 @@ export function addSamplePeople(): void {
   }
 }
 
-export function cancelEnrolment(): void {
+export function cancelEnrollment(): void {
   const left = queue.reduce((count, { sources, tried }) => count + sources.length - tried, 0);
   queue = [];
   const text = `Cancelled, with ${counted(left, 'recording')} not added.`;
