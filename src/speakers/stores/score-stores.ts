@@ -84,19 +84,19 @@ export function scoreStores(enrollment: Store, test: Store, options: ScoreStores
   const [enrolled, tested] = [enrollment, test].map((store): SuppliedStore => openSupplied(branch, store));
   if (branch.systems[0].scorer.method === 'backend')
     checkWidth(dimensionsOf(test), dimensionsOf(enrollment), test.path);
-  const enrollment = list ? enrollmentOf(listOfStore(enrollment), list) : everySpeaker(enrollment);
-  const tests = testsOf(enrollment, listOfStore(test), list);
+  const grouped = list ? enrollmentOf(listOfStore(enrollment), list) : everySpeaker(enrollment);
+  const tests = testsOf(grouped, listOfStore(test), list);
   if (enrollment.path === test.path)
-    warnOfSelfTrials(enrollment, tests, { enroll: enrollment.sourceRows, test: tests.sourceRows }, options);
+    warnOfSelfTrials(grouped, tests, { enroll: grouped.sourceRows, test: tests.sourceRows }, options);
 
   const mayDrop = !list || options.skipBad;
-  const groups = enrollment.rows.map((rows) => {
-    const items = rows.map((row) => enrollment.sourceRows[row]);
+  const groups = grouped.rows.map((rows) => {
+    const items = rows.map((row) => grouped.sourceRows[row]);
     return items.some(enrolled.has) || mayDrop
       ? items.filter(enrolled.has)
       : refuseEmpty(enrollment, items[0]);
   });
-  const missing = enrollment.sourceRows.filter((item) => !enrolled.has(item)).length;
+  const missing = grouped.sourceRows.filter((item) => !enrolled.has(item)).length;
   if (missing > 0) warn(options, `${enrollment.path}: left out ${counted(missing, 'item')} with no vector.`);
   const isUsable = (item: number): boolean => tested.has(item) || (!mayDrop && refuseEmpty(test, item));
   const usable = {
