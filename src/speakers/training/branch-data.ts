@@ -87,7 +87,8 @@ export function branchData(job: BranchJob, fold?: number): BranchData {
   let opened: Store | undefined;
 
   async function build(ubm: Gmm, work: WorkOptions): Promise<Store> {
-    const options = { ...work, ubm, dtype: 'float32', stage: stageOf('Statistics', job) } as const;
+    const prune = job.exact ? 0 : undefined;
+    const options = { ...work, ubm, prune, dtype: 'float32', stage: stageOf('Statistics', job) } as const;
     (await buildStatistics({ store: features, items }, folder, options)).store.close();
     return (opened = openStoreWith(folder, { unmapped: true }));
   }
