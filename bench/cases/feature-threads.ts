@@ -13,7 +13,7 @@ const featureThreads: BenchCase = async (scratch) => {
     contenders: [
       { name: 'Two threads', ...on(2) },
       { name: 'One thread', ...on(1), required: 1.7 },
-      { name: 'Two processes of one thread', ...on(1), twice: true },
+      { name: 'Two processes of one thread', ...on(1), twice: true, required: 1 },
     ],
   });
 };
