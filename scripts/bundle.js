@@ -28,13 +28,16 @@ const modules = new Map([${[...addressed, ...SCRIPTS].map((name) => `['${name}',
 export const importOwn = (path) => modules.get(path)?.() ?? Promise.reject(new Error('it is not a module of Sonorant'));
 export const threadScript = (name) => 'dist/bundled/' + name.split('/').pop() + '.mjs';`;
 
+/** Node has loaded these before the command starts. */
+const isLoadedAlready = (name) => /^node:(fs|path|os|url|util|events|module)$/.test(name);
+
 /** A bundler would hoist these, and so load every package at every start. */
 function withLazyPackages(text) {
-  return text.replace(/^import (\w+|\{[^}]*\}) from '((?!node:)[^.][^']*)';$/gm, (_, names, from) => {
-    const pattern = names.startsWith('{')
-      ? names.replace(/\btype \w+( as \w+)?,?/g, '').replaceAll(' as ', ': ')
-      : `{ default: ${names} }`;
-    return `const ${pattern} = await import('${from}');`;
+  const imports = /^import (?!type )(\w+)?(?:, )?(?:\{([^}]*)\})? from '([^.][^']*)';$/gm;
+  return text.replace(imports, (whole, main, named = '', from) => {
+    if (isLoadedAlready(from)) return whole;
+    const others = named.replace(/\btype \w+( as \w+)?,?/g, '').replaceAll(' as ', ': ');
+    return `const { ${main ? `default: ${main}, ` : ''}${others} } = await import('${from}');`;
   });
 }
 
@@ -60,10 +63,11 @@ function asBundled(name) {
   );
 }
 
-await build({
+const { metafile } = await build({
   entryPoints: [join(source, 'node', 'own-modules.ts')],
   outfile: join(bundled, 'sonorant.mjs'),
   bundle: true,
+  metafile: true,
   format: 'esm',
   platform: 'node',
   target: 'es2023',
@@ -81,6 +85,11 @@ await build({
     },
   ],
 });
+const eager = Object.values(metafile.outputs)[0].imports.find(
+  ({ kind, path }) => kind === 'import-statement' && !isLoadedAlready(path),
+);
+if (eager) throw new Error(`Every command would load ${eager.path}. Import it by name.`);
+
 for (const script of SCRIPTS) {
   const text = `import { importOwn } from './sonorant.mjs';\nexport default (await importOwn('${script}')).default;\n`;
   writeFileSync(join(bundled, `${basename(script)}.mjs`), text);

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { setFlagsFromString } from 'node:v8';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import * as sonorant from '../../src/node/index.js';
 import { detectByEnergy } from '../../src/speakers/detectors/energy-detector.js';
 import { throughTelephone } from '../../src/speakers/encoders/altered-copies.js';
@@ -65,6 +66,9 @@ it("embeds by the network's own formula, on either runtime", async () => {
   const { rows, data } = sonorant.computeFeatures(audio, settings).features;
   const expected = new Float64Array(80);
   data.forEach((value, at) => (expected[at % 80] += Math.abs(value) / rows));
+  // Optimising all of that runtime's WebAssembly beforehand would take a quarter of a minute.
+  setFlagsFromString('--liftoff');
+  onTestFinished(() => setFlagsFromString('--no-liftoff'));
   for (const runtime of [undefined, await import('onnxruntime-web')]) {
     const recogniser = await sonorant.openRecogniser(tinyNetwork(), { runtime });
     expectClose(await recogniser.embed(audio), expected, 1e-4);

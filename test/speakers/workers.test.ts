@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { performance } from 'node:perf_hooks';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as s from '../../src/node/index.js';
 import { NODE, startThread } from '../../src/node/open-recogniser.js';
@@ -55,11 +54,14 @@ test('diarisation in a worker equals the function, with its progress', async () 
   expect(events.at(-1)).toMatchObject({ type: 'progress', done: 1, total: 1 });
 });
 
-test('the calling thread is idle while a worker computes', async () => {
-  const long = repeated(20);
-  const before = performance.eventLoopUtilization();
-  await open.verify(ann, long);
-  expect(performance.eventLoopUtilization(before).utilization).toBeLessThan(0.7); // On the calling thread it is 1.
+test('a file reaches the worker as its bytes, with nothing decoded on the calling thread', async () => {
+  posted.length = 0;
+  await open.verify(ann, wav);
+  const arraysIn = (value) =>
+    ArrayBuffer.isView(value)
+      ? [value]
+      : Object.values(Object(value) === value ? value : {}).flatMap(arraysIn);
+  expect(arraysIn(posted.map((message) => ({ ...message, objects: [] })))).toEqual([expect.any(Uint8Array)]);
 });
 
 test('a speaker is copied to a worker once', async () => {
