@@ -1,10 +1,11 @@
-// `node test/formats/make.js`, after a build: writes a tiny file of each stored format, from synthetic speech,
+// `npx tsx test/formats/make.js`, after a build: writes a tiny file of each stored format, from synthetic speech,
 // to test/fixtures/formats/VERSION. Run it for a release that changes a format, and keep the earlier folders.
 import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as sonorant from 'sonorant/node';
 import manifest from '../../package.json' with { type: 'json' };
+import { tinyNetwork } from '../speakers/tiny-network.js';
 import { batchesOf, RECOGNISERS, usesIn, work } from './uses.js';
 
 const folder = fileURLToPath(new URL(`../fixtures/formats/${manifest.version}`, import.meta.url));
@@ -111,7 +112,26 @@ async function makeRecognisers() {
   made['gallery.safetensors'] = enrolled;
 }
 
+async function makeNeural() {
+  const network = await sonorant.openRecogniser(tinyNetwork(), { threads: 0 });
+  const options = { cache: at('scratch', 'neural'), ...work };
+  const { recogniser } = await sonorant.calibrateRecogniser(network.model, corpus, options);
+  keep('recogniser-neural.safetensors', recogniser);
+  const gallery = await sonorant.openGallery(at('neural-gallery.safetensors'), network);
+  const enrolled = [await network.enroll('Zoë', [enrollment]), await network.enroll('other', [stranger])];
+  await gallery.put(enrolled);
+  await Promise.all([gallery.close(), network.close()]);
+  made['neural-gallery.safetensors'] = enrolled;
+  keep('speaker.bin', enrolled[0], (path, speaker) => writeFileSync(path, sonorant.encodeSpeaker(speaker)));
+  keep(
+    'turns.json',
+    [{ recording: 'call', speaker: 'Zoë', start: 0.5, end: 1.25, channel: 1 }],
+    sonorant.writeTurns,
+  );
+}
+
 await makeStoresAndModels();
+await makeNeural();
 await makeTrainingData();
 await makeRecognisers();
 

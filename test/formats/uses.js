@@ -54,6 +54,14 @@ export async function usesIn(folder) {
       return [...speakers, extended].map((speaker) => decide(fusion, speaker));
     },
   };
+  async function decideByNetwork(model, speakers) {
+    const opened = await sonorant.openRecogniser(model, { threads: 0 });
+    const [claimed, ...others] = speakers ?? [await opened.enroll('new', [enrollment])];
+    const { score } = await opened.verify(claimed, audio, { others });
+    await opened.close();
+    return { name: claimed.name, score, margins: opened.model.margins };
+  }
+  const network = join(folder, 'recogniser-neural.safetensors');
 
   return {
     features: store((opened) => [opened.rowCount(1), head(opened.read(1, { start: 20 }).data)]),
@@ -80,6 +88,19 @@ export async function usesIn(folder) {
     ...Object.fromEntries(RECOGNISERS.map((name) => [`recogniser-${name}.safetensors`, recogniser])),
     'speakers.safetensors': speakersFile,
     'gallery.safetensors': speakersFile,
+    'recogniser-neural.safetensors': {
+      open: sonorant.loadRecogniser,
+      use: (loaded) => decideByNetwork(loaded),
+    },
+    'neural-gallery.safetensors': {
+      open: sonorant.loadSpeakers,
+      use: (speakers) => decideByNetwork(network, speakers),
+    },
+    'speaker.bin': {
+      open: (path) => sonorant.decodeSpeaker(readFileSync(path)),
+      use: (speaker) => decideByNetwork(network, [speaker]),
+    },
+    'turns.json': { open: sonorant.readTurns, use: (turns) => turns },
     'scores.txt': {
       open: sonorant.readScores,
       use: ({ speakers, scores }) => [speakers, scores.length, head(scores)],
