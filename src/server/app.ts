@@ -30,6 +30,9 @@ export interface AppSettings {
 /** RFC 6455, section 7.4.1. */
 const [POLICY_VIOLATION, INTERNAL_ERROR] = [1008, 1011];
 
+/** Shared, since making an error for each request takes a stack trace. */
+const ENDED = new Error('The request has ended.');
+
 function routeOf(context: Context): Route {
   const routes = ROUTES.filter(({ path }) => path === context.path);
   const route = routes.find(({ method }) => method === (context.method === 'HEAD' ? 'GET' : context.method));
@@ -120,7 +123,7 @@ export function createApp(service: Service, settings: AppSettings): { app: Koa; 
     const started = performance.now();
     // Aborted when the answer has been sent, or the client has gone.
     const ended = new AbortController();
-    const end = (): void => void (context.socket.off('close', end), ended.abort());
+    const end = (): void => void (context.socket.off('close', end), ended.abort(ENDED));
     context.res.once('close', end);
     context.socket.once('close', end);
     try {

@@ -60,7 +60,9 @@ export function withRecordings(opened: HeardGallery, recogniser: OpenRecogniser)
     name?: string,
   ): Promise<Heard> {
     checkSearch(model, given);
-    return hear(recogniser, input, given, await gallery.testForms(name, given));
+    // Only a network has forms to choose from, so other searches save the trip to the gallery's thread.
+    const needsAsking = name !== undefined || model.streams.some(({ encoder }) => encoder === 'network');
+    return hear(recogniser, input, given, needsAsking ? await gallery.testForms(name, given) : {});
   }
 
   return {
