@@ -61,7 +61,7 @@ export async function installedRuntime(): Promise<OnnxRuntime> {
   throw new SonorantError('unsupported', {
     problem: `Neural models need ONNX Runtime, which could not be loaded (${messageOf(failures[0]).split(/ imported from |\n/)[0]}).`,
     remedy:
-      'Run: npm install onnxruntime-node. In a browser, import onnxruntime-web and give it as the runtime.',
+      'Run: npm install onnxruntime-node (with -g if Sonorant is installed globally). Set ONNXRUNTIME_NODE_INSTALL=skip to leave out its CUDA libraries. In a browser, import onnxruntime-web and give it as the runtime.',
     cause: failures[0],
   });
 }
