@@ -1,6 +1,8 @@
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { kernelVariant } from '../numeric/kernels.js';
+import { installedRuntime, RUNTIME_PACKAGES } from '../numeric/onnx/runtime.js';
 import type { OpenRecogniserOptions } from '../speakers/recogniser/options.js';
 import type { BuiltInModels, ModelSource } from '../speakers/recogniser/resolve-model.js';
 import type { WorkerPort } from '../speakers/workers/messages.js';
@@ -13,7 +15,24 @@ import { threadScript } from './own-modules.js';
 import { BUNDLE_ADVICE } from './package-root.js';
 import { loadStarterRecogniser } from './starter-model.js';
 
-export const NODE_MODELS: BuiltInModels = { starter: loadStarterRecogniser, download: cachedHubFile };
+/** Without loading it, which would hold up the calling thread. */
+function isInstalled(name: string): boolean {
+  try {
+    return Boolean(createRequire(join(PACKAGE_ROOT, 'package.json')).resolve(name));
+  } catch {
+    return false;
+  }
+}
+
+export const NODE_MODELS: BuiltInModels = {
+  starter: loadStarterRecogniser,
+  async download(file, options) {
+    // A missing runtime is reported before megabytes are fetched for it.
+    if (!(options as OpenRecogniserOptions).runtime && !RUNTIME_PACKAGES.some(isInstalled))
+      await installedRuntime();
+    return cachedHubFile(file, options);
+  },
+};
 
 export function startThread(script = join(PACKAGE_ROOT, threadScript('recogniser-thread'))): WorkerPort {
   // Flags such as --input-type are errors in a thread.

@@ -43,7 +43,7 @@ export interface Session {
   close(): Promise<void>;
 }
 
-const PACKAGES = ['onnxruntime-node', 'onnxruntime-web'];
+export const RUNTIME_PACKAGES = ['onnxruntime-node', 'onnxruntime-web'];
 
 /** One thread for each run: a core gives more to a worker of its own, and no result depends on the number of cores. */
 const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 4 };
@@ -51,7 +51,7 @@ const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverit
 // The name is a variable, so that bundlers leave these optional packages alone.
 export async function installedRuntime(): Promise<OnnxRuntime> {
   const failures: unknown[] = [];
-  for (const name of PACKAGES) {
+  for (const name of RUNTIME_PACKAGES) {
     try {
       return (await import(/* webpackIgnore: true */ /* @vite-ignore */ name)) as OnnxRuntime;
     } catch (error) {

@@ -58,8 +58,8 @@ export async function scoreEncoded(
     ),
   };
   const trials = usableTrials(tests.trials, usable, work);
-  for (const part of networkOf(recogniser) ? [] : enrollment ? [enrollment, tests] : [tests])
-    warnOfNarrow(part.features, recogniser.bandwidth, part.corpus.source, work);
+  for (const [name, part] of Object.entries(networkOf(recogniser) ? {} : { enrollment, tests }))
+    if (part) warnOfNarrow(part.features, recogniser.bandwidth, `${part.corpus.source} (${name})`, work);
   if (silent.length > 0) {
     const message = `${counted(silent.length, 'recording holds', 'recordings hold')} no speech, such as ${failed.get(silent[0])?.where}. Their trials are unsure.`;
     warn(work, message, 'little-speech');
