@@ -155,7 +155,7 @@ describe('the tarball', () => {
   test('passes publint, and holds only what an install needs', async () => {
     await succeed(process.execPath, [join(CHECKOUT, 'node_modules', '.bin', 'publint'), tarball, '--strict']);
     const wanted =
-      /^(dist\/.*\.(js|d\.ts)|kernels\/|models\/|prebuilds\/[^/]+\/[^/]+$|scripts\/build-addon|package\.json|README|LICENSE)/;
+      /^(dist\/.*\.(m?js|d\.ts)|kernels\/|models\/|prebuilds\/[^/]+\/[^/]+$|scripts\/build-addon|package\.json|README|LICENSE)/;
     expect(packed.filter((path) => !wanted.test(path))).toEqual([]);
   });
 
