@@ -1,6 +1,7 @@
 // A gallery and a recogniser together: enrollment and decisions from recordings.
 import { createLiveStream } from '../../speakers/live/live-stream.js';
 import type { LiveScorer, LiveStream } from '../../speakers/live/live-types.js';
+import { networkOf } from '../../speakers/recogniser-model.js';
 import type { Identification, DecisionOptions, Verification } from '../../speakers/recogniser/decide.js';
 import { checkEnrollment } from '../../speakers/recogniser/enroll.js';
 import { ENROLLMENT_FORMS, hear } from '../../speakers/recogniser/hear.js';
@@ -61,7 +62,7 @@ export function withRecordings(opened: HeardGallery, recogniser: OpenRecogniser)
   ): Promise<Heard> {
     checkSearch(model, given);
     // Only a network has forms to choose from, so other searches save the trip to the gallery's thread.
-    const needsAsking = name !== undefined || model.streams.some(({ encoder }) => encoder === 'network');
+    const needsAsking = name !== undefined || networkOf(model) !== undefined;
     return hear(recogniser, input, given, needsAsking ? await gallery.testForms(name, given) : {});
   }
 

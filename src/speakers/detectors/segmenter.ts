@@ -7,6 +7,7 @@ import { memorySource } from '../../core/io/files.js';
 import type { HubFile } from '../../core/io/hub-file.js';
 import { describeOnnx } from '../../numeric/onnx/describe.js';
 import type { Network } from '../../numeric/onnx/network.js';
+import { peakOf } from '../../numeric/samples.js';
 import { MASK_SECONDS } from './energy-detector.js';
 
 /** A segmentation network, as plain data. */
@@ -88,8 +89,7 @@ function activityOf(logits: Frames | undefined, frames: number): WindowActivity 
 
 /** Undefined for silence. The network normalises its input, but not one so quiet that its epsilon shows. */
 function inputOf(samples: Float32Array): Tensor<Float32Array> | undefined {
-  let peak = 0;
-  for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(samples[i]));
+  const peak = peakOf(samples);
   if (peak === 0) return undefined;
   const data = new Float32Array(Math.max(samples.length, LEAST_SAMPLES));
   for (let i = 0; i < samples.length; i++) data[i] = samples[i] / peak;
