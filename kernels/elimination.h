@@ -1,6 +1,6 @@
 // Cholesky factors and what follows from them, included once for each precision by linear.c.
 
-// Row operations turn [A | I] into [U | inverse of U'], where A = U'U. Each half is padded to whole tiles,
+// Row operations turn [A | I] into [U | inverse of U'], where A = U'U. Each half is padded to whole vectors,
 // with at least one spare column on the left for a right-hand side. Without `invert` there is no right half.
 typedef struct {
   ptrdiff_t n, half, stride;
@@ -9,14 +9,24 @@ typedef struct {
 } NAME(Elimination);
 
 static NAME(Elimination) NAME(start_elimination)(Call *call, ptrdiff_t n, int invert) {
+  enum { LINE = 64 / sizeof(REAL) }; // rows are an odd number of cache lines apart
   require(call, n < 1 << 14);
-  const ptrdiff_t half = round_up(n + TILE_ROWS, PANEL), stride = (1 + invert) * half + 64 / sizeof(REAL);
+  const ptrdiff_t half = round_up(n + TILE_ROWS, WIDTH), stride = round_up((1 + invert) * half, 2 * LINE) + LINE;
   return (NAME(Elimination)){n, half, stride, invert, SCRATCH(REAL, (double)(n + TILE_ROWS) * stride)};
 }
 
 static void NAME(clear_elimination)(NAME(Elimination) e) {
   __builtin_memset(e.rows, 0, (e.n + TILE_ROWS) * e.stride * sizeof(REAL));
   for (ptrdiff_t i = 0; e.invert && i < e.n; i++) e.rows[i * e.stride + e.half + i] = 1;
+}
+
+// c = alpha * a'b (+ c, if beta) on the first `cols` columns or a few more, up to a panel. All have this stride.
+static void NAME(narrow_tile)(ptrdiff_t cols, ptrdiff_t depth, const REAL *a, const REAL *b, REAL alpha, REAL beta,
+                              REAL *c, ptrdiff_t stride) {
+  if (cols <= WIDTH) NAME(tile)(1, depth, a, 1, stride, b, stride, alpha, beta, c, stride);
+  else if (cols <= 2 * WIDTH || TILE_VECTORS == 2) NAME(tile)(2, depth, a, 1, stride, b, stride, alpha, beta, c, stride);
+  else if (cols <= 3 * WIDTH) NAME(tile)(3, depth, a, 1, stride, b, stride, alpha, beta, c, stride);
+  else NAME(tile)(4, depth, a, 1, stride, b, stride, alpha, beta, c, stride);
 }
 
 // Finishes columns `from` to `to` of row i, from the `above` rows before it in its own tile.
@@ -38,11 +48,11 @@ static int NAME(eliminate)(NAME(Elimination) e) {
   for (ptrdiff_t top = 0; top < e.n; top += TILE_ROWS) {
     REAL *tile = e.rows + top * e.stride, diagonal[TILE_ROWS];
     for (int i = 0; i < TILE_ROWS; i++) diagonal[i] = tile[i * e.stride + top + i];
-    for (ptrdiff_t j = top / PANEL * PANEL; j <= e.n; j += PANEL)
-      NAME(tile)(TILE_VECTORS, top, e.rows + top, 1, e.stride, e.rows + j, e.stride, -1, 1, tile + j, e.stride);
+    for (ptrdiff_t j = top / WIDTH * WIDTH; j <= e.n; j += PANEL)
+      NAME(narrow_tile)(e.n + 1 - j, top, e.rows + top, e.rows + j, -1, 1, tile + j, e.stride);
     for (ptrdiff_t j = 0; e.invert && j < top; j += PANEL) {
       const REAL *from = e.rows + j * e.stride; // the inverse is zero above row j in these columns
-      NAME(tile)(TILE_VECTORS, top - j, from + top, 1, e.stride, from + e.half + j, e.stride, -1, 1, tile + e.half + j, e.stride);
+      NAME(narrow_tile)(top - j, top - j, from + top, from + e.half + j, -1, 1, tile + e.half + j, e.stride);
     }
     UNROLL for (int above = 0; above < TILE_ROWS; above++) {
       const ptrdiff_t i = top + above;
@@ -100,10 +110,10 @@ static double NAME(gaussian_posteriors)(Call *call) {
     REAL *w = e.rows + e.half;
     NAME(gather)(w + n * e.stride, 0, mean, 0, 1, 1, n);
     for (ptrdiff_t top = 0; top < n; top += TILE_ROWS) {
-      for (ptrdiff_t j = top / PANEL * PANEL; j < n; j += PANEL) {
+      for (ptrdiff_t j = top / WIDTH * WIDTH; j < n; j += PANEL) {
         const ptrdiff_t k = larger(top, j);
-        NAME(tile)(TILE_VECTORS, n + (moments > 1) - k, w + k * e.stride + top, 1, e.stride, w + k * e.stride + j, e.stride, 1, 0,
-                   e.rows + top * e.stride + j, e.stride);
+        const REAL *from = w + k * e.stride;
+        NAME(narrow_tile)(n - j, n + (moments > 1) - k, from + top, from + j, 1, 0, e.rows + top * e.stride + j, e.stride);
       }
     }
     for (ptrdiff_t i = 0, at = 0; i < n; at += n - i, i++)
@@ -128,8 +138,8 @@ static double NAME(packed_products)(Call *call) {
     NAME(gather)(left, stride, a, n, 1, depth, n);
     NAME(gather)(right, stride, b, n, 1, depth, n);
     for (ptrdiff_t top = 0; top < n; top += TILE_ROWS) {
-      for (ptrdiff_t j = top / PANEL * PANEL; j < n; j += PANEL)
-        NAME(tile)(TILE_VECTORS, depth, left + top, 1, stride, right + j, stride, 1, 0, strip + j, stride);
+      for (ptrdiff_t j = top / WIDTH * WIDTH; j < n; j += PANEL)
+        NAME(narrow_tile)(n - j, depth, left + top, right + j, 1, 0, strip + j, stride);
       for (ptrdiff_t i = top; i < smaller(top + TILE_ROWS, n); packed += n - i, i++)
         NAME(gather)(packed, 0, strip + (i - top) * stride + i, 0, 1, 1, n - i);
     }

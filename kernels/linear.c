@@ -1,7 +1,7 @@
 // Matrix products, and Cholesky factors of symmetric positive definite matrices.
 #define LINEAR_KERNELS(X) \
   X(product_f32) X(product_f64) X(gaussian_posteriors_f32) X(gaussian_posteriors_f64) X(packed_products_f32) \
-  X(packed_products_f64) X(add_scaled_rows) X(round_scaled_rows) X(cholesky)
+  X(packed_products_f64) X(add_scaled_rows) X(round_scaled_rows) X(scale_cells) X(row_squares) X(cholesky)
 
 #define WIDTH (VECTOR_BYTES / (int)sizeof(REAL))
 #define PANEL (TILE_VECTORS * WIDTH)
@@ -77,6 +77,45 @@ static double round_scaled_rows(Call *call) {
   for (ptrdiff_t i = 0; i < rows; i++, values += cols, target += cols) {
     const double weight = weights[i];
     for (ptrdiff_t j = 0; j < cols; j++) target[j] = weight * values[j];
+  }
+  return 0;
+}
+
+// Row i of target becomes weights[i] times row i of values times a row of the table, whose rows are taken in turn.
+// The target may be the values.
+static double scale_cells(Call *call) {
+  const ptrdiff_t rows = take_size(call);
+  const ptrdiff_t cols = take_size(call);
+  const ptrdiff_t table_rows = take_size(call);
+  require(call, table_rows > 0);
+  const double *weights = INPUT(double, rows);
+  const double *table = INPUT(double, (double)table_rows * cols);
+  const double *values = INPUT(double, (double)rows * cols);
+  double *target = OUTPUT(double, (double)rows * cols);
+  for (ptrdiff_t i = 0; i < rows; i++, values += cols, target += cols) {
+    const double weight = weights[i], *factors = table + i % table_rows * cols;
+    ptrdiff_t j = 0;
+    for (; j + DOUBLE_LANES <= cols; j += DOUBLE_LANES)
+      *(vdouble *)(target + j) = weight * *(const vdouble *)(factors + j) * *(const vdouble *)(values + j);
+    for (; j < cols; j++) target[j] = weight * factors[j] * values[j];
+  }
+  return 0;
+}
+
+// The sum of the squares of each row.
+static double row_squares(Call *call) {
+  const ptrdiff_t rows = take_size(call);
+  const ptrdiff_t cols = take_size(call);
+  const double *values = INPUT(double, (double)rows * cols);
+  double *totals = OUTPUT(double, rows);
+  for (ptrdiff_t i = 0; i < rows; i++, values += cols) {
+    vdouble sums = {0};
+    double total = 0;
+    ptrdiff_t j = 0;
+    for (; j + DOUBLE_LANES <= cols; j += DOUBLE_LANES) sums += *(const vdouble *)(values + j) * *(const vdouble *)(values + j);
+    for (; j < cols; j++) total += values[j] * values[j];
+    for (int lane = 0; lane < DOUBLE_LANES; lane++) total += sums[lane];
+    totals[i] = total;
   }
   return 0;
 }

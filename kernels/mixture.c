@@ -43,11 +43,15 @@ INLINE void tile_distances(FrameLanes *sum, const FrameLanes *columns, ptrdiff_t
 
 // joint[c] = constants[c] - sum over d of (x[d] * scales[c, d] - shifts[c, d])^2, which is the log of a component's
 // weight times its density, and peak is their largest. It does `vectors` of frames from `at`, `rows` components at a time.
+// Meanwhile it fetches as many frames from `upcoming`, which need not exist.
 INLINE void log_joints(int rows, int vectors, int at, GroupLanes *joint, vfloat *peak, const GroupLanes *columns,
                        ptrdiff_t padded, ptrdiff_t dims, ptrdiff_t stride, const float *constants, const float *scales,
-                       const float *shifts) {
+                       const float *shifts, uintptr_t upcoming) {
+  const ptrdiff_t frame_bytes = dims * sizeof(float), lines = smaller(vectors * LANES * frame_bytes / 64 * rows / padded + 1, 16);
+  upcoming += at * LANES * frame_bytes;
   for (int v = 0; v < vectors; v++) peak[at + v] = splat(-__builtin_inff());
   for (ptrdiff_t c = 0; c < padded; c += rows, scales += rows * stride, shifts += rows * stride) {
+    for (ptrdiff_t line = 0; line < lines; line++, upcoming += 64) __builtin_prefetch((const void *)upcoming, 0, 2);
     vfloat sum[TILE_ROWS][8];
     UNROLL for (int i = 0; i < rows; i++) {
       UNROLL for (int v = 0; v < vectors; v++) sum[i][v] = splat(0);
@@ -153,7 +157,7 @@ static double gmm_statistics(Call *call) {
   const ptrdiff_t order = take_size(call);
   const int accumulate = order > 0;
   const float least = take_number(call);
-  require(call, components < 1 << 24);
+  require(call, components > 0 && components < 1 << 24);
   const ptrdiff_t padded = round_up(components, TILE_ROWS), stride = round_up(dims, 16);
   const double table = (double)padded * stride, summed = accumulate * components;
   const float *frames = INPUT(float, (double)count * dims);
@@ -181,11 +185,12 @@ static double gmm_statistics(Call *call) {
     const int vectors = round_up(block, MIXTURE_FRAMES) / LANES;
     GroupLanes peak, kept;
     frames_to_lanes(*columns, GROUP_VECTORS, frames + start * dims, block, dims);
+    const uintptr_t upcoming = (uintptr_t)(frames + (start + block) * dims);
     int done = 0;
     for (; done + WIDE_VECTORS <= vectors; done += WIDE_VECTORS)
-      log_joints(WIDE_ROWS, WIDE_VECTORS, done, joint, peak, columns, padded, dims, stride, constants, scales, shifts);
+      log_joints(WIDE_ROWS, WIDE_VECTORS, done, joint, peak, columns, padded, dims, stride, constants, scales, shifts, upcoming);
     for (; done < vectors; done += TILE_VECTORS)
-      log_joints(TILE_ROWS / 2, TILE_VECTORS, done, joint, peak, columns, padded, dims, stride, constants, scales, shifts);
+      log_joints(TILE_ROWS / 2, TILE_VECTORS, done, joint, peak, columns, padded, dims, stride, constants, scales, shifts, upcoming);
     const ptrdiff_t listed = list_contenders(list, joint, peak, vectors, components, reach);
     joints_to_ratios(*joint, peak, kept, vectors, list, listed, reach, least);
     for (ptrdiff_t t = 0; t < block; t++) total += log_likelihoods[start + t] = ((float *)peak)[t];

@@ -29,9 +29,12 @@ INLINE void NAME(tile)(int vectors, ptrdiff_t depth, const REAL *a, ptrdiff_t a_
 INLINE void NAME(gather)(REAL *restrict to, ptrdiff_t to_row, const REAL *restrict from, ptrdiff_t row,
                          ptrdiff_t step, ptrdiff_t rows, ptrdiff_t cols) {
   for (ptrdiff_t i = 0; i < rows; i++, to += to_row, from += row) {
-    ptrdiff_t j = 0;
-    for (; step == 1 && j + WIDTH <= cols; j += WIDTH) *(VECTOR *)(to + j) = *(const VECTOR *)(from + j);
-    for (; j < cols; j++) to[j] = from[j * step];
+    if (step == 1 && cols >= WIDTH) {
+      for (ptrdiff_t j = 0; j + WIDTH < cols; j += WIDTH) *(VECTOR *)(to + j) = *(const VECTOR *)(from + j);
+      *(VECTOR *)(to + cols - WIDTH) = *(const VECTOR *)(from + cols - WIDTH);
+    } else {
+      for (ptrdiff_t j = 0; j < cols; j++) to[j] = from[j * step];
+    }
   }
 }
 
@@ -80,8 +83,9 @@ INLINE void NAME(strip)(ptrdiff_t rows, ptrdiff_t cols, ptrdiff_t depth, const R
       for (ptrdiff_t at = 0; at < width; at += 8) __builtin_prefetch(sums + i * c_row + j + at, 1);
     }
     if (!whole && beta) NAME(gather)(edge, PANEL, c + j, c_row, 1, rows, width);
-    if (width > PANEL / 2)
+    if (width > PANEL - WIDTH)
       NAME(tile)(TILE_VECTORS, depth, a, a_row, a_step, panel, PANEL, alpha, beta, whole ? c + j : edge, whole ? c_row : PANEL);
+    else if (TILE_VECTORS > 3 && width > 2 * WIDTH) NAME(tile)(3, depth, a, a_row, a_step, panel, PANEL, alpha, beta, edge, PANEL);
     else if (width > WIDTH) NAME(tile)(2, depth, a, a_row, a_step, panel, PANEL, alpha, beta, edge, PANEL);
     else NAME(tile)(1, depth, a, a_row, a_step, panel, PANEL, alpha, beta, edge, PANEL);
     if (sums && width == PANEL) NAME(add_to_doubles)(sums + j, c_row, edge, rows, PANEL);

@@ -110,6 +110,29 @@ static double white_noise(Call *call) {
   return 0;
 }
 
+// The value `fraction` of the way up those that exceed `floor`, which is not negative; or 0 if none does.
+// It is found bit by bit, in a time that no order of the values can lengthen.
+static double quantile_above(Call *call) {
+  const ptrdiff_t count = take_size(call);
+  const double floor = take_number(call);
+  const double fraction = take_number(call);
+  require(call, floor >= 0 && fraction >= 0 && fraction <= 1);
+  const float *values = INPUT(float, count);
+  int32_t *bits = SCRATCH(int32_t, count), kept = 0, found = 0;
+  for (ptrdiff_t i = 0; i < count; i++) {
+    __builtin_memcpy(bits + kept, values + i, 4);
+    kept += values[i] > floor;
+  }
+  for (int32_t rank = fraction * (kept - 1), bit = 1 << 30; kept && bit; bit >>= 1) {
+    int32_t below = 0;
+    for (int32_t i = 0; i < kept; i++) below += bits[i] < (found | bit);
+    if (below <= rank) found |= bit;
+  }
+  float value;
+  __builtin_memcpy(&value, &found, 4);
+  return value;
+}
+
 #define SAMPLES_KERNELS(X)                                                                       \
   X(all_finite_samples) X(all_finite_values) X(sum_samples) X(scale_samples) X(peak_of_samples) \
-  X(add_columns) X(white_noise)
+  X(add_columns) X(white_noise) X(quantile_above)

@@ -49,13 +49,29 @@ static Filters take_filters(Call *call, ptrdiff_t inputs) {
   return (Filters){count, ranges, INPUT(float, total)};
 }
 
+// Whether these filters weigh the same inputs, as those of a cosine transform do.
+INLINE int share_inputs(const int32_t *ranges, int count) {
+  for (int i = 2; i < 2 * count; i++) if (ranges[i] != ranges[i - 2]) return 0;
+  return 1;
+}
+
+// Several sums at once need not wait for each other.
+INLINE void apply_together(const int count, const vfloat *input, ptrdiff_t length, const float *weights, vfloat *out) {
+  vfloat sums[8] = {0};
+  for (ptrdiff_t j = 0; j < length; j++) {
+    UNROLL for (int i = 0; i < count; i++) sums[i] += input[j] * weights[i * length + j];
+  }
+  UNROLL for (int i = 0; i < count; i++) out[i] = sums[i];
+}
+
 static void apply_filters(Filters filters, const vfloat *in, vfloat *out) {
-  const float *weight = filters.weights;
-  for (ptrdiff_t i = 0; i < filters.count; i++) {
-    const vfloat *input = in + filters.ranges[2 * i], *end = input + filters.ranges[2 * i + 1];
-    vfloat sum = {0};
-    while (input < end) sum += *input++ * *weight++;
-    out[i] = sum;
+  const float *weights = filters.weights;
+  for (ptrdiff_t i = 0; i < filters.count;) {
+    const int32_t *range = filters.ranges + 2 * i;
+    const int count = i + 8 <= filters.count && share_inputs(range, 8) ? 8 : 1;
+    if (count > 1) apply_together(8, in + range[0], range[1], weights, out + i);
+    else apply_together(1, in + range[0], range[1], weights, out + i);
+    i += count, weights += count * range[1];
   }
 }
 
@@ -177,10 +193,15 @@ static double delta_rows(Call *call) {
   float *restrict out = OUTPUT(float, (double)rows * orders * cols);
   for (ptrdiff_t r = 0; r < rows; r++, in += cols) {
     for (const float *tap = taps; tap < taps + orders * width; tap += width, out += cols) {
-      for (ptrdiff_t c = 0; c < cols; c++) out[c] = 0;
-      for (ptrdiff_t j = 0; j < width; j++) {
-        const float weight = tap[j];
-        for (ptrdiff_t c = 0; weight && c < cols; c++) out[c] += weight * in[j * cols + c];
+      for (ptrdiff_t c = 0; cols < LANES && c < cols; c++) {
+        out[c] = 0;
+        for (ptrdiff_t j = 0; j < width; j++) if (tap[j]) out[c] += tap[j] * in[j * cols + c];
+      }
+      for (ptrdiff_t next = 0; cols >= LANES && next < cols; next += LANES) {
+        const ptrdiff_t c = smaller(next, cols - LANES);
+        vfloat sum = {0};
+        for (ptrdiff_t j = 0; j < width; j++) if (tap[j]) sum += tap[j] * load(in + j * cols + c);
+        store(out + c, sum);
       }
     }
   }

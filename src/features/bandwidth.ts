@@ -12,20 +12,23 @@ const STOP_DECIBELS = 45;
  * and does not recover. Only ratios count, so neither the gain nor the depth of the noise floor matters.
  */
 export function bandwidthOf(powers: Float64Array, sampleRate: number): number {
-  const decibels = Array.from(powers, (power) => 10 * Math.log10(power));
-  const strongest = Math.max(...decibels);
+  /** In decibels: the strongest band from each one up. */
+  const highest = new Array<number>(BANDWIDTH_BANDS + 1).fill(-Infinity);
+  for (let band = BANDWIDTH_BANDS - 1; band >= 0; band--)
+    highest[band] = Math.max(10 * Math.log10(powers[band]), highest[band + 1]);
+  const strongest = highest[0];
   if (strongest === -Infinity) return 0;
-  const highestFrom = (band: number): number => Math.max(...decibels.slice(band));
 
   // The steepest fall, and then the first band in it that is past half way.
   let edge = BANDWIDTH_BANDS;
   let steepest = CLIFF_DECIBELS;
   for (let stop = 1; stop < BANDWIDTH_BANDS; stop++) {
     const start = Math.max(stop - SLOPE_BANDS, 0);
-    const [above, below] = [highestFrom(start), highestFrom(stop)];
+    const above = highest[start];
+    const below = highest[stop];
     if (below > strongest - STOP_DECIBELS || !(above - below > steepest)) continue;
     steepest = above - below;
-    for (edge = start + 1; highestFrom(edge) > (above + below) / 2;) edge++;
+    for (edge = start + 1; highest[edge] > (above + below) / 2;) edge++;
   }
   return (edge * sampleRate) / 2 / BANDWIDTH_BANDS;
 }

@@ -1,3 +1,5 @@
+import { callKernel } from '../numeric/kernels.js';
+
 const NOISE_QUANTILE = 0.1;
 const LEVEL_QUANTILE = 0.9;
 
@@ -15,13 +17,9 @@ export const powerRatio = (decibels: number): number => 10 ** (decibels / 10);
  * digital silence are left out: they are padding, and say nothing of the noise.
  */
 export function levelsOf(powers: Float32Array, marginDecibels: number): Levels {
-  const sorted = powers.slice().sort();
-  const firstAbove = (power: number): number => sorted.findIndex((other) => other > power);
-  const quantile = (from: number, fraction: number): number =>
-    sorted[from + Math.floor(fraction * (sorted.length - 1 - from))];
-  const sounding = firstAbove(0);
-  if (sounding < 0) return { noise: 0, level: 0 };
-  const noise = quantile(sounding, NOISE_QUANTILE);
-  const active = Math.max(firstAbove(noise * powerRatio(marginDecibels)), sounding);
-  return { noise, level: quantile(active, LEVEL_QUANTILE) };
+  const quantileAbove = (floor: number, fraction: number): number =>
+    callKernel('quantile_above', powers.length, floor, fraction, powers);
+  const noise = quantileAbove(0, NOISE_QUANTILE);
+  const level = quantileAbove(noise * powerRatio(marginDecibels), LEVEL_QUANTILE);
+  return { noise, level: level || quantileAbove(0, LEVEL_QUANTILE) };
 }

@@ -10,54 +10,66 @@ export const SHAPE_SECONDS = 0.06;
 /** Bands are floored at this share of all the power, above the leakage of a tone or hum. */
 const SHAPE_FLOOR = 1e-3;
 
-/** A stretch of loud frames: their mean power, and each speech band's share of it in decibels. */
-export interface Shape {
-  readonly start: number;
-  readonly end: number;
-  readonly power: number;
+/** The bands that count as speech. */
+export const SHAPE_BANDS = SPEECH_BANDS - 1;
+const DECIBELS_A_NEPER = 10 * Math.LOG10E;
+
+/** Stretches of `size` loud frames, in order. */
+export interface Shapes {
+  readonly size: number;
+  readonly starts: readonly number[];
+  /** Each one's mean power. */
+  readonly powers: readonly number[];
+  /** Stretches × SHAPE_BANDS: each band's share of that power, in decibels. */
   readonly decibels: readonly number[];
 }
 
 export function speechPowers({ rows, data }: Frames): Float32Array {
   const powers = new Float32Array(rows);
+  const bands = SPEECH_BANDS;
   for (let t = 0; t < rows; t++) {
-    for (let band = 1; band < SPEECH_BANDS; band++) powers[t] += data[t * SPEECH_BANDS + band];
+    let power = 0;
+    for (let band = 1; band < bands; band++) power = Math.fround(power + data[t * bands + band]);
+    powers[t] = power;
   }
   return powers;
 }
 
-export function shapeOf({ data }: Frames, start: number, end: number): Shape {
-  const sums: number[] = [];
-  let power = 0;
-  for (let band = 0; band < SPEECH_BANDS; band++) {
-    let sum = 0;
-    for (let t = start; t < end; t++) sum += data[t * SPEECH_BANDS + band];
-    sums.push(sum);
-    if (band > 0) power += sum;
-  }
-  const floor = SHAPE_FLOOR * (power + sums[0]);
-  const decibels = sums.slice(1).map((sum) => 10 * Math.log10((sum + floor) / power));
-  return { start, end, power: power / (end - start), decibels };
-}
-
-/** Divides each run of loud frames into half-overlapping shapes of `SHAPE_SECONDS`. Shorter runs give none. */
-export function* shapesOf(bands: Frames, loud: Uint8Array, hop: number): Generator<Shape, undefined> {
-  const size = Math.max(Math.round(SHAPE_SECONDS / hop), 1);
+/** Divides each run of loud frames into half-overlapping shapes of `size` frames. Shorter runs give none. */
+export function shapesOf({ data }: Frames, loud: Uint8Array, size: number): Shapes {
+  const [starts, powers, decibels]: number[][] = [[], [], []];
+  const bands = SPEECH_BANDS;
+  const sums = new Float64Array(bands);
   for (let end = 1, run = 0; end <= loud.length; end++) {
     run = loud[end - 1] ? run + 1 : 0;
     if (run < size) continue;
     run -= Math.ceil(size / 2);
-    yield shapeOf(bands, end - size, end);
+    let power = 0;
+    for (let band = 0; band < bands; band++) {
+      let sum = 0;
+      for (let t = end - size; t < end; t++) sum += data[t * bands + band];
+      sums[band] = sum;
+      if (band > 0) power += sum;
+    }
+    const floor = SHAPE_FLOOR * (power + sums[0]);
+    for (let band = 1; band < bands; band++)
+      decibels.push(DECIBELS_A_NEPER * Math.log((sums[band] + floor) / power));
+    starts.push(end - size);
+    powers.push(power / size);
   }
+  return { size, starts, powers, decibels };
 }
 
-/** The mean absolute deviation of some shapes, in decibels. */
-export function variationOf(shapes: readonly Shape[]): number {
+/** The mean absolute deviation of shapes `first` up to `end`, in decibels. */
+export function variationOf({ decibels }: Shapes, first: number, end: number): number {
+  const bands = SHAPE_BANDS;
   let deviation = 0;
-  for (let band = 0; band < SPEECH_BANDS - 1; band++) {
+  for (let band = 0; band < bands; band++) {
     let mean = 0;
-    for (const { decibels } of shapes) mean += decibels[band] / shapes.length;
-    for (const { decibels } of shapes) deviation += Math.abs(decibels[band] - mean);
+    for (let shape = first; shape < end; shape++) mean += decibels[shape * bands + band];
+    mean /= end - first;
+    for (let shape = first; shape < end; shape++)
+      deviation += Math.abs(decibels[shape * bands + band] - mean);
   }
-  return shapes.length > 0 ? deviation / (shapes.length * (SPEECH_BANDS - 1)) : 0;
+  return end > first ? deviation / ((end - first) * bands) : 0;
 }

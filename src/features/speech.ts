@@ -2,7 +2,14 @@ import type { Frames } from '../core/arrays/matrix.js';
 import { countSet } from './frame-blocks.js';
 import { levelsOf, powerRatio, type Levels } from './level.js';
 import type { FeatureSettings } from './settings/settings.js';
-import { SHAPE_SECONDS, shapeOf, shapesOf, speechPowers, variationOf, type Shape } from './speech-shapes.js';
+import {
+  SHAPE_BANDS,
+  SHAPE_SECONDS,
+  shapesOf,
+  speechPowers,
+  variationOf,
+  type Shapes,
+} from './speech-shapes.js';
 
 /** Shapes are compared over this much time on each side of a frame. */
 const CONTEXT_SECONDS = 1;
@@ -20,33 +27,33 @@ const WORD_RANGE = 15;
 const WORD_VARIATION = 0.3;
 const WORD_GLIDE = 0.45;
 
-/** Clears the frames around which the loud sound fails a test of its shapes. */
+const shapeFrames = (hop: number): number => Math.max(Math.round(SHAPE_SECONDS / hop), 1);
+
+/** Clears the frames around which the loud sound fails a test of its shapes, `first` up to `end`. */
 function keepWhere(
   loud: Uint8Array,
-  bands: Frames,
+  { starts, size }: Shapes,
   hop: number,
-  isSpeech: (shapes: Shape[]) => boolean,
+  isSpeech: (first: number, end: number) => boolean,
 ): void {
-  const shapes = shapesOf(bands, loud, hop);
   const reach = Math.ceil(CONTEXT_SECONDS / hop);
   const step = Math.ceil(reach / 4);
-  let nearby: Shape[] = [];
-  let next = shapes.next().value;
-  for (let start = 0; start < loud.length; start += step) {
-    nearby = nearby.filter(({ end }) => end > start - reach);
-    for (; next && next.start < start + step + reach; next = shapes.next().value) nearby.push(next);
-    if (!isSpeech(nearby)) loud.fill(0, start, start + step);
+  for (let start = 0, first = 0, end = 0; start < loud.length; start += step) {
+    while (first < end && starts[first] + size <= start - reach) first++;
+    while (end < starts.length && starts[end] < start + step + reach) end++;
+    if (!isSpeech(first, end)) loud.fill(0, start, start + step);
   }
 }
 
 /** How much the shape jumps from frame to frame, in decibels: the mean size of its second difference. */
 function flickerOf(bands: Frames, loud: Uint8Array): number {
+  const { starts, decibels } = shapesOf(bands, loud, 1);
   let [sum, count] = [0, 0];
-  for (let t = 0; t + 2 < loud.length; t++) {
-    if (!loud[t] || !loud[t + 1] || !loud[t + 2]) continue;
-    const [before, at, after] = [t, t + 1, t + 2].map((frame) => shapeOf(bands, frame, frame + 1).decibels);
-    at.forEach((value, band) => (sum += Math.abs(before[band] - 2 * value + after[band])));
-    count += at.length;
+  for (let shape = 0; shape + 2 < starts.length; shape++) {
+    if (starts[shape + 2] > starts[shape] + 2) continue;
+    for (let at = shape * SHAPE_BANDS; at < (shape + 1) * SHAPE_BANDS; at++)
+      sum += Math.abs(decibels[at] - 2 * decibels[at + SHAPE_BANDS] + decibels[at + 2 * SHAPE_BANDS]);
+    count += SHAPE_BANDS;
   }
   return sum / count;
 }
@@ -54,7 +61,8 @@ function flickerOf(bands: Frames, loud: Uint8Array): number {
 /** A word's spectrum glides from shape to shape. That of noise only flickers, and a tone's stays still. */
 function isTrimmedWord(bands: Frames, audible: Uint8Array, hop: number): boolean {
   if (countSet(audible) * hop > LONGEST_WORD_SECONDS) return false;
-  const variation = variationOf([...shapesOf(bands, audible, hop)]);
+  const shapes = shapesOf(bands, audible, shapeFrames(hop));
+  const variation = variationOf(shapes, 0, shapes.starts.length);
   return variation >= Math.max(WORD_VARIATION, WORD_GLIDE * flickerOf(bands, audible));
 }
 
@@ -88,16 +96,13 @@ export function findSpeech(
   for (let t = 0; t < loud.length; t++) loud[t] = powers[t] > threshold ? 1 : 0;
 
   // Tones, hum and noise keep one shape, however they are switched or faded. Shapes overlap by half.
-  const isBriefWord = (shapes: Shape[]): boolean =>
-    (shapes.length + 1) * SHAPE_SECONDS < 2 * BRIEF_SECONDS &&
-    shapes.some(({ power }) => power > noise * margin ** 2);
-  if (loud.length * hop > SYLLABLE_SECONDS)
-    keepWhere(
-      loud,
-      bands,
-      hop,
-      (shapes) => variationOf(shapes) >= settings.speechVariation || isBriefWord(shapes),
-    );
+  const shapes = shapesOf(bands, loud, shapeFrames(hop));
+  const isBriefWord = (first: number, end: number): boolean =>
+    (end - first + 1) * SHAPE_SECONDS < 2 * BRIEF_SECONDS &&
+    shapes.powers.slice(first, end).some((power) => power > noise * margin ** 2);
+  const isSpeech = (first: number, end: number): boolean =>
+    variationOf(shapes, first, end) >= settings.speechVariation || isBriefWord(first, end);
+  if (loud.length * hop > SYLLABLE_SECONDS) keepWhere(loud, shapes, hop, isSpeech);
 
   const padding = Math.round(settings.speechPadding / hop);
   const speech = padded(loud, padding);

@@ -67,7 +67,7 @@ export function checkSpeechIsKnown({ speechOnly, detectSpeech }: FeatureSettings
   );
 }
 
-/** Keeps at most seven numbers for each frame, so hours of audio fit. A `mask` replaces the detector's. */
+/** Keeps about ten numbers for each frame, so hours of audio fit. A `mask` replaces the detector's. */
 export function createSurveyor({ settings, framing }: FeaturePlan, mask?: ArrayLike<number>): Surveyor {
   if (!mask) checkSpeechIsKnown(settings);
   const energies: Frames[] = [];

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../core/arrays/matrix.js';
+import type { FloatArray, Matrix } from '../core/arrays/matrix.js';
 import { callKernel } from './kernels.js';
 
 const ONE = Float64Array.of(1);
@@ -25,6 +25,28 @@ export function addScaledRows(
 export function setScaledRows(target: FloatArray, values: Float64Array, weights: Float64Array): void {
   if (target instanceof Float64Array) return addScaledRows(target.fill(0), values, weights);
   callKernel('round_scaled_rows', weights.length, values.length / weights.length, weights, values, target);
+}
+
+/**
+ * Likewise overwrites each row of `target`, which may be `values`, with weight × row of values × a row of `table`.
+ * The rows of the table are taken in turn.
+ */
+export function scaleCells(
+  target: Float64Array,
+  values: Float64Array,
+  weights: Float64Array,
+  table: Float64Array,
+): void {
+  if (values.length === 0) return;
+  const cols = values.length / weights.length;
+  callKernel('scale_cells', weights.length, cols, table.length / cols, weights, table, values, target);
+}
+
+/** Each row's Euclidean length. */
+export function rowLengths({ rows, cols, data }: Matrix): Float64Array {
+  const squares = new Float64Array(rows);
+  callKernel('row_squares', rows, cols, data, squares);
+  return squares.map(Math.sqrt);
 }
 
 /** target += scale × values, for vectors long enough to outweigh the cost of a kernel call. */

@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { whiteNoise } from '../../src/audio/white-noise.js';
 import { keyedRandom } from '../../src/core/random.js';
+import { levelsOf } from '../../src/features/level.js';
+import { rowLengths, scaleCells } from '../../src/numeric/scaled-rows.js';
 import {
   addColumns,
   firstNonFinite,
@@ -48,6 +50,34 @@ describeEachVariant('passes over samples', () => {
       return [0, 8, 16, 24].reduce((sum, bit) => sum + ((word >>> bit) & 255), -510) / Math.sqrt(21845);
     });
     expect(whiteNoise(65539, keyedRandom(3)).findIndex((value, i) => value !== expected[i])).toBe(-1);
+  });
+
+  it.each([0, 1, 2, 37, 1000])('find the levels of %i frames that sorting them gives', (n) => {
+    const random = keyedRandom(n, 'powers');
+    // With ties, digital silence, and a range of 200 dB.
+    const powers = Float32Array.from({ length: n }, (_, i) =>
+      i % 5 === 4 ? 0 : 10 ** (random.integer(200) / 10 - 15),
+    );
+    const quantile = (floor, fraction) => {
+      const above = powers.filter((power) => power > floor).sort();
+      return above[Math.floor(fraction * (above.length - 1))];
+    };
+    const noise = quantile(0, 0.1) ?? 0;
+    for (const margin of [3, 400]) {
+      const level = quantile(noise * 10 ** (margin / 10), 0.9) ?? quantile(0, 0.9) ?? 0;
+      expect(levelsOf(powers, margin)).toEqual({ noise, level });
+    }
+  });
+
+  it.each([1, 7, 8, 21])('scale the cells of rows of %i, and measure those rows', (cols) => {
+    const values = Float64Array.from({ length: 6 * cols }, (_, i) => i - 3);
+    const [weights, table] = [Float64Array.of(1, -2, 3, 0, 5, 0.5), values.slice(cols, 3 * cols)];
+    const expected = values.map((value, i) => weights[Math.floor(i / cols)] * table[i % (2 * cols)] * value);
+    scaleCells(values, values, weights, table);
+    expect(values).toEqual(expected);
+    rowLengths({ rows: 6, cols, data: values }).forEach((length, row) =>
+      expect(length).toBeCloseTo(Math.hypot(...expected.subarray(row * cols, (row + 1) * cols)), 8),
+    );
   });
 
   it('take nothing, and refuse too little to add', () => {

@@ -52,7 +52,7 @@ const hum: NoiseMaker = (length, sampleRate, random) => {
     const amplitude = random.uniform() / harmonic ** rollOff;
     const shift = random.integer(CYCLE_POINTS);
     for (let i = 0; i <= CYCLE_POINTS; i++)
-      cycle[i] += amplitude * SINE[(harmonic * i + shift) % CYCLE_POINTS];
+      cycle[i] += amplitude * SINE[(harmonic * i + shift) & (CYCLE_POINTS - 1)];
   }
   const samples = coloured(length, sampleRate, random);
   const gain = Math.sqrt(meanSquare(samples) / (meanSquare(cycle) || 1)) * 10 ** (random.uniform(5, 25) / 20);

@@ -1,10 +1,9 @@
 // The generalised cross-correlation with the phase transform (Knapp and Carter, 1976).
 import { callKernel } from '../../numeric/kernels.js';
 import { meanSquare } from '../../numeric/samples.js';
-import { rootsFor } from '../filters/convolve.js';
+import { rootsFor, SMALLEST_TRANSFORM } from '../filters/convolve.js';
 import type { Excerpt } from './channel-sketch.js';
 
-const SMALLEST_TRANSFORM = 64;
 /** Bins below this share of the mean magnitude are not raised to it, since they hold only rounding. */
 const WHITENING_FLOOR = 0.01;
 

@@ -2,7 +2,8 @@ import { reusable } from '../../core/arrays/reusable.js';
 import { callKernel } from '../../numeric/kernels.js';
 import { scaleInPlace } from '../../numeric/samples.js';
 
-const SMALLEST_TRANSFORM = 64;
+/** That the kernels take. */
+export const SMALLEST_TRANSFORM = 256;
 const [takeSpectrum, takePair] = [reusable(Float32Array), reusable(Float32Array)];
 
 /** Roots of unity. The table for a smaller transform is a prefix of the table for a larger one. */

@@ -1,7 +1,14 @@
 import { refuseUnknown, SonorantError } from '../../core/errors.js';
-import { checkFinite, checkShape, rowOf, type FloatArray, type Matrix } from '../../core/arrays/matrix.js';
+import {
+  checkFinite,
+  checkShape,
+  toFloat64,
+  zeroMatrix,
+  type FloatArray,
+  type Matrix,
+} from '../../core/arrays/matrix.js';
 import { multiply } from '../../numeric/multiply.js';
-import { dot } from '../../numeric/vectors.js';
+import { addScaledRows, rowLengths } from '../../numeric/scaled-rows.js';
 import { checkKind } from '../check-kind.js';
 
 /** x becomes `matrix` (x − `mean`), or is scaled to the length sqrt(dimensions), as in Kaldi. */
@@ -42,13 +49,11 @@ export function centredOn(vectors: Matrix<FloatArray>, mean: Float64Array): Matr
 }
 
 /** A float64 copy with each row scaled to this length. A row of zeros stays so. */
-export function withLength({ rows, cols, data }: Matrix<FloatArray>, length: number): Matrix {
-  const scaled = { rows, cols, data: new Float64Array(data) };
-  for (let row = 0; row < rows; row++) {
-    const vector = rowOf(scaled, row);
-    const scale = length / (Math.sqrt(dot(vector, vector)) || 1);
-    for (let d = 0; d < cols; d++) vector[d] *= scale;
-  }
+export function withLength(vectors: Matrix<FloatArray>, length: number): Matrix {
+  const { rows, cols } = vectors;
+  const [values, scaled] = [toFloat64(vectors), zeroMatrix(rows, cols)];
+  const scales = rowLengths(values).map((own) => length / (own || 1));
+  if (rows > 0) addScaledRows(scaled.data, values.data, scales);
   return scaled;
 }
 

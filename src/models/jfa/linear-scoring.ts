@@ -10,7 +10,7 @@ import {
 } from '../../core/arrays/matrix.js';
 import { checkInteger } from '../../core/options.js';
 import { multiply } from '../../numeric/multiply.js';
-import { addVector } from '../../numeric/scaled-rows.js';
+import { addVector, scaleCells } from '../../numeric/scaled-rows.js';
 import { sum } from '../../numeric/vectors.js';
 import { inferFactors } from '../factors/infer-factors.js';
 import { addOffsets, blockRows, offsetsOf, type ExactOption, type Sums } from '../factors/subspace.js';
@@ -117,15 +117,8 @@ export function testVectors(
   for (const { rows } of dealGroups(everyRow, blockRows(ubm.means, channel.loadings.cols))) {
     const left = centredRows(statistics, rows, ubm.means);
     removeChannels(channel, left);
-    rows.forEach((row, u) => {
-      const frames = sum(rowOf(left.zeroth, u));
-      const [scale, vector, residual] = [
-        frames > 0 ? 1 / frames : 0,
-        rowOf(vectors, row),
-        rowOf(left.first, u),
-      ];
-      for (let at = 0; at < vector.length; at++) vector[at] = scale * precisions[at] * residual[at];
-    });
+    const scales = Float64Array.from(rows, (_, u) => 1 / (sum(rowOf(left.zeroth, u)) || Infinity));
+    scaleCells(vectors.data.subarray(rows[0] * vectors.cols), left.first.data, scales, precisions);
   }
   return vectors;
 }

@@ -10,6 +10,7 @@ import { enrollOffsets, speakerSums, testVectors } from '../../models/jfa/linear
 import type { BaumWelchStatistics } from '../../models/statistics/statistics.js';
 import { sideBySide } from '../../numeric/combine.js';
 import { multiply } from '../../numeric/multiply.js';
+import { scaleCells } from '../../numeric/scaled-rows.js';
 import { addScaled, dot, sum } from '../../numeric/vectors.js';
 import { evidenceAs, type Evidence } from '../encoders/evidence.js';
 import { dotProducts, type Scorer } from './scorer.js';
@@ -69,14 +70,10 @@ function cosineScorer(vectorsOf: (statistics: BaumWelchStatistics) => Matrix): S
 // Scaling by 1 / sqrt(variance × (count + 1)) gives every element about the same noise.
 function supervectors(model: PreparedJfa, statistics: BaumWelchStatistics): Matrix {
   const vectors = testVectors(model, statistics);
-  const { data: counts, cols: components } = statistics.zeroth;
-  const dimensions = vectors.cols / components;
-  const deviations = model.precisions.map((precision) => 1 / Math.sqrt(precision));
-  for (let part = 0, cell = 0; part < counts.length; part++) {
-    const scale = 1 / Math.sqrt(counts[part] + 1);
-    for (let d = 0, at = cell % vectors.cols; d < dimensions; d++)
-      vectors.data[cell++] *= scale * deviations[at++];
-  }
+  const [scales, deviations] = [new Float64Array(statistics.zeroth.data), model.precisions.slice()];
+  for (let part = 0; part < scales.length; part++) scales[part] = 1 / Math.sqrt(scales[part] + 1);
+  for (let at = 0; at < deviations.length; at++) deviations[at] = 1 / Math.sqrt(deviations[at]);
+  scaleCells(vectors.data, vectors.data, scales, deviations);
   return vectors;
 }
 
