@@ -1,4 +1,5 @@
 import { SonorantError } from '../core/errors.js';
+import { runTogether } from '../core/work/run-together.js';
 import type { WorkOptions } from '../core/work/work.js';
 import type { Corpus } from '../corpus/corpus.js';
 import { utteranceKeys } from '../corpus/utterance-key.js';
@@ -53,12 +54,12 @@ export async function planRun(
   else for (const { corpus: unlabelled } of [tests, enrollment]) speakersOf(unlabelled);
   const parts = { train: whole.train, enroll: enrollment.corpus, test: tests.corpus };
   if (given) warnOfSharedSpeakers(parts, work);
-  const keysOf = (part: Corpus): Promise<string[]> => utteranceKeys(part, { ...work, onEvent: undefined });
-  const keys = {
-    train: await keysOf(parts.train),
-    enroll: await keysOf(parts.enroll),
-    test: await keysOf(parts.test),
-  };
+  const [train, enroll, test] = await runTogether(
+    [parts.train, parts.enroll, parts.test],
+    (part, own) => utteranceKeys(part, own),
+    { ...work, onEvent: undefined },
+  );
+  const keys = { train, enroll, test };
   const plan = { parts, enrollment, tests, keys };
   warnOfSharedAudio(plan, work);
   return plan;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { keyedRandom, permutation, sampleDistinct } from '../../src/core/random.js';
+import { fillUniform, keyedRandom, permutation, sampleDistinct } from '../../src/core/random.js';
 
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
@@ -45,6 +45,17 @@ describe('keyedRandom', () => {
     }
     expect(counts.size).toBe(6);
     for (const count of counts.values()) expect(Math.abs(count - 1000)).toBeLessThan(100);
+  });
+
+  it('fills an array with the draws that it gives one by one', () => {
+    const [random, filled] = [keyedRandom(3, 'fill', 'a', 2), new Float64Array(101)];
+    fillUniform(filled, 3, 'fill', 'a', 2);
+    expect(filled).toEqual(filled.map(() => random.uniform()));
+  });
+
+  it('samples the same first numbers, whether few are wanted or most', () => {
+    const [few, most] = [40, 900].map((size) => sampleDistinct(1000, size, keyedRandom(1, 'sample')));
+    expect(most.slice(0, 40)).toEqual(few);
   });
 
   it('samples distinct numbers in range', () => {

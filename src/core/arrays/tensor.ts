@@ -73,5 +73,9 @@ export function mapArrays(value: unknown, replace: (array: TypedArray) => unknow
   if (Array.isArray(value)) return value.map((item) => mapArrays(item, replace));
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype !== Object.prototype && prototype !== null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapArrays(item, replace)]));
+  const copy: Record<string, unknown> = { ...value };
+  for (const key of Object.keys(copy)) {
+    if (typeof copy[key] === 'object') copy[key] = mapArrays(copy[key], replace);
+  }
+  return copy;
 }

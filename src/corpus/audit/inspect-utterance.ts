@@ -45,6 +45,8 @@ const LEAST_STEP = 2 ** -12;
 const LEAST_CLIPPING_PEAK = 0.25;
 /** Negative full scale is one step larger than positive, so near the peak is enough. */
 const NEAR_PEAK = 0.99;
+/** Few pieces this long come near the peak, and the rest need no closer look. */
+const PIECE_SAMPLES = 4096;
 
 class ChannelMeter {
   readonly hasher = createSha256();
@@ -60,6 +62,11 @@ class ChannelMeter {
     this.hasher.update(bytesOf(samples));
     this.sum += meanSample(samples) * samples.length;
     this.squares += meanSquare(samples) * samples.length;
+    for (let start = 0; start < samples.length; start += PIECE_SAMPLES)
+      this.addPeaks(samples.subarray(start, start + PIECE_SAMPLES));
+  }
+
+  private addPeaks(samples: Float32Array): void {
     const peak = peakOf(samples);
     if (peak >= NEAR_PEAK * Math.min(Math.max(this.peak, LEAST_CLIPPING_PEAK), 1)) this.countClipped(samples);
     this.peak = Math.max(this.peak, peak);

@@ -1,7 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { toFloat64, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
 import { checkInteger } from '../../core/options.js';
-import { keyedRandom } from '../../core/random.js';
+import { fillUniform } from '../../core/random.js';
 import { warn, type WorkOptions } from '../../core/work/work.js';
 import type { EmOptions } from '../../em/contract.js';
 import { identityOf, variancesOf, type Ubm, type UbmIdentity } from '../statistics/ubm.js';
@@ -54,10 +54,10 @@ export function startingLoadings(
   }
   const variances = variancesOf(ubm).data;
   const { rows, cols, data } = zeroMatrix(variances.length, chosen);
-  const random = keyedRandom(seed, 'starting loadings', name);
+  fillUniform(data, seed, 'starting loadings', name);
   for (let row = 0, at = 0; row < rows; row++) {
     const reach = Math.sqrt((3 * START_VARIANCE * variances[row]) / cols);
-    for (let r = 0; r < cols; r++) data[at++] = random.uniform(-reach, reach);
+    for (let r = 0; r < cols; r++, at++) data[at] = 2 * reach * data[at] - reach;
   }
   return { rows, cols, data };
 }

@@ -7,6 +7,7 @@ import {
   referencesTogether,
   type Claimants,
   type Judge,
+  type PackedJudge,
   type Reference,
 } from '../decisions/judge.js';
 import { DECISIONS, UNSURE_REASONS, type Demand } from '../decisions/verdict.js';
@@ -31,7 +32,7 @@ export interface ScoreInput {
   readonly speakers: Uint32Array;
   readonly tests: Uint32Array;
   readonly deciding?: {
-    readonly judge: Judge;
+    readonly judge: PackedJudge;
     readonly demand: Demand;
     /** For each recording of the block. */
     readonly speechSeconds: Float32Array;

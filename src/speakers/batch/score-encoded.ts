@@ -85,6 +85,7 @@ export async function scoreEncoded(
       [decide.gallery ? namedSide(decide.gallery) : speakers, namedSide(decide.others ?? [])],
       work,
     ),
+    isOfSpeakers: !decide.gallery && !decide.others?.length,
     demand: demandOf(recogniser, decide),
     speechSecondsOf: (test: number) => factAt('speechSeconds', test),
     hasSeveralVoices: (test: number) => factAt('hasSeveralVoices', test) > 0,

@@ -6,11 +6,13 @@ import { resolveDevice } from '../../numeric/onnx/device.js';
 import type { Gpu } from '../../numeric/onnx/runtime.js';
 import type { TrialPairs } from '../../evaluation/trials/trials.js';
 import {
+  claimantsOf,
   MOST_REFERENCE_RECORDINGS,
   prepareJudge,
   referencePositions,
   type Claimants,
   type Judge,
+  type PackedJudge,
   type Reference,
   type Standard,
 } from '../decisions/judge.js';
@@ -39,6 +41,8 @@ export interface NamedSide extends Side {
 
 export interface Deciding {
   readonly judge: Judge;
+  /** Whether its references were drawn from the job's speakers alone. */
+  readonly isOfSpeakers?: boolean;
   readonly demand: Demand;
   readonly speechSecondsOf: (test: number) => number;
   readonly hasSeveralVoices: (test: number) => boolean;
@@ -118,6 +122,15 @@ function joinClaimants(parts: readonly Claimants[]): Claimants {
   return { packed: joinPacked(parts.map(({ packed }) => packed)), usable: { own, narrow } };
 }
 
+/** They are many small arrays, which are slow to send. */
+const withoutReferences = ({ rule, scale, margins, packed, crossVariances }: Judge): PackedJudge => ({
+  rule,
+  scale,
+  margins,
+  packed,
+  crossVariances,
+});
+
 /** The tasks of a job, and where their results go. */
 function planBlocks(
   { chain, tests, pairs, deciding }: ScoringJob,
@@ -141,7 +154,7 @@ function planBlocks(
         speakers: trials.map((trial) => speakerIndex[trial]),
         tests: trials.map((trial) => utteranceIndex[trial] % size),
         deciding: deciding && {
-          judge: deciding.judge,
+          judge: withoutReferences(deciding.judge),
           demand: deciding.demand,
           speechSeconds: Float32Array.from(members, deciding.speechSecondsOf),
           hasSeveralVoices: Uint8Array.from(members, (test) => Number(deciding.hasSeveralVoices(test))),
@@ -213,11 +226,26 @@ export async function judgeInTasks(
   return prepareJudge(chain, standard, references);
 }
 
+/** A few speakers are all references, with every recording, and so are enrolled already. */
+function claimantsAmongReferences({
+  chain,
+  speakers: { names, sizes },
+  deciding,
+}: ScoringJob): Claimants | undefined {
+  const judge = deciding?.isOfSpeakers ? deciding.judge : undefined;
+  const isWhole =
+    judge?.references.length === names.length && names.every((_, s) => sizes[s] <= MOST_REFERENCE_RECORDINGS);
+  return isWhole && judge.packed ? claimantsOf(chain, judge, judge.packed, names) : undefined;
+}
+
 export async function scoreSides(job: ScoringJob, work: WorkOptions): Promise<ScoredPairs> {
   const executor = executorOf(work);
   const chain = executor.share(job.chain);
   const deciding = job.deciding && { ...job.deciding, judge: executor.share(job.deciding.judge) };
-  const claimants = executor.share(await enrollSide(chain, job.speakers, work, deciding?.judge));
+  const claimants = executor.share(
+    claimantsAmongReferences({ ...job, deciding }) ??
+      (await enrollSide(chain, job.speakers, work, deciding?.judge)),
+  );
   const plan = planBlocks({ ...job, chain, deciding }, claimants);
   let done = 0;
   reportProgress(work, 'Scoring', done, plan.count);

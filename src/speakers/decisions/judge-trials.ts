@@ -5,7 +5,7 @@ import { fuseScores } from '../scoring/fusion.js';
 import type { EnrollmentEvidence } from '../scoring/gather-evidence.js';
 import type { PackedSpeakers } from '../scoring/packed-speakers.js';
 import type { Probed } from '../scoring/systems.js';
-import { termsFinder, type Claimants, type Judge } from './judge.js';
+import { termsFinder, type Claimants, type PackedJudge } from './judge.js';
 import { verdictOf, type Demand, type Trial, type Verdict } from './verdict.js';
 
 /** Recordings to test. */
@@ -52,7 +52,7 @@ export function verdictFinder(
     judge,
     demand,
     claimants,
-  }: { readonly judge: Judge; readonly demand: Demand; readonly claimants: Claimants },
+  }: { readonly judge: PackedJudge; readonly demand: Demand; readonly claimants: Claimants },
   tests: Tests,
 ): (speaker: number, test: number, trial: Trial) => Verdict {
   const termsOf = termsFinder(chain, judge, claimants, tests.probedIn);

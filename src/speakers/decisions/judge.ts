@@ -50,6 +50,9 @@ export interface Judge extends Standard {
   readonly crossVariances: Readonly<Record<Band, number>>;
 }
 
+/** All that deciding needs, once each speaker's references are chosen. */
+export type PackedJudge = Omit<Judge, 'references'>;
+
 /** Evenly spread positions among `count`, less up to 3% at its end, so that they seldom move as a gallery grows. */
 export function referencePositions(count: number): number[] {
   const length = Math.min(count, MOST_REFERENCES);
@@ -122,7 +125,9 @@ const meanOf = (values: ArrayLike<number>): number => sum(values) / values.lengt
 
 function varianceOf(values: readonly number[]): number {
   const mean = meanOf(values);
-  return meanOf(values.map((value) => (value - mean) ** 2));
+  let squares = 0;
+  for (const value of values) squares += (value - mean) * (value - mean);
+  return squares / values.length;
 }
 
 /** The speakers' mean scores against their warped copies, for each of some recordings. */
@@ -219,18 +224,20 @@ function withoutOutlier(scores: number[]): number[] {
 /** The terms of any trial between these speakers and these tests. */
 export function termsFinder(
   chain: Chain,
-  judge: Judge,
+  judge: PackedJudge,
   { packed, usable }: Claimants,
   probedIn: (band: Band) => readonly Probed[],
 ): (speaker: number, test: number, band: Band) => Terms {
-  const { rule, scale, references } = judge;
+  const { rule, scale } = judge;
   const scored = perBand((band) => {
     const [own, others] = [inBand(packed, band), judge.packed && inBand(judge.packed, band)];
     return {
       conditions: usable[band].map((_, s) => conditionsAt(own, s, scale)),
       warps: rule.warpWeight === 0 ? undefined : warpScores(chain, scale, own, probedIn(band)),
       others: others && deviatesOf(chain, scale, others.enrolled, probedIn(band)),
-      allowances: references.map((_, o) => allowanceOf(rule, others && conditionsAt(others, o, scale))),
+      allowances: Array.from({ length: others?.enrolled[0].vectors.rows ?? 0 }, (_, o) =>
+        allowanceOf(rule, others && conditionsAt(others, o, scale)),
+      ),
     };
   });
   return (speaker, test, band) => {

@@ -1,11 +1,11 @@
 // Another voice on the same channel, made from statistics alone. A channel adds one offset to every component's
 // cepstra, so that offset stays, and what is left is stretched along the frequency axis.
-import { rowOf, rowRange, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
+import { rowOf, zeroMatrix, type Matrix } from '../../core/arrays/matrix.js';
 import type { FeatureSettings } from '../../features/settings/settings.js';
 import type { BaumWelchStatistics } from '../../models/statistics/statistics.js';
 import { clamp } from '../../numeric/clamp.js';
 import { multiply } from '../../numeric/multiply.js';
-import { addScaled, sum } from '../../numeric/vectors.js';
+import { sum } from '../../numeric/vectors.js';
 
 const STRETCHES = [0.85, 1.15];
 
@@ -46,23 +46,19 @@ export function warpMatrices(features: FeatureSettings): Matrix[] {
 /** The statistics must be centred. */
 export function warpStatistics({ zeroth, first }: BaumWelchStatistics, warp: Matrix): BaumWelchStatistics {
   const { cols: cepstra } = warp;
-  const orders = first.cols / zeroth.cols / cepstra;
+  const dimensions = first.cols / zeroth.cols;
   // A row for each component's cepstra, and one for their deltas.
   const parts = { rows: first.data.length / cepstra, cols: cepstra, data: first.data };
-  const warped = multiply(parts, warp, { transposeB: true });
+  const { data } = multiply(parts, warp, { transposeB: true });
   for (let u = 0; u < zeroth.rows; u++) {
     const counts = rowOf(zeroth, u);
-    const [before, after] = [parts, warped].map((all) =>
-      rowRange(all, u * counts.length * orders, (u + 1) * counts.length * orders),
-    );
     // What the warp took from the mean offset.
     const lost = new Float64Array(cepstra);
-    counts.forEach((_, c) => {
-      addScaled(lost, rowOf(before, c * orders));
-      addScaled(lost, rowOf(after, c * orders), -1);
-    });
+    for (let at = u * first.cols; at < (u + 1) * first.cols; at += dimensions)
+      for (let k = 0; k < cepstra; k++) lost[k] += first.data[at + k] - data[at + k];
     const frames = sum(counts) || 1;
-    counts.forEach((count, c) => addScaled(rowOf(after, c * orders), lost, count / frames));
+    for (let c = 0, at = u * first.cols; c < counts.length; c++, at += dimensions)
+      for (let k = 0; k < cepstra; k++) data[at + k] += (counts[c] / frames) * lost[k];
   }
-  return { zeroth, first: { ...first, data: warped.data }, centred: true };
+  return { zeroth, first: { ...first, data }, centred: true };
 }

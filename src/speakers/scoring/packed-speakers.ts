@@ -53,17 +53,17 @@ function mixtureConditions(
   const { cols } = means;
   const frames = sum(counts) || 1;
   const shares = counts.map((count) => count / frames);
-  const offsets = sums.map((value, at) => value / (counts[Math.floor(at / cols)] + RELEVANCE));
-  const parts = shares.map(
-    (share, c) =>
-      share * sum(rowOf(variances, c).map((variance, d) => offsets[c * cols + d] ** 2 / variance)),
-  );
+  const parts = shares.map((share, c) => {
+    let part = 0;
+    for (let at = c * cols; at < (c + 1) * cols; at++) part += (sums[at] * sums[at]) / variances.data[at];
+    return (share * part) / (counts[c] + RELEVANCE) ** 2;
+  });
   const usual = varianceOf(
     weights.map((_, c) => means.data[c * cols]),
     weights,
   );
   const own = varianceOf(
-    shares.map((_, c) => means.data[c * cols] + offsets[c * cols]),
+    shares.map((_, c) => means.data[c * cols] + sums[c * cols] / (counts[c] + RELEVANCE)),
     shares,
   );
   const floor = 1e-3 * variances.data[0];

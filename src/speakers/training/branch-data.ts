@@ -57,6 +57,9 @@ export interface BranchData {
   close(isFinished: boolean): void;
 }
 
+/** A mapping saves a read for each row, but every thread counts it as memory of its own. */
+const MOST_MAPPED_BYTES = 48 << 20;
+
 export const allRows = (speakers: readonly Uint32Array[]): Uint32Array =>
   Uint32Array.from(speakers.flatMap((rows) => Array.from(rows))).sort();
 
@@ -90,7 +93,8 @@ export function branchData(job: BranchJob, fold?: number): BranchData {
     const prune = job.exact ? 0 : undefined;
     const options = { ...work, ubm, prune, dtype: 'float32', stage: stageOf('Statistics', job) } as const;
     (await buildStatistics({ store: features, items }, folder, options)).store.close();
-    return (opened = openStoreWith(folder, { unmapped: true }));
+    const bytes = Float32Array.BYTES_PER_ELEMENT * items.length * ubm.means.data.length;
+    return (opened = openStoreWith(folder, { unmapped: bytes > MOST_MAPPED_BYTES }));
   }
 
   /** A plain GMM needs few recordings again, and its likelihood ratio needs their frames. */

@@ -1,11 +1,13 @@
 // Calibration and fusion, fitted on scores of training speakers by systems that were fitted without them.
 import { fingerprint } from '../../core/fingerprint.js';
+import { indexRange } from '../../core/random.js';
 import { runTogether } from '../../core/work/run-together.js';
 import type { StageTimer } from '../../core/work/stage-timer.js';
 import { reportProgress, warn, workOf, type WorkOptions } from '../../core/work/work.js';
 import { fitCalibration, type Calibration } from '../../evaluation/calibration/calibration.js';
 import { equalErrorRate } from '../../evaluation/rates/error-curve.js';
 import { summariseImpostors, type ImpostorSummary } from '../../evaluation/calibration/threshold.js';
+import { sum } from '../../numeric/vectors.js';
 import { cachedRecord } from '../../store/cache/record-cache.js';
 import { fuseScores } from '../scoring/fusion.js';
 import { scoreSides } from '../batch/score-sides.js';
@@ -108,16 +110,24 @@ function calibrate(
 ): Calibrated {
   const trials = folds.map((fold) => foldTrials(fold, versionsIn(job)));
   const conditions = Array.from({ length: versionsIn(job) }, (_, version) => {
+    const chosen = trials.map(({ condition }) =>
+      indexRange(condition.length).filter((trial) => condition[trial] === version),
+    );
     /** Of all folds' trials whose test is this version. */
-    const pooled = (valuesOf: (fold: number) => ArrayLike<number>): number[] =>
-      trials.flatMap(({ condition }, fold) =>
-        Array.from(valuesOf(fold)).filter((_, trial) => condition[trial] === version),
-      );
+    function pooled(valuesOf: (fold: number) => ArrayLike<number>): Float64Array {
+      const all = new Float64Array(sum(chosen.map(({ length }) => length)));
+      let at = 0;
+      for (const [fold, own] of chosen.entries()) {
+        const values = valuesOf(fold);
+        for (let i = 0; i < own.length; i++) all[at++] = values[own[i]];
+      }
+      return all;
+    }
     return {
       systems: branches.flatMap((scores) =>
-        scores[0].map((_, system) => Float64Array.from(pooled((fold) => scores[fold][system]))),
+        scores[0].map((_, system) => pooled((fold) => scores[fold][system])),
       ),
-      isTarget: Uint8Array.from(pooled((fold) => trials[fold].isTarget)),
+      isTarget: new Uint8Array(pooled((fold) => trials[fold].isTarget)),
     };
   });
   const calibrations = conditions.map(({ systems, isTarget }) => fitCalibration(systems, isTarget));

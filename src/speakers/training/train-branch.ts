@@ -30,6 +30,8 @@ const UBM_ITERATIONS = 10;
 const UBM_FRAMES_A_COMPONENT = 2500;
 /** With fewer recordings, saving a refit would take a good part of its time. */
 const LEAST_ROWS_TO_KEEP_A_REFIT = 5000;
+/** Of recordings × Gaussians × rank. A smaller system trains in seconds, and is saved with its branch. */
+const LEAST_WORK_TO_KEEP = 1e8;
 const MOST_COHORT_SPEAKERS = 200;
 const COHORT_RECORDINGS = 3;
 const COHORT_PROBES = 2;
@@ -103,7 +105,11 @@ export async function fitBranch(
   work: WorkOptions,
 ): Promise<StatisticsBranch> {
   const { recipe, sizes, exact, seed, cache } = job;
-  const checkpoints = start && allRows(speakers).length < LEAST_ROWS_TO_KEEP_A_REFIT ? undefined : cache;
+  const { length } = allRows(speakers);
+  const isQuick = start
+    ? length < LEAST_ROWS_TO_KEEP_A_REFIT
+    : length * sizes.components * sizes.rank < LEAST_WORK_TO_KEEP;
+  const checkpoints = isQuick ? undefined : cache;
   const systems: System[] = [];
   for (const [i, { kind, copies }] of recipe.systems.entries()) {
     const name = nameOf(SYSTEM_NAMES[kind], job);

@@ -84,7 +84,7 @@ export function createShard(folder: string, plans: readonly ArrayPlan[]): ShardW
     if (String((array.rowShape ??= rowShape)) !== String(rowShape)) {
       throw shapeMismatch(name, rowShape, array.rowShape);
     }
-    const stored = bytesOf(convertValues(data, dtype, array.dtype));
+    const stored = bytesOf(convertValues(data, dtype, array.dtype, true));
     (writers[position] ??= createShardFile(folder, array as StoreArray)).append(rows, stored);
     item.rows[position] += rows;
     bytes += stored.length;

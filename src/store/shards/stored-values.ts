@@ -1,6 +1,7 @@
 import { SonorantError } from '../../core/errors.js';
 import { encodeFloat16, LARGEST_FLOAT16 } from '../../core/arrays/float16.js';
 import type { FloatArray, Matrix } from '../../core/arrays/matrix.js';
+import { reusable } from '../../core/arrays/reusable.js';
 import { isShape, toNumbers } from '../../core/io/ranged-array.js';
 import {
   ARRAY_OF,
@@ -46,8 +47,13 @@ function refuseValue(value: number, dtype: StoreDtype): never {
   });
 }
 
-/** Converts values. Floats round; a value that would overflow, or change as an integer, is refused. */
-export function convertValues(data: TypedArray, from: Dtype, to: StoreDtype): TypedArray {
+const takeRounded = reusable(Float32Array);
+
+/**
+ * Converts values. Floats round; a value that would overflow, or change as an integer, is refused. If the result
+ * `isBrief`, the next call may overwrite it.
+ */
+export function convertValues(data: TypedArray, from: Dtype, to: StoreDtype, isBrief = false): TypedArray {
   if (from === to) return data;
   const values = toNumbers(data, from);
   if (to === 'float16') {
@@ -57,7 +63,8 @@ export function convertValues(data: TypedArray, from: Dtype, to: StoreDtype): Ty
     }
     return bits;
   }
-  const converted = new ARRAY_OF[to](values.length);
+  const converted =
+    isBrief && to === 'float32' ? takeRounded(values.length) : new ARRAY_OF[to](values.length);
   converted.set(values);
   const isFloat = to.startsWith('float');
   if (isFloat && firstNonFinite(converted as FloatArray) < 0) return converted;

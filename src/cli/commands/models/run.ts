@@ -38,6 +38,7 @@ async function writeSample(out: string, work: WorkOptions): Promise<string> {
 }
 
 async function run(path: string | undefined, flags: Flags, work: WorkOptions): Promise<Experiment> {
+  tuneForShortStages(work);
   const read = (name: string): Promise<Corpus> => readCorpus(name, { ...corpusOptionsOf(flags), ...work });
   const { out, model, components, rank, scoring, augment, exact, seed, skipBad, falseAcceptRate } = flags;
   const protocol = {
@@ -142,7 +143,6 @@ export function define(command: Command): void {
     .addOption(jsonFlag());
   addCorpusFlags(addEncoderFlags(addWorkFlags(command))).action(
     async (path: string | undefined, flags: Flags) => {
-      tuneForShortStages();
       const experiment = await withWork(flags, (work) => run(path, flags, work));
       const { metrics, stages, files: paths } = experiment;
       printResult(flags, { ...metrics, det: undefined, stages, files: paths }, () =>
