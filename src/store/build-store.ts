@@ -5,7 +5,9 @@ import { files } from '../core/platform.js';
 import { checkCapacity, type Needs } from '../core/work/capacity.js';
 import { columnOf, textAt, type Table } from '../core/text/table.js';
 import { counted, formatCount } from '../core/text/text.js';
-import { note, reportProgress, runInOrder, type WorkOptions } from '../core/work/work.js';
+import { note, reportProgress, type WorkOptions } from '../core/work/work.js';
+import { runEvenly } from '../core/work/run-evenly.js';
+import { sum } from '../numeric/vectors.js';
 import { STORE_VERSION } from './description.js';
 import { idLookup } from './id-lookup.js';
 import { openStore } from './open-store.js';
@@ -137,9 +139,6 @@ async function fillStore<Input>(
   const earlier = unfinished.length > 0 ? findEarlierItems(folder, recipe, shards) : undefined;
 
   let attempted = 0;
-  function* jobs(): Generator<ShardJob<Input>> {
-    for (const shard of unfinished) yield jobFor(indicesOf(shard));
-  }
   function jobFor(indices: number[]): ShardJob<Input> {
     const items = keysOf(indices).map((key, i) => ({
       id: textAt(ids, indices[i]),
@@ -155,8 +154,15 @@ async function fillStore<Input>(
   const receipts = new Set<string>();
   const tallies = new Map<string, number>();
   const failed: FailedItem[] = [];
-  const total = unfinished.reduce((sum, { start, end }) => sum + end - start, 0);
-  const results = runInOrder(plan.task, jobs(), work);
+  const total = sum(unfinished.map(({ start, end }) => end - start));
+  const costOf = (shard: PlannedShard): number =>
+    sum(indicesOf(shard).map((index) => plan.costOf?.(index) ?? 1));
+  const results = runEvenly(
+    plan.task,
+    unfinished,
+    { inputOf: (shard) => jobFor(indicesOf(shard)), costOf },
+    work,
+  );
   let [done, stored] = [0, 0];
   if (total > 0) reportProgress(work, stage, 0, total);
   try {
