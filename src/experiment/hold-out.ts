@@ -4,7 +4,7 @@ import { columnTexts, findColumn, rowsByCategory, type Table } from '../core/tex
 import { counted } from '../core/text/text.js';
 import { note, warn, type WorkOptions } from '../core/work/work.js';
 import { selectUtterances, type Corpus } from '../corpus/corpus.js';
-import { ENROLLMENT_RECORDINGS } from '../speakers/training/folds.js';
+import { ENROLLMENT_RECORDINGS, enrollmentSize } from '../speakers/training/folds.js';
 import { speakersOf } from '../corpus/corpus-speakers.js';
 import { checkTrainable } from '../speakers/training/training-set.js';
 
@@ -13,8 +13,6 @@ export interface Parts {
   readonly enroll: Corpus;
   readonly test: Corpus;
 }
-
-export const PART_NAMES = { train: 'Training', enroll: 'Enrollment', test: 'Test' } as const;
 
 type Rows = Record<keyof Parts, Uint32Array[]>;
 
@@ -42,7 +40,7 @@ function acrossSittings(rows: Uint32Array, sittings: readonly string[]): Sides |
 }
 
 function withinSitting(rows: Uint32Array): Sides {
-  const count = Math.min(ENROLLMENT_RECORDINGS, Math.ceil(rows.length / 2));
+  const count = enrollmentSize(rows.length);
   return [rows.subarray(0, count), rows.subarray(count)];
 }
 

@@ -10,7 +10,7 @@ import type { ScoredTrials } from '../evaluation/trials/trials.js';
 import { featureSettings } from '../features/settings/presets.js';
 import type { FeatureSettings } from '../features/settings/settings.js';
 import { sum } from '../numeric/vectors.js';
-import type { CorpusPart, RunReport } from './report/run-report.js';
+import { PART_NAMES, type CorpusPart, type RunReport } from './report/run-report.js';
 import type { CorpusAudit } from '../corpus/audit/audit-corpus.js';
 import { summariseAudit } from '../corpus/audit/audit-summary.js';
 import type { Recogniser } from '../speakers/recogniser-model.js';
@@ -18,7 +18,7 @@ import { storedRows, type BranchStores } from '../speakers/batch/extract-branche
 import { enrollSide } from '../speakers/batch/score-sides.js';
 import { singleSide } from '../speakers/batch/sides.js';
 import { chainOf } from '../speakers/scoring/chain.js';
-import { PART_NAMES, type Parts } from './hold-out.js';
+import type { Parts } from './hold-out.js';
 
 const MAP_SPEAKERS = 40;
 const MAP_UTTERANCES_A_SPEAKER = 12;

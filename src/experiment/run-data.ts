@@ -12,7 +12,8 @@ import type { TrainRecogniserOptions } from '../speakers/training/train-recognis
 import { settleParts, trainingSetOf, type TrainingSet } from '../speakers/training/training-set.js';
 import { cachedAudit } from './cached-audit.js';
 import type { RunPlan } from './plan-run.js';
-import { PART_NAMES, type Parts } from './hold-out.js';
+import type { Parts } from './hold-out.js';
+import { PART_NAMES } from './report/run-report.js';
 
 /** The three parts of a run, measured and turned into features. */
 export interface RunData {

@@ -161,8 +161,10 @@ async function runClaimed(
       kernels: kernelVariant(),
       model: options.encoder ? 'neural' : (options.model ?? 'fusion'),
       seed,
+      ...(options.device && { device: options.device }),
       ...(!options.encoder && {
         augment,
+        ...(options.exact && { exact: true }),
         ...sizes,
         features: Object.fromEntries(recipes.map(({ name, features }) => [name, describeFeatures(features)])),
       }),

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { inlineExecutor, readCorpus, runExperiment, writeSyntheticCorpus } from '../../dist/node/index.js';
@@ -29,6 +30,8 @@ it('run --exact prunes nothing, trains in float64, and takes no default model fr
   const [usual, exact] = [await train('usual', false), await train('exact', true)];
   expect(usual).toMatchObject({ isRounded: true, isPruned: [true] });
   expect(exact).toMatchObject({ isRounded: false, isPruned: [false] });
+  const saysExact = (out) => />exact</.test(readFileSync(join(out, 'report.html'), 'utf8'));
+  expect(['usual', 'exact'].map((out) => saysExact(join(cwd, out)))).toEqual([false, true]);
   expect(exact.ubm.weights).not.toEqual(usual.ubm.weights);
 
   const flags = '--model ivector --components 32 --rank 32 --no-augment --exact --threads 1 --out usual';

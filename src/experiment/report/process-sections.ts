@@ -7,19 +7,15 @@ import { BLUE } from '../../plots/colours.js';
 import { markup, shorten, type Content } from '../../plots/markup.js';
 import { plainViewNames } from '../../speakers/training/view-names.js';
 import { bar, block, facts, list, section, table } from './page.js';
-import type { RunReport } from './run-report.js';
-
-const PART_NAMES = [
-  ['train', 'Training'],
-  ['enroll', 'Enrollment'],
-  ['test', 'Test'],
-] as const;
+import { PART_NAMES, type RunReport } from './run-report.js';
 
 /** With more iterations than this, their dots would merge. */
 const MOST_DOTS = 40;
 
 export function corpusSection({ parts, audit = [], heldOut }: RunReport): Content {
-  const used = PART_NAMES.flatMap(([key, name]) => (parts[key] ? [{ name, ...parts[key] }] : []));
+  const used = (['train', 'enroll', 'test'] as const).flatMap((key) =>
+    parts[key] ? [{ name: PART_NAMES[key], ...parts[key] }] : [],
+  );
   const rows = [
     ['Speakers', ...used.map(({ speakers }) => formatCount(speakers))],
     ['Recordings', ...used.map(({ utterances }) => formatCount(utterances))],

@@ -2,6 +2,8 @@ import type { Matrix } from '../../core/arrays/matrix.js';
 import type { Evaluation } from '../../evaluation/rates/evaluate.js';
 import type { ScoredTrials } from '../../evaluation/trials/trials.js';
 
+export const PART_NAMES = { train: 'Training', enroll: 'Enrollment', test: 'Test' } as const;
+
 /** The size of the recordings used for one purpose. */
 export interface CorpusPart {
   readonly speakers: number;

@@ -10,7 +10,7 @@ import { toSharedMemory } from './thread-transfer.js';
 /**
  * Runs tasks on as many threads as `threadExecutor(4)` or `threadExecutor({ threads: 4 })` says:
  * by default one for each core that this process may use, within a
- * container's CPU quota and memory. They start at first use, and idle ones do not keep the process alive.
+ * container's CPU quota and memory. They start when needed, and idle ones do not keep the process alive.
  * One thread means the calling thread.
  */
 export function threadExecutor(count: number | { readonly threads?: number } = {}): Executor {

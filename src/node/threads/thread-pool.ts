@@ -28,8 +28,9 @@ async function startThreads(threads: number, permissions?: Permissions): Promise
     : threadScript('threads/thread-worker');
   const pool = new Piscina({
     filename: join(PACKAGE_ROOT, script),
-    minThreads: threads,
+    minThreads: 1,
     maxThreads: threads,
+    idleTimeout: Infinity,
     // Flags such as --input-type are errors in a thread.
     execArgv: [],
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
@@ -40,7 +41,7 @@ async function startThreads(threads: number, permissions?: Permissions): Promise
   return pool.on('error', () => {});
 }
 
-/** Threads that start at first use. Without `permissions` they may load and run anything. */
+/** Threads that start as tasks need them, and then stay. Without `permissions` they may load and run anything. */
 export function threadPool(threads: number, permissions?: Permissions): ThreadPool {
   checkInteger('threads', threads, 1, MOST_THREADS);
   let pool: Promise<Piscina> | undefined;

@@ -42,7 +42,7 @@ import {
   type DecisionRates,
   type Person,
 } from './fit-margins.js';
-import { ENROLLMENT_RECORDINGS } from './folds.js';
+import { enrollmentSize } from './folds.js';
 import { shuffledSpeakers } from './training-set.js';
 
 export interface CalibrateOptions extends StoreModelOptions, WorkOptions {
@@ -84,7 +84,7 @@ function peopleOf(speakers: readonly Uint32Array[], where: string): Person[] {
     });
   }
   return repeated.map((rows) => {
-    const size = Math.min(ENROLLMENT_RECORDINGS, Math.ceil(rows.length / 2));
+    const size = enrollmentSize(rows.length);
     return { enrollment: rows.subarray(0, size), tests: rows.subarray(size, size + MOST_TESTS) };
   });
 }

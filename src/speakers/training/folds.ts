@@ -9,6 +9,9 @@ export interface Fold {
 export const FOLDS = 3;
 /** Recordings in an enrollment, unless a speaker has too few. */
 export const ENROLLMENT_RECORDINGS = 3;
+/** Of a speaker's recordings, how many to enroll from when the rest are tests. */
+export const enrollmentSize = (recordings: number): number =>
+  Math.min(ENROLLMENT_RECORDINGS, Math.ceil(recordings / 2));
 /** With this many, half of them train a model like the final one, and two folds take half the time of three. */
 const AMPLE_SPEAKERS_A_SYSTEM = 40;
 const ENROLLMENTS_A_SPEAKER = 3;
