@@ -1,23 +1,17 @@
 import { setFlagsFromString } from 'node:v8';
-import { defineTask, type Task } from '../core/work/executor.js';
-import { executorOf, type WorkOptions } from '../core/work/work.js';
 
-const FLAGS = [
-  // Each thread compiles the same code again, which repays only the hottest.
-  '--interrupt-budget=400000 --max-bytecode-size-for-early-opt=0',
+/** Threads have started by then. With other flags they could not use the compiled code that comes with Node. */
+const AFTER_MILLISECONDS = 300;
+
+function setFlags(): void {
   // With heaps this small, V8 would collect in full many times a second.
-  '--heap-growing-percent=100',
-].join(' ');
+  setFlagsFromString('--heap-growing-percent=100');
+  // Node 20 has only the slow optimiser, which each thread runs on the same code. That repays only the hottest.
+  if (process.versions.node.startsWith('20.'))
+    setFlagsFromString('--interrupt-budget=400000 --max-bytecode-size-for-early-opt=0');
+}
 
-export const idleTask: Task<undefined, void> = defineTask(import.meta.url, 'idleTask', () => {});
-
-/**
- * For a job of many short stages whose arithmetic is in the kernels. The threads start first, since with other
- * flags they could not use the compiled code that comes with Node.
- */
-export function tuneForShortStages(work: WorkOptions): void {
-  const executor = executorOf(work);
-  const local = executor.nearby ?? executor;
-  const started = Array.from({ length: local.localThreads ?? 1 }, () => local.run(idleTask, undefined));
-  void Promise.allSettled(started).then(() => setFlagsFromString(FLAGS));
+/** Suits V8 to a job that has just begun, and whose arithmetic is in the kernels. */
+export function tuneEngine(): void {
+  setTimeout(setFlags, AFTER_MILLISECONDS).unref();
 }

@@ -9,6 +9,7 @@ import { DEVICES, resolveDevice } from '../../numeric/onnx/device.js';
 import { wholeNumber } from './flags.js';
 import { untilInterrupted } from '../interrupt.js';
 import { progressDisplay } from '../progress.js';
+import { tuneEngine } from '../tune-engine.js';
 
 export interface WorkFlags extends DeviceOption {
   readonly threads?: number;
@@ -61,6 +62,7 @@ export function withWork<Result>(
   flags: WorkFlags,
   job: (work: WorkOptions) => Promise<Result>,
 ): Promise<Result> {
+  tuneEngine();
   const display = progressDisplay();
   const { onEvent } = display;
   if (!process.env.SONORANT_KERNELS && process.platform !== 'win32' && !loadAddon()) {

@@ -13,7 +13,6 @@ import { addCorpusFlags, corpusOptionsOf, type CorpusFlags } from '../../flags/c
 import { addExamples, jsonFlag, seedFlag, wholeNumber } from '../../flags/flags.js';
 import { exactFlag } from '../../flags/model-flags.js';
 import { alignColumns, printResult, type JsonFlag } from '../../print.js';
-import { tuneForShortStages } from '../../tune-engine.js';
 import { falseAcceptFlag } from '../../flags/decision-flags.js';
 import { addEncoderFlags, recogniserOf, type RecogniserFlags } from '../../flags/recogniser-flags.js';
 import { DEFAULT_FALSE_ACCEPT_RATE } from '../../../speakers/decisions/verdict.js';
@@ -38,7 +37,6 @@ async function writeSample(out: string, work: WorkOptions): Promise<string> {
 }
 
 async function run(path: string | undefined, flags: Flags, work: WorkOptions): Promise<Experiment> {
-  tuneForShortStages(work);
   const read = (name: string): Promise<Corpus> => readCorpus(name, { ...corpusOptionsOf(flags), ...work });
   const { out, model, components, rank, scoring, augment, exact, seed, skipBad, falseAcceptRate } = flags;
   const protocol = {
