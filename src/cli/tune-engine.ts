@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** Threads have started by then. With other flags they could not use the compiled code that comes with Node. */
+/** Threads that start under other flags cannot use the compiled code that comes with Node, so most go first. */
 const AFTER_MILLISECONDS = 300;
 
 function setFlags(): void {

@@ -157,13 +157,15 @@ async function fillStore<Input>(
   const total = sum(unfinished.map(({ start, end }) => end - start));
   const costOf = (shard: PlannedShard): number =>
     sum(indicesOf(shard).map((index) => plan.costOf?.(index) ?? 1));
+  let [done, stored] = [0, 0];
+  const onDone = ({ start, end }: PlannedShard): void =>
+    reportProgress(work, stage, (done += end - start), total);
   const results = runEvenly(
     plan.task,
     unfinished,
-    { inputOf: (shard) => jobFor(indicesOf(shard)), costOf },
+    { inputOf: (shard) => jobFor(indicesOf(shard)), costOf, onDone },
     work,
   );
-  let [done, stored] = [0, 0];
   if (total > 0) reportProgress(work, stage, 0, total);
   try {
     for (const shard of shards) {
@@ -184,7 +186,6 @@ async function fillStore<Input>(
         for (const [name] of item.tallies ?? []) plan.onTally?.(name, stored);
         stored++;
       }
-      if (result) reportProgress(work, stage, (done += shard.end - shard.start), total);
     }
   } finally {
     await results.return(undefined);

@@ -93,6 +93,23 @@ describe('threads', () => {
     expect(await threads.run(tasks.echo, 7)).toBe(7);
   });
 
+  it('answer every task though they die, after a cancellation stopped some as they started', async () => {
+    const [own, controller] = [threadExecutor(3), new AbortController()];
+    const six = [0, 1, 2, 3, 4, 5];
+    const codesOf = (runs) => Promise.all(runs.map((run) => run.catch(({ code }) => code)));
+    await own.run(tasks.echo, 0);
+    const slow = six.map((i) =>
+      own.run(tasks.slowSquare, { value: 2, milliseconds: i && 60_000 }, controller.signal),
+    );
+    await slow[0];
+    controller.abort();
+    expect(await codesOf(slow)).toEqual(six.map((i) => (i ? 'cancelled' : 4)));
+    expect(await codesOf(six.map(() => own.run(tasks.die, 0)))).toEqual(six.map(() => 'executor'));
+    const waiting = codesOf(six.map(() => own.run(tasks.slowSquare, { value: 2, milliseconds: 60_000 })));
+    await own.close();
+    expect(await waiting).toEqual(six.map(() => 'executor'));
+  });
+
   it('name a missing export', async () => {
     await expect(threads.run({ ...tasks.echo, name: 'absent' }, 0)).rejects.toThrow(
       /no export named "absent"/,

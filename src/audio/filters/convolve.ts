@@ -2,7 +2,7 @@ import { reusable } from '../../core/arrays/reusable.js';
 import { callKernel } from '../../numeric/kernels.js';
 import { scaleInPlace } from '../../numeric/samples.js';
 
-/** That the kernels take. */
+/** The kernels take no smaller size. */
 export const SMALLEST_TRANSFORM = 256;
 const [takeSpectrum, takePair] = [reusable(Float32Array), reusable(Float32Array)];
 

@@ -139,8 +139,7 @@ export function inferDiagonal(
   for (let part = 0, cell = 0; part < zeroth.data.length; part++) {
     const count = zeroth.data[part];
     for (let d = 0, at = cell % first.cols; d < dimensions; d++, at++, cell++) {
-      const weight = diagonal[at] * precisions[at];
-      const mean = (weight * first.data[cell]) / (1 + count * diagonal[at] * weight);
+      const mean = (diagonal[at] * precisions[at] * first.data[cell]) / diagonalPrecision(term, at, count);
       means.data[cell] = mean;
       offsets.data[cell] = diagonal[at] * mean;
     }

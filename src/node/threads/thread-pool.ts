@@ -9,6 +9,7 @@ import { threadScript } from '../own-modules.js';
 import type { Permissions } from './permissions.js';
 import { packForThread } from '../../core/work/transfer.js';
 import type { ThreadReply, ThreadRequest } from './thread-messages.js';
+import { turns } from './turns.js';
 
 const MOST_THREADS = 1024;
 /** Tasks make few objects and large arrays, which are freed only when the young objects fill this much. */
@@ -45,6 +46,8 @@ async function startThreads(threads: number, permissions?: Permissions): Promise
 export function threadPool(threads: number, permissions?: Permissions): ThreadPool {
   checkInteger('threads', threads, 1, MOST_THREADS);
   let pool: Promise<Piscina> | undefined;
+  // Piscina's own queue reorders tasks. Once a starting thread has been stopped, it also strands them if the others die.
+  const inTurn = turns(threads);
 
   async function run(request: ThreadRequest, signal?: AbortSignal): Promise<unknown> {
     throwIfCancelled(signal);
@@ -53,8 +56,12 @@ export function threadPool(threads: number, permissions?: Permissions): ThreadPo
     const { value, transferList } = packForThread(request);
     let reply: ThreadReply;
     try {
-      const started = await (pool ??= startThreads(threads, permissions));
-      reply = (await started.run(value, { transferList: transferList as never, signal })) as ThreadReply;
+      const starting = (pool ??= startThreads(threads, permissions));
+      const started = await starting;
+      reply = await inTurn(async () => {
+        if (pool !== starting) throw new Error('the executor was closed');
+        return (await started.run(value, { transferList: transferList as never, signal })) as ThreadReply;
+      }, signal);
     } catch (cause) {
       throwIfCancelled(signal);
       throw new SonorantError('executor', {

@@ -30,7 +30,7 @@ const UBM_ITERATIONS = 10;
 const UBM_FRAMES_A_COMPONENT = 2500;
 /** With fewer recordings, saving a refit would take a good part of its time. */
 const LEAST_ROWS_TO_KEEP_A_REFIT = 5000;
-/** Of recordings × Gaussians × rank. A smaller system trains in seconds, and is saved with its branch. */
+/** Of recordings and copies × Gaussians × rank. A smaller system trains in seconds, and is saved with its branch. */
 const LEAST_WORK_TO_KEEP = 1e8;
 const MOST_COHORT_SPEAKERS = 200;
 const COHORT_RECORDINGS = 3;
@@ -108,7 +108,7 @@ export async function fitBranch(
   const { length } = allRows(speakers);
   const isQuick = start
     ? length < LEAST_ROWS_TO_KEEP_A_REFIT
-    : length * sizes.components * sizes.rank < LEAST_WORK_TO_KEEP;
+    : length * (1 + job.set.copies) * sizes.components * sizes.rank < LEAST_WORK_TO_KEEP;
   const checkpoints = isQuick ? undefined : cache;
   const systems: System[] = [];
   for (const [i, { kind, copies }] of recipe.systems.entries()) {

@@ -6,6 +6,7 @@ import { serveQueue } from '../../../node/queue/queue-worker.js';
 import { parseServerAddress } from '../../../node/queue/server-address.js';
 import { addExamples, jsonFlag, wholeNumber } from '../../flags/flags.js';
 import { untilInterrupted } from '../../interrupt.js';
+import { tuneEngine } from '../../tune-engine.js';
 import { printResult, type JsonFlag } from '../../print.js';
 import { progressDisplay } from '../../progress.js';
 import { threadsFlag } from '../../flags/work-flags.js';
@@ -23,6 +24,7 @@ async function serve(flags: Flags): Promise<void> {
   const address = parseServerAddress(flags.queue);
   const permissions = { modules: module.map(moduleFile), commands: allowCommands };
   const { onEvent } = progressDisplay();
+  tuneEngine();
   const served = await untilInterrupted((signal) =>
     serveQueue(address, { threads, permissions, lease, signal, onEvent }),
   );
