@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { inlineExecutor, type Executor } from '../../src/core/work/executor.js';
@@ -104,7 +105,8 @@ describe('threads', () => {
     await slow[0];
     controller.abort();
     expect(await codesOf(slow)).toEqual(six.map((i) => (i ? 'cancelled' : 4)));
-    expect(await codesOf(six.map(() => own.run(tasks.die, 0)))).toEqual(six.map(() => 'executor'));
+    await setTimeout(1000); // for the stopped threads to exit
+    expect(await codesOf(six.map(() => own.run(tasks.dieLater, 900)))).toEqual(six.map(() => 'executor'));
     const waiting = codesOf(six.map(() => own.run(tasks.slowSquare, { value: 2, milliseconds: 60_000 })));
     await own.close();
     expect(await waiting).toEqual(six.map(() => 'executor'));

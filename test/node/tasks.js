@@ -14,6 +14,10 @@ export const fail = task('fail', () => {
   throw new TypeError('planted');
 });
 export const die = task('die', () => process.exit(3));
+export const dieLater = task(
+  'dieLater',
+  (milliseconds) => new Promise(() => setTimeout(die.run, milliseconds)),
+);
 export const addInPlace = task('addInPlace', ({ totals, shared }) => {
   totals.forEach((_, i) => (totals[i] += shared[i]));
   return totals;
