@@ -1,6 +1,6 @@
-// `npm run thresholds -- [statistics] [embeddings] [--keep FOLDER] [--threads N]`: fits the rules of
-// src/speakers/decisions/fitted-rules.ts, and prints them with their errors. It reads no test list, but the
-// settings in FAMILIES were chosen with the test figures in view.
+// `npm run thresholds -- [statistics] [embeddings] [--keep FOLDER] [--threads N]`: prints the errors of the rules in
+// src/speakers/decisions/fitted-rules.ts, searches on from them, and prints what it finds. It reads no test list,
+// but the settings in FAMILIES were chosen with the test figures in view.
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -124,9 +124,10 @@ try {
     const lists = [];
     for (const list of folders)
       lists.push({ ...list, trials: await gatherTrials(recogniser, list, { executor }) });
-    const lone = search(standardOf(recogniser).rule, family.steps, (rule) =>
-      lossOf(rule, lists, ['one'], family),
-    );
+    const shipped = standardOf(recogniser).rule;
+    console.log(name, 'as shipped');
+    printErrors(shipped, lists);
+    const lone = search(shipped, family.steps, (rule) => lossOf(rule, lists, ['one'], family));
     const rule = search(lone, GALLERY_STEPS, (tried) => lossOf(tried, lists, ['three', 'half'], family));
     console.log(
       name,
