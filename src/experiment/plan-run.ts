@@ -54,11 +54,10 @@ export async function planRun(
   else for (const { corpus: unlabelled } of [tests, enrollment]) speakersOf(unlabelled);
   const parts = { train: whole.train, enroll: enrollment.corpus, test: tests.corpus };
   if (given) warnOfSharedSpeakers(parts, work);
-  const [train, enroll, test] = await runTogether(
-    [parts.train, parts.enroll, parts.test],
-    (part, own) => utteranceKeys(part, own),
-    { ...work, onEvent: undefined },
-  );
+  const [train, enroll, test] = await runTogether([parts.train, parts.enroll, parts.test], utteranceKeys, {
+    ...work,
+    onEvent: undefined,
+  });
   const keys = { train, enroll, test };
   const plan = { parts, enrollment, tests, keys };
   warnOfSharedAudio(plan, work);

@@ -26,10 +26,10 @@ export interface Shapes {
 
 export function speechPowers({ rows, data }: Frames): Float32Array {
   const powers = new Float32Array(rows);
-  const bands = SPEECH_BANDS;
   for (let t = 0; t < rows; t++) {
     let power = 0;
-    for (let band = 1; band < bands; band++) power = Math.fround(power + data[t * bands + band]);
+    for (let band = 1; band < SPEECH_BANDS; band++)
+      power = Math.fround(power + data[t * SPEECH_BANDS + band]);
     powers[t] = power;
   }
   return powers;
@@ -38,21 +38,20 @@ export function speechPowers({ rows, data }: Frames): Float32Array {
 /** Divides each run of loud frames into half-overlapping shapes of `size` frames. Shorter runs give none. */
 export function shapesOf({ data }: Frames, loud: Uint8Array, size: number): Shapes {
   const [starts, powers, decibels]: number[][] = [[], [], []];
-  const bands = SPEECH_BANDS;
-  const sums = new Float64Array(bands);
+  const sums = new Float64Array(SPEECH_BANDS);
   for (let end = 1, run = 0; end <= loud.length; end++) {
     run = loud[end - 1] ? run + 1 : 0;
     if (run < size) continue;
     run -= Math.ceil(size / 2);
     let power = 0;
-    for (let band = 0; band < bands; band++) {
+    for (let band = 0; band < SPEECH_BANDS; band++) {
       let sum = 0;
-      for (let t = end - size; t < end; t++) sum += data[t * bands + band];
+      for (let t = end - size; t < end; t++) sum += data[t * SPEECH_BANDS + band];
       sums[band] = sum;
       if (band > 0) power += sum;
     }
     const floor = SHAPE_FLOOR * (power + sums[0]);
-    for (let band = 1; band < bands; band++)
+    for (let band = 1; band < SPEECH_BANDS; band++)
       decibels.push(DECIBELS_A_NEPER * Math.log((sums[band] + floor) / power));
     starts.push(end - size);
     powers.push(power / size);
@@ -62,14 +61,13 @@ export function shapesOf({ data }: Frames, loud: Uint8Array, size: number): Shap
 
 /** The mean absolute deviation of shapes `first` up to `end`, in decibels. */
 export function variationOf({ decibels }: Shapes, first: number, end: number): number {
-  const bands = SHAPE_BANDS;
   let deviation = 0;
-  for (let band = 0; band < bands; band++) {
+  for (let band = 0; band < SHAPE_BANDS; band++) {
     let mean = 0;
-    for (let shape = first; shape < end; shape++) mean += decibels[shape * bands + band];
+    for (let shape = first; shape < end; shape++) mean += decibels[shape * SHAPE_BANDS + band];
     mean /= end - first;
     for (let shape = first; shape < end; shape++)
-      deviation += Math.abs(decibels[shape * bands + band] - mean);
+      deviation += Math.abs(decibels[shape * SHAPE_BANDS + band] - mean);
   }
-  return end > first ? deviation / ((end - first) * bands) : 0;
+  return end > first ? deviation / ((end - first) * SHAPE_BANDS) : 0;
 }

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import type { Piscina } from 'piscina';
 import { errorFromPlain, messageOf, SonorantError } from '../../core/errors.js';
 import { throwIfCancelled } from '../../core/work/executor.js';
+import { turns } from '../../core/work/turns.js';
 import { checkInteger } from '../../core/options.js';
 import { PACKAGE_ROOT } from '../addon.js';
 import { threadScript } from '../own-modules.js';
 import type { Permissions } from './permissions.js';
 import { packForThread } from '../../core/work/transfer.js';
 import type { ThreadReply, ThreadRequest } from './thread-messages.js';
-import { turns } from './turns.js';
 
 const MOST_THREADS = 1024;
 /** Tasks make few objects and large arrays, which are freed only when the young objects fill this much. */

@@ -1,6 +1,7 @@
 // The one module that picks an ONNX runtime.
 import { dtypeOf, type Tensor } from '../../core/arrays/tensor.js';
 import { messageOf, SonorantError } from '../../core/errors.js';
+import { turns } from '../../core/work/turns.js';
 
 interface RuntimeTensor {
   readonly dims: readonly number[];
@@ -67,13 +68,7 @@ export async function installedRuntime(): Promise<OnnxRuntime> {
 }
 
 /** The WebAssembly runtime takes one call at a time, and so does WebGPU, across all sessions. */
-let latest: Promise<unknown> = Promise.resolve();
-
-function inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
-  const result = latest.then(call);
-  latest = result.catch(() => {});
-  return result;
-}
+const inTurn = turns(1);
 
 /** Loads a model's bytes. `name` is for errors. */
 export async function openSession(
