@@ -10,6 +10,7 @@ import { scratchFolder } from '../support/scratch.js';
 import { start, startRedis, startSonorant, startWorker, until } from './cluster.js';
 
 const SCRIPT = fileURLToPath(new URL('every-model.js', import.meta.url));
+const WATCH = new URL('watch-writes.js', import.meta.url).href;
 const STORES = ['features', 'pairs', 'statistics'];
 const MODELS = [
   'kmeans',
@@ -45,18 +46,18 @@ describeWith(['redis-server'], 'two workers', () => {
       const server = await startRedis();
       const redis = new Redis(server.url).on('error', () => {});
       const isBusy = async () => (await redis.llen('bull:sonorant:active')) > 0;
-      const addWorker = () => startWorker(server.url, ['--lease', '3']);
+      const addWorker = (env = {}) => startWorker(server.url, ['--lease', '3'], { env });
       const coordinate = () => start(process.execPath, [SCRIPT, corpus, onQueue, server.url]);
 
-      // The only worker dies with a shard half written.
-      const doomed = await addWorker();
+      // The only worker is killed with a shard half written. NODE_OPTIONS reaches its threads too.
+      const doomed = await addWorker({
+        NODE_OPTIONS: `--import ${WATCH}`,
+        WRITE_LOG: join(scratchFolder(), 'log'),
+        SIGNAL_AT_STEP: '2',
+      });
       const first = coordinate();
-      await until(() =>
-        readdirSync(folder, { recursive: true }).some((name) =>
-          /^queue.features.shards.\./.test(String(name)),
-        ),
-      );
-      await doomed.stop();
+      expect(await doomed.ended).toMatchObject({ status: null });
+      expect(readdirSync(join(onQueue, 'features', 'shards'))).toEqual([expect.stringContaining('partial')]);
       const workers = await Promise.all([addWorker(), addWorker()]);
       await first.says(/A worker fell silent/);
 
