@@ -121,18 +121,20 @@ static napi_value run_kernel(napi_env env, napi_callback_info info) {
 
 static void unmap_file(__attribute__((unused)) napi_env env, void *data, void *bytes) { munmap(data, (size_t)bytes); }
 
-// mapFile(descriptor): the whole file as an ArrayBuffer, or undefined. Writes to it stay private.
+// mapFile(descriptor, isShared): the whole file as an ArrayBuffer, or undefined. Writes stay private by default.
 static napi_value map_file(napi_env env, napi_callback_info info) {
-  size_t given = 1;
-  napi_value argument, buffer;
+  size_t given = 2;
+  napi_value arguments[2], buffer;
   int32_t descriptor;
+  bool is_shared = false;
   struct stat file;
-  napi_get_cb_info(env, info, &given, &argument, 0, 0);
-  if (napi_get_value_int32(env, argument, &descriptor) != napi_ok) return 0;
+  napi_get_cb_info(env, info, &given, arguments, 0, 0);
+  if (napi_get_value_int32(env, arguments[0], &descriptor) != napi_ok) return 0;
+  napi_get_value_bool(env, arguments[1], &is_shared);
   // Node 20 has no view longer than 2^32 bytes.
   if (fstat(descriptor, &file) || file.st_size <= 0 || (double)file.st_size >= 0x1p32) return 0;
   const size_t bytes = file.st_size;
-  void *data = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
+  void *data = mmap(0, bytes, PROT_READ | PROT_WRITE, is_shared ? MAP_SHARED : MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
   if (data == MAP_FAILED) return 0;
   if (napi_create_external_arraybuffer(env, data, bytes, unmap_file, (void *)bytes, &buffer) == napi_ok) return buffer;
   munmap(data, bytes);

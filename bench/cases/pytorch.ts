@@ -6,8 +6,6 @@ import { fileURLToPath } from 'node:url';
 import { extractFeatures, featureSettings, readCorpus } from '../../dist/node/index.js';
 import { compare, sharedData, type BenchCase, type Contender } from '../harness.js';
 
-const AUDIO_EPOCHS = 4;
-
 const inCheckout = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const env = {
   PYTHONPATH: inCheckout('python'),
@@ -49,14 +47,17 @@ const run: BenchCase = async (scratch) => {
   }
 
   const manifest = sharedData('data', 'an4', 'train.csv');
-  await compare({
-    title: `The same from FLAC, with speed change, recorded noise and SpecAugment, ${AUDIO_EPOCHS} × 27 minutes a pass`,
-    amount: AUDIO_EPOCHS * (await readCorpus(manifest)).table.length,
-    unit: 'utterances',
-    // Each draws its own speeds, so only the number of utterances is exact.
-    tolerance: 0.02,
-    rounds: 3,
-    contenders: contenders('audio', manifest, AUDIO_EPOCHS, sharedData('data', 'sounds', 'train', 'noise')),
-  });
+  const utterances = (await readCorpus(manifest)).table.length;
+  for (const epochs of [4, 40]) {
+    await compare({
+      title: `The same from FLAC, with speed change, recorded noise and SpecAugment, ${epochs} × 27 minutes a pass`,
+      amount: epochs * utterances,
+      unit: 'utterances',
+      // Each draws its own speeds, so only the number of utterances is exact.
+      tolerance: 0.02,
+      rounds: epochs > 4 ? 1 : 3,
+      contenders: contenders('audio', manifest, epochs, sharedData('data', 'sounds', 'train', 'noise')),
+    });
+  }
 };
 export default run;

@@ -1,6 +1,7 @@
 """The protocol of `sonorant batches --client`, which src/cli/batch-client.ts describes."""
 
 import contextlib
+import io
 import json
 import os
 import re
@@ -8,6 +9,7 @@ from collections.abc import Generator, Mapping
 from typing import Any
 
 from ._command import Child, SonorantError, StrPath, command_line
+from ._ring import RingReader, offer, shared_memory
 from ._safetensors import read_file
 
 _PROTOCOL = 1
@@ -27,10 +29,10 @@ def _plain(value: Any) -> object:
     return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
 
 
-def _read_reply(child: Child) -> dict[str, Any] | None:
+def _read_reply(stream: io.RawIOBase) -> dict[str, Any] | None:
     """Its arrays and fields. The last reply is empty. None if the output ends before that."""
     try:
-        metadata, arrays = read_file(child.output)
+        metadata, arrays = read_file(stream)
     except EOFError:
         return None
     except ValueError as error:
@@ -52,20 +54,28 @@ class Client:
         self._flags = {**flags, "out": "-"}
         self._prepared = b""
 
+    def _start(self, request: dict[str, object], memory: int | None) -> Child:
+        text = json.dumps({**request, "ring": None if memory is None else offer(memory)}, default=_plain)
+        arguments = command_line(["batches", self._source], {**self._flags, "client": text})
+        return Child(arguments, self.folder, detached=True, inherited=memory)
+
     def replies(self, **request: object) -> Generator[dict[str, Any], None, None]:
         """Each reply's arrays and fields. The command ends when this generator does."""
         request["protocol"] = _PROTOCOL
         if self._nested and not self._prepared:
             request["settings"] = _in_camel_case(self._nested)
-        flags = {**self._flags, "client": json.dumps(request, default=_plain)}
-        with Child(command_line(["batches", self._source], flags), self.folder, detached=True) as child:
+        with shared_memory() as memory, self._start(request, memory) as child:
             unsent = memoryview(len(self._prepared).to_bytes(8, "little") + self._prepared)
             # A command that failed at once has closed its input, and `finish` says why.
             with contextlib.suppress(OSError):
                 while unsent:
                     unsent = unsent[child.input.write(unsent) :]
-            while reply := _read_reply(child):
-                yield reply
+            stream: io.RawIOBase = child.output
+            while reply := _read_reply(stream):
+                if memory is not None and reply.keys() == {"ring"}:
+                    stream = RingReader(memory, child)
+                else:
+                    yield reply
             child.finish()
             if reply is None:
                 raise SonorantError("The command ended before its last batch. Check SONORANT_COMMAND.")

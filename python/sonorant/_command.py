@@ -67,7 +67,14 @@ def _channel() -> tuple[io.FileIO, int]:
 class Child:
     """A running command, which ends with its `with` block. Its notes and warnings go to sys.stderr."""
 
-    def __init__(self, arguments: list[str], folder: str | None = None, *, detached: bool = False) -> None:
+    def __init__(
+        self,
+        arguments: list[str],
+        folder: str | None,
+        *,
+        detached: bool = False,
+        inherited: int | None = None,
+    ) -> None:
         """A `detached` command gets no Ctrl-C of its own, so it must end when its standard input does."""
         program = _program()
         self.output, theirs = _channel()
@@ -80,6 +87,7 @@ class Child:
                 stderr=subprocess.PIPE,
                 cwd=folder,
                 start_new_session=detached,
+                pass_fds=() if inherited is None else (inherited,),
             )
         except OSError as error:
             self.output.close()

@@ -29,9 +29,13 @@ def _fill(stream: io.RawIOBase, target: Array) -> Array:
     return target
 
 
+def read_count(stream: io.RawIOBase) -> int:
+    return int(_fill(stream, np.empty(1, "<u8"))[0])
+
+
 def read_header(stream: io.RawIOBase) -> tuple[dict[str, str], list[Entry]]:
     """The metadata, and the arrays in the order of their bytes."""
-    length = int(_fill(stream, np.empty(1, "<u8"))[0])
+    length = read_count(stream)
     if length > _MOST_HEADER_BYTES:
         raise ValueError("This is not a safetensors header.")
     header = json.loads(_fill(stream, np.empty(length, np.uint8)).tobytes())

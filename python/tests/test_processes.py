@@ -2,27 +2,14 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from conftest import CHECKOUT
+from processes import commands_on, wait_for_none
 from torch.utils.data import DataLoader
 
 import sonorant
-
-
-def commands_on(path):
-    """The processes of `sonorant batches PATH`, and any shells around them."""
-    found = subprocess.run(["ps", "-Aww", "-o", "pid=,args="], capture_output=True, text=True, check=True)
-    return [int(line.split()[0]) for line in found.stdout.splitlines() if f"batches {path}" in line]
-
-
-def wait_for_none(path):
-    deadline = time.monotonic() + 20
-    while commands_on(path):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_the_command_ends_with_its_iterator(store, monkeypatch):

@@ -1,7 +1,7 @@
 // The protocol of the Python package, which python/sonorant/_client.py speaks. Standard input brings what an
 // earlier run prepared, after its length in 8 bytes, and then stays open for as long as the reader lives. Standard
 // output takes safetensors files end to end, with JSON in the metadata: one description, or a file for each batch.
-// An empty file says that there is no more.
+// An empty file says that there is no more. One that says only `ring` moves the rest to shared memory.
 import { deserialize, serialize } from 'node:v8';
 import type { Tensor } from '../core/arrays/tensor.js';
 import { SonorantError } from '../core/errors.js';
@@ -16,6 +16,7 @@ import { batchSamples, type Naming } from '../data/loader/batch-samples.js';
 import type { BatchSettings } from '../data/loader/batch-settings.js';
 import { preparedBatches, type Prepared } from '../data/loader/prepared-batches.js';
 import { encodeSafetensors } from '../store/records/safetensors.js';
+import { ringWriter, type RingOffer, type WriteParts } from './batch-ring.js';
 
 const PROTOCOL = 1;
 
@@ -32,6 +33,7 @@ export interface ClientRequest {
   readonly state?: BatchState;
   /** The batches to send. Without it, they are only described. */
   readonly stream?: { readonly firstEpoch: number; readonly firstStep: number; readonly stride: number };
+  readonly ring?: RingOffer | null;
 }
 
 export function parseRequest(text: string): ClientRequest {
@@ -49,11 +51,13 @@ export function readInput(): Promise<Buffer> {
     const chunks: Buffer[] = [];
     let [received, total] = [0, Infinity];
     process.stdin.on('end', () => process.exit());
-    process.stdin.on('data', (chunk: Buffer) => {
+    process.stdin.on('data', function collect(chunk: Buffer) {
       chunks.push(chunk);
       received += chunk.length;
       if (total === Infinity && received >= 8) total = 8 + Number(Buffer.concat(chunks).readBigUInt64LE());
-      if (received >= total) resolve(Buffer.concat(chunks.splice(0)).subarray(8));
+      if (received < total) return;
+      process.stdin.off('data', collect);
+      resolve(Buffer.concat(chunks.splice(0)).subarray(8));
     });
   });
 }
@@ -66,14 +70,20 @@ export async function unpack(bytes: Uint8Array): Promise<Prepared> {
   return (packed.items ? { ...packed, items: await followRecipe(packed.items) } : packed) as Prepared;
 }
 
-/** Resolves once the arrays have been written, and so may be overwritten. */
-function send(tensors: Readonly<Record<string, Tensor>>, fields?: object): Promise<unknown> {
-  const parts = encodeSafetensors(tensors, fields && { json: JSON.stringify(fields) });
-  return new Promise((resolve) => {
+const toOutput: WriteParts = (parts) =>
+  new Promise((resolve) => {
     process.stdout.cork();
     parts.forEach((part, i) => process.stdout.write(part, i === parts.length - 1 ? resolve : undefined));
     process.stdout.uncork();
   });
+
+const reply = (tensors: Readonly<Record<string, Tensor>>, fields?: object): Uint8Array[] =>
+  encodeSafetensors(tensors, fields && { json: JSON.stringify(fields) });
+
+async function batchWriter({ ring }: ClientRequest): Promise<WriteParts> {
+  const toRing = ring && ringWriter(ring, toOutput);
+  if (toRing) await toOutput(reply({}, { ring: true }));
+  return toRing ?? toOutput;
 }
 
 /** Our names become snake case, as in `same_word`, and the user's stay as they are. */
@@ -108,16 +118,17 @@ export async function answer(
     reuseBuffers: true,
   };
   const iterator = batchReader(configured.batches, reading);
+  const send = stream ? await batchWriter(request) : toOutput;
   if (stream) {
     allowLargerBuffers();
     for await (const { arrays, lists, info } of batchSamples(iterator, configured, inPython(settings)))
-      await send(arrays, { ...lists, info });
+      await send(reply(arrays, { ...lists, info }));
   } else {
     const data = isNew ? pack(prepared) : new Uint8Array();
     const steps = iterator.steps < Infinity ? iterator.steps : null;
     const wordPairs = prepared.kind === 'word-pairs' ? { ...prepared.tokens, out: prepared.path } : null;
     const description = { steps, state: iterator.state(), labels: configured.labels, wordPairs };
-    await send({ prepared: { shape: [data.length], data } }, description);
+    await send(reply({ prepared: { shape: [data.length], data } }, description));
   }
-  await send({});
+  await send(reply({}));
 }

@@ -9,7 +9,7 @@ import { BUNDLE_ADVICE, findPackageRoot, IS_BUNDLED } from './package-root.js';
 
 /** The exports of kernels/addon.c. A variant is present if this processor can run it. */
 type Addon = Partial<Record<KernelVariant, KernelSet['functions']>> & {
-  mapFile(descriptor: number): ArrayBuffer | undefined;
+  mapFile(descriptor: number, isShared?: boolean): ArrayBuffer | undefined;
   useHugePages(bytes: Uint8Array): void;
 };
 
