@@ -9,7 +9,7 @@ from collections.abc import Generator, Mapping
 from typing import Any
 
 from ._command import Child, SonorantError, StrPath, command_line
-from ._ring import RingReader, offer, shared_memory
+from ._ring import RingReader
 from ._safetensors import read_file
 
 _PROTOCOL = 1
@@ -54,17 +54,13 @@ class Client:
         self._flags = {**flags, "out": "-"}
         self._prepared = b""
 
-    def _start(self, request: dict[str, object], memory: int | None) -> Child:
-        text = json.dumps({**request, "ring": None if memory is None else offer(memory)}, default=_plain)
-        arguments = command_line(["batches", self._source], {**self._flags, "client": text})
-        return Child(arguments, self.folder, detached=True, inherited=memory)
-
     def replies(self, **request: object) -> Generator[dict[str, Any], None, None]:
         """Each reply's arrays and fields. The command ends when this generator does."""
         request["protocol"] = _PROTOCOL
         if self._nested and not self._prepared:
             request["settings"] = _in_camel_case(self._nested)
-        with shared_memory() as memory, self._start(request, memory) as child:
+        flags = {**self._flags, "client": json.dumps(request, default=_plain)}
+        with Child(command_line(["batches", self._source], flags), self.folder, detached=True) as child:
             unsent = memoryview(len(self._prepared).to_bytes(8, "little") + self._prepared)
             # A command that failed at once has closed its input, and `finish` says why.
             with contextlib.suppress(OSError):
@@ -72,8 +68,8 @@ class Client:
                     unsent = unsent[child.input.write(unsent) :]
             stream: io.RawIOBase = child.output
             while reply := _read_reply(stream):
-                if memory is not None and reply.keys() == {"ring"}:
-                    stream = RingReader(memory, child)
+                if child.memory and reply.keys() == {"ring"}:
+                    stream = RingReader(child.memory, child.output, child.input)
                 else:
                     yield reply
             child.finish()

@@ -17,6 +17,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, cast
 
+from ._ring import shared_memory
+
 StrPath = str | os.PathLike[str]
 
 _BUFFER_BYTES = 4 << 20
@@ -67,17 +69,12 @@ def _channel() -> tuple[io.FileIO, int]:
 class Child:
     """A running command, which ends with its `with` block. Its notes and warnings go to sys.stderr."""
 
-    def __init__(
-        self,
-        arguments: list[str],
-        folder: str | None,
-        *,
-        detached: bool = False,
-        inherited: int | None = None,
-    ) -> None:
+    def __init__(self, arguments: list[str], folder: str | None = None, *, detached: bool = False) -> None:
         """A `detached` command gets no Ctrl-C of its own, so it must end when its standard input does."""
         program = _program()
         self.output, theirs = _channel()
+        #: What a detached command may send its output through.
+        self.memory = shared_memory() if detached else None
         try:
             self._process = subprocess.Popen(
                 program + arguments,
@@ -87,12 +84,14 @@ class Child:
                 stderr=subprocess.PIPE,
                 cwd=folder,
                 start_new_session=detached,
-                pass_fds=() if inherited is None else (inherited,),
+                pass_fds=[self.memory.file.fileno()] if self.memory else [],
+                env=self.memory.offer(theirs) if self.memory else None,
             )
         except OSError as error:
-            self.output.close()
+            self.close_output()
             raise SonorantError(
-                f"{shlex.join(program)} cannot be run: {error.strerror}. Install the npm package sonorant, "
+                f"{shlex.join(program)} cannot be run: {error.strerror}. "
+                "Install the command as Sonorant's README says, "
                 'or set SONORANT_COMMAND, such as to "node /path/to/sonorant/dist/cli/main.js".'
             ) from error
         finally:
@@ -117,6 +116,11 @@ class Child:
                     self._last_lines.append(line)
                     sys.stderr.write(line)
 
+    def close_output(self) -> None:
+        self.output.close()
+        if self.memory:
+            self.memory.close()
+
     def finish(self) -> None:
         """Waits for the command to end, and raises its failure."""
         status = self._process.wait()
@@ -132,7 +136,7 @@ class Child:
 
     def __exit__(self, *_: object) -> None:
         self.input.close()
-        self.output.close()
+        self.close_output()
         if os.getpid() != self._parent or self._process.returncode is not None:
             return
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -151,7 +155,7 @@ def _drop_inherited_pipes() -> None:
     """A forked process that held them would keep a command alive after its reader had died."""
     for child in _running:
         child.input.close()
-        child.output.close()
+        child.close_output()
 
 
 if sys.platform != "win32":

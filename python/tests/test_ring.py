@@ -1,7 +1,9 @@
 import os
+import resource
 import shlex
 import signal
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,22 +45,22 @@ def rows_received(batches, store):
 
 @pytest.mark.parametrize("size", [1, 9])
 def test_batches_smaller_and_larger_than_the_ring_arrive_whole(large, ring_reads, size):
-    assert rows_received(sonorant.Batches(large.path, batch_size=size, epochs=2), large) == 18
-    assert sum(ring_reads) > 2 * sum(item.nbytes for item in large.values())
+    assert rows_received(sonorant.Batches(large.path, batch_size=size, epochs=4), large) == 36
+    assert sum(ring_reads) > 4 * sum(item.nbytes for item in large.values())
 
 
-CLOSES = "import os, sys; os.closerange(3, 1024); os.execvp(sys.argv[1], sys.argv[1:])"
 REPLACES = """import json, os, sys
-request = json.loads(sys.argv[-1].removeprefix("--client="))
-os.dup2(os.open(os.environ["OTHER"], os.O_RDWR), request["ring"]["descriptor"])
+os.dup2(os.open(os.environ["OTHER"], os.O_RDWR), json.loads(os.environ["SONORANT_RING"])["descriptor"])
 os.execvp(sys.argv[1], sys.argv[1:])"""
+WRAPPERS = {
+    "closed": ["env", 'SONORANT_RING={"descriptor": 900}'],
+    "another file": [sys.executable, "-c", REPLACES],
+    "buffered output": ["sh", "-c", '"$@" | dd obs=64k', "sh"],
+    "no addon": ["env", "SONORANT_ADDON_DIR=absent"],
+}
 
 
-@pytest.mark.parametrize(
-    "wrapper",
-    [[sys.executable, "-c", CLOSES], [sys.executable, "-c", REPLACES], ["env", "SONORANT_ADDON_DIR=absent"]],
-    ids=["closed", "another file", "no addon"],
-)
+@pytest.mark.parametrize("wrapper", WRAPPERS.values(), ids=WRAPPERS)
 def test_a_command_that_cannot_share_the_memory_uses_its_output(
     large, ring_reads, wrapper, tmp_path, monkeypatch
 ):
@@ -81,3 +83,28 @@ def test_the_last_batches_outlast_the_command_and_raise_no_signal(large):
         assert (rows_received(iterator, large), signals) == (4, [])
     finally:
         signal.signal(signal.SIGPIPE, before)
+
+
+def test_a_limit_on_the_size_of_files_leaves_standard_output(large, ring_reads):
+    batches, limits = sonorant.Batches(large.path, batch_size=4), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, limits[1]))
+    try:
+        assert (rows_received(batches, large), ring_reads) == (9, [])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def rings_held():
+    return sum("memfd:sonorant" in os.path.realpath(link) for link in Path("/proc/self/fd").iterdir())
+
+
+def test_the_memory_is_held_by_no_fork_and_no_dropped_iterator(large):
+    batches, before = sonorant.Batches(large.path, batch_size=1), rings_held()
+    iterator = iter(batches)
+    next(iterator)
+    assert rings_held() > before
+    if (fork := os.fork()) == 0:
+        os._exit(rings_held())
+    del iterator
+    assert os.waitpid(fork, 0)[1] == 0
+    assert rings_held() <= before

@@ -16,7 +16,7 @@ import { batchSamples, type Naming } from '../data/loader/batch-samples.js';
 import type { BatchSettings } from '../data/loader/batch-settings.js';
 import { preparedBatches, type Prepared } from '../data/loader/prepared-batches.js';
 import { encodeSafetensors } from '../store/records/safetensors.js';
-import { ringWriter, type RingOffer, type WriteParts } from './batch-ring.js';
+import { ringWriter, type WriteParts } from './batch-ring.js';
 
 const PROTOCOL = 1;
 
@@ -33,7 +33,6 @@ export interface ClientRequest {
   readonly state?: BatchState;
   /** The batches to send. Without it, they are only described. */
   readonly stream?: { readonly firstEpoch: number; readonly firstStep: number; readonly stride: number };
-  readonly ring?: RingOffer | null;
 }
 
 export function parseRequest(text: string): ClientRequest {
@@ -80,8 +79,8 @@ const toOutput: WriteParts = (parts) =>
 const reply = (tensors: Readonly<Record<string, Tensor>>, fields?: object): Uint8Array[] =>
   encodeSafetensors(tensors, fields && { json: JSON.stringify(fields) });
 
-async function batchWriter({ ring }: ClientRequest): Promise<WriteParts> {
-  const toRing = ring && ringWriter(ring, toOutput);
+async function batchWriter(): Promise<WriteParts> {
+  const toRing = ringWriter(toOutput);
   if (toRing) await toOutput(reply({}, { ring: true }));
   return toRing ?? toOutput;
 }
@@ -118,7 +117,7 @@ export async function answer(
     reuseBuffers: true,
   };
   const iterator = batchReader(configured.batches, reading);
-  const send = stream ? await batchWriter(request) : toOutput;
+  const send = stream ? await batchWriter() : toOutput;
   if (stream) {
     allowLargerBuffers();
     for await (const { arrays, lists, info } of batchSamples(iterator, configured, inPython(settings)))

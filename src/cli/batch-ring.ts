@@ -5,10 +5,11 @@ import { fstatSync } from 'node:fs';
 import { systemCodeOf } from '../node/files/file-errors.js';
 import { loadAddon } from '../node/addon.js';
 
-export interface RingOffer {
+/** The JSON in SONORANT_RING. */
+interface RingOffer {
   readonly descriptor: number;
-  /** Device and inode. Under a wrapper such as ssh, the descriptor is closed or is another file. */
-  readonly identity: string;
+  /** Of the memory and standard output. A wrapper may replace the first, or hold back what is written to the second. */
+  readonly identities: string;
   /** The ring's size is a multiple of this. Standard input brings a byte each time that so much has been read. */
   readonly partBytes: number;
 }
@@ -16,18 +17,25 @@ export interface RingOffer {
 /** Resolves once the parts may be overwritten. */
 export type WriteParts = (parts: readonly Uint8Array[]) => Promise<unknown>;
 
-function mapOffered({ descriptor, identity }: RingOffer): ArrayBuffer | undefined {
+function identityOf(descriptor: number): string {
+  const { dev, ino } = fstatSync(descriptor, { bigint: true });
+  return `${dev}:${ino}`;
+}
+
+function mapOffered({ descriptor, identities }: RingOffer): ArrayBuffer | undefined {
   try {
-    const { dev, ino } = fstatSync(descriptor, { bigint: true });
-    return identity === `${dev}:${ino}` ? loadAddon()?.mapFile(descriptor, true) : undefined;
+    const isDirect = identities === `${identityOf(descriptor)} ${identityOf(process.stdout.fd)}`;
+    return isDirect ? loadAddon()?.mapFile(descriptor, true) : undefined;
   } catch (error) {
     if (systemCodeOf(error) === 'EBADF') return undefined;
     throw error;
   }
 }
 
-/** `notify` gets the total written so far, in 8 bytes. Undefined if the memory cannot be mapped here. */
-export function ringWriter(offer: RingOffer, notify: WriteParts): WriteParts | undefined {
+/** `notify` gets the total written so far, in 8 bytes. Undefined unless memory is offered and can be used. */
+export function ringWriter(notify: WriteParts): WriteParts | undefined {
+  if (!process.env.SONORANT_RING) return undefined;
+  const offer = JSON.parse(process.env.SONORANT_RING) as RingOffer;
   const memory = mapOffered(offer);
   if (!memory) return undefined;
   const ring = new Uint8Array(memory);

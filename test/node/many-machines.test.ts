@@ -56,7 +56,7 @@ describeWith(['redis-server'], 'two workers', () => {
         SIGNAL_AT_STEP: '2',
       });
       const first = coordinate();
-      expect(await doomed.ended).toMatchObject({ status: null });
+      expect(await Promise.race([doomed.ended, first.ended])).toMatchObject({ status: null });
       expect(readdirSync(join(onQueue, 'features', 'shards'))).toEqual([expect.stringContaining('partial')]);
       const workers = await Promise.all([addWorker(), addWorker()]);
       await first.says(/A worker fell silent/);
