@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeTurns } from '../../dist/corpus/turns/turns.js';
 import * as sonorant from '../../dist/node/index.js';
-import { scoreRttm, simulatedConversations } from '../conversations.js';
+import { scoreRttm, simulatedConversations, type DiarisationScore } from '../conversations.js';
 import { sharedData } from '../harness.js';
 
 const OF_TWO_PEOPLE = ['talk01', 'talk02', 'talk03'];
@@ -25,6 +25,23 @@ function overTelephone(sets: readonly string[], keep: string): string {
   return folder;
 }
 
+/** Each recording, with the number of people that its reference has. */
+async function givenTheCount(
+  corpus: sonorant.Corpus,
+  reference: string,
+  options: sonorant.DiarizeOptions,
+): Promise<sonorant.Turn[]> {
+  const truth = await sonorant.readTurns(reference);
+  const turns: sonorant.Turn[] = [];
+  for (let row = 0; row < corpus.table.length; row++) {
+    const { id, path } = sonorant.utteranceAt(corpus, row);
+    const count = new Set(truth.filter(({ recording }) => recording === id).map(({ speaker }) => speaker))
+      .size;
+    turns.push(...(await sonorant.diarize(path, { ...options, count })).turns);
+  }
+  return turns;
+}
+
 export async function printDiarisation(
   models: readonly string[],
   keep: string,
@@ -38,20 +55,24 @@ export async function printDiarisation(
     Telephone: overTelephone(simulated, keep),
   };
   console.log(
-    '| Model | Set | Error % | Missed | False alarm | Confusion | Right count |\n|---|---|---|---|---|---|---|',
+    '| Model | Set | Error % | Missed | False alarm | Confusion | Right count | Error, given the count |\n|---|---|---|---|---|---|---|---|',
   );
   for (const name of models) {
     const model = name === 'neural' ? sharedData('models', 'campplus.onnx') : name;
     for (const [set, folder] of Object.entries(sets)) {
       const corpus = await sonorant.readCorpus(join(folder, 'audio'));
-      const { turns } = await sonorant.diarize(corpus, { model, cache: join(keep, 'diarisation'), ...work });
-      const [found] = writeTurns(join(keep, 'found.rttm'), turns);
-      const { der, missed, falseAlarm, confusion, rightSpeakerCount, recordings } = scoreRttm(
-        join(folder, 'reference.rttm'),
-        found,
+      const reference = join(folder, 'reference.rttm');
+      const options = { model, cache: join(keep, 'diarisation'), ...work };
+      const scoreOf = (turns: readonly sonorant.Turn[]): DiarisationScore =>
+        scoreRttm(reference, writeTurns(join(keep, 'found.rttm'), turns)[0]);
+      const { der, missed, falseAlarm, confusion, rightSpeakerCount, recordings } = scoreOf(
+        (await sonorant.diarize(corpus, options)).turns,
       );
       const rates = [der, missed, falseAlarm, confusion].map((rate) => rate.toFixed(1));
-      console.log(`| ${[name, set, ...rates, `${rightSpeakerCount} of ${recordings}`].join(' | ')} |`);
+      const counted = scoreOf(await givenTheCount(corpus, reference, options)).der.toFixed(1);
+      console.log(
+        `| ${[name, set, ...rates, `${rightSpeakerCount} of ${recordings}`, counted].join(' | ')} |`,
+      );
     }
   }
   console.log();

@@ -32,7 +32,7 @@ export interface SegmentedTurns {
   readonly leftOut: LeftOut;
 }
 
-/** Beside `recording`, this column tells `clusterVoices` which utterances are already known to be of one voice. */
+/** Beside `recording`, this column tells `clusterSpeakers` which utterances are already known to be of one voice. */
 export const LOCAL_SPEAKER = 'local_speaker';
 
 /** These describe the whole recording, so they would be wrong for a part of it. */

@@ -2,8 +2,8 @@
 import { SonorantError } from '../../core/errors.js';
 import { checkInteger } from '../../core/options.js';
 import { dot } from '../../numeric/vectors.js';
-import { formGroups, reassign } from './form-groups.js';
-import type { CountRange, Links } from './merge-groups.js';
+import { formGroups, reassign, type CountRange } from './form-groups.js';
+import type { Links } from './merge-groups.js';
 import { loneGroup, weightOf } from './voice-groups.js';
 import { adaptScale, VOICE_SCALES, type VoiceScale } from './voice-scale.js';
 
@@ -103,13 +103,7 @@ export function clusterVoices(samples: readonly VoiceSample[], options: ClusterO
   );
   const lone = samples.map(({ seconds, channel = 0 }, i) => loneGroup(i, units[i], seconds, channel));
 
-  const groups = formGroups(
-    founders.map((i) => lone[i]),
-    links,
-    scale,
-    range,
-    leastSeconds,
-  );
+  const groups = formGroups(lone, founders, links, scale, range, leastSeconds);
   const { labels, runnersUp } = reassign(lone, groups, links, scale);
   const order = new Map([...new Set(labels)].map((group, rank) => [group, rank]));
   const ranked = (group: number): number => order.get(group) ?? -1;

@@ -1,9 +1,16 @@
 // Settles the groups of a clustering: their number, and then each sample's place.
-import { agreements, mergeGroups, type CountRange, type Links } from './merge-groups.js';
-import { joinGroups, separation, type VoiceGroup } from './voice-groups.js';
+import { agglomerate, agreements, mergeGroups, type Links } from './merge-groups.js';
+import { distinctness, joinGroups, separation, type VoiceGroup } from './voice-groups.js';
 import type { VoiceScale } from './voice-scale.js';
 
+export interface CountRange {
+  readonly least: number;
+  readonly most: number;
+}
+
 const PASSES = 3;
+/** In gaps. Groups this distinct are not joined to make room for a lone sample, which may be a cough or a jingle. */
+const SURELY_DISTINCT = 2;
 
 /** Drops the groups with little speech, but never a channel's largest. */
 function withoutSlight(groups: readonly VoiceGroup[], leastSeconds: number): VoiceGroup[] {
@@ -14,23 +21,71 @@ function withoutSlight(groups: readonly VoiceGroup[], leastSeconds: number): Voi
   );
 }
 
-/** The groups that the samples found, within the range. Outliers go before it is met, so that they do not use it up. */
+/** Up to `count` samples that are unlike the groups and each other, the oddest first. No group loses all of its own. */
+function oddSamples(
+  lone: readonly VoiceGroup[],
+  groups: readonly VoiceGroup[],
+  scale: VoiceScale,
+  count: number,
+): { sample: VoiceGroup; oddness: number }[] {
+  const oddness = lone.map(() => Infinity);
+  const compareWith = (group: VoiceGroup): void =>
+    lone.forEach((sample, i) => (oddness[i] = Math.min(oddness[i], distinctness(sample, group, scale))));
+  groups.forEach(compareWith);
+  for (const { members } of groups) oddness[members.reduce((a, b) => (oddness[b] < oddness[a] ? b : a))] = 0;
+  const found: ReturnType<typeof oddSamples> = [];
+  while (found.length < count) {
+    const at = oddness.reduce((best, value, i) => (value > oddness[best] ? i : best), 0);
+    if (oddness[at] <= 0) break;
+    found.push({ sample: lone[at], oddness: oddness[at] });
+    compareWith(lone[at]);
+  }
+  return found;
+}
+
+/**
+ * Meeting a count has made `extra` more groups than were found, by splitting voices. But the missing people may have
+ * hardly spoken. So where a lone sample stands out more than two `parts` differ, it takes a place from them.
+ */
+function withBriefVoices(
+  lone: readonly VoiceGroup[],
+  parts: readonly VoiceGroup[],
+  links: Links,
+  scale: VoiceScale,
+  extra: number,
+): VoiceGroup[] {
+  const odd = oddSamples(lone, parts, scale, extra);
+  const joined = agglomerate(parts, links, scale, distinctness, (count) =>
+    Math.min(odd[parts.length - count]?.oddness ?? -Infinity, SURELY_DISTINCT * scale.gap),
+  );
+  const brief = new Set(odd.slice(0, parts.length - joined.length).map(({ sample }) => sample));
+  const rest = joined.map(({ members }) =>
+    members.map((i) => lone[i]).filter((sample) => !brief.has(sample)),
+  );
+  return [...rest.map((samples) => joinGroups(samples)), ...brief];
+}
+
+/** The groups that the `founders` among the samples found, within the range. Outliers go before it is met. */
 export function formGroups(
-  founders: readonly VoiceGroup[],
+  lone: readonly VoiceGroup[],
+  founders: readonly number[],
   links: Links,
   scale: VoiceScale,
   range: CountRange,
   leastSeconds: number,
 ): VoiceGroup[] {
-  const atLeast = (least: number): VoiceGroup[] =>
-    mergeGroups(founders, links, scale, { least, most: Infinity });
+  const founding = founders.map((i) => lone[i]);
+  const atLeast = (least: number): VoiceGroup[] => mergeGroups(founding, links, scale, least);
   const found = atLeast(1);
-  let groups = withoutSlight(found, leastSeconds);
-  const count = Math.min(Math.max(groups.length, range.least), range.most);
+  const voices = withoutSlight(found, leastSeconds);
+  const count = Math.min(Math.max(voices.length, range.least), range.most);
+  let groups = voices;
   for (let more = count - groups.length; groups.length < count && more <= 8 * count; more *= 2)
     groups = withoutSlight(atLeast(found.length + more), leastSeconds);
   if (groups.length < count) groups = atLeast(count);
-  return groups.length > count ? mergeGroups(groups, links, scale, { least: count, most: count }) : groups;
+  groups = agglomerate(groups, links, scale, distinctness, (left) => (left > count ? Infinity : -Infinity));
+  const extra = groups.length - voices.length;
+  return extra > 0 ? withBriefVoices(lone, groups, links, scale, extra) : groups;
 }
 
 /** Moves each sample to its likeliest group, given its neighbours. No group is left empty. */

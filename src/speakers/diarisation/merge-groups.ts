@@ -5,11 +5,6 @@ import type { VoiceScale } from './voice-scale.js';
 /** For each embedding, its neighbours in time, and whether the segmenter took each for the same voice. */
 export type Links = readonly (readonly { readonly other: number; readonly isSame: boolean }[])[];
 
-export interface CountRange {
-  readonly least: number;
-  readonly most: number;
-}
-
 /** So many embeddings are compared at once. */
 const BATCH = 400;
 
@@ -29,13 +24,13 @@ export function agreements(
   return new Map([...tallies].map(([group, [votes, count]]) => [group, votes / (count + 1)]));
 }
 
-/** Joins the likeliest pair again and again, until every pair has a positive cost. */
-function agglomerate(
+/** Joins the likeliest pair again and again, until its cost passes the limit for the number of groups left. */
+export function agglomerate(
   given: readonly VoiceGroup[],
   links: Links,
   scale: VoiceScale,
-  range: CountRange,
   costOf: typeof excess,
+  limitAt: (count: number) => number,
 ): VoiceGroup[] {
   const groups: (VoiceGroup | undefined)[] = [...given];
   const groupOf = new Int32Array(links.length).fill(-1);
@@ -56,7 +51,7 @@ function agglomerate(
   }
 
   given.forEach((_, g) => findNearest(g, g + 1));
-  for (let count = given.length; count > range.least;) {
+  for (let count = given.length; count > 1;) {
     const g = nearest.reduce((best, { cost }, at) => (cost < nearest[best].cost ? at : best), 0);
     const { other, cost, isStale } = nearest[g];
     // The cost to a neighbour that has since changed is a lower bound, so it is found again only when it leads.
@@ -64,7 +59,7 @@ function agglomerate(
       findNearest(g);
       continue;
     }
-    if (cost === Infinity || (cost > 0 && count <= range.most)) break;
+    if (cost === Infinity || cost > limitAt(count)) break;
     const joined = joinGroups([groups[g], groups[other]] as VoiceGroup[]);
     [groups[g], groups[other]] = [joined, undefined];
     for (const member of joined.members) groupOf[member] = g;
@@ -81,12 +76,13 @@ export function mergeGroups(
   groups: readonly VoiceGroup[],
   links: Links,
   scale: VoiceScale,
-  range: CountRange,
+  least: number,
 ): VoiceGroup[] {
-  const anyCount = { least: range.least, most: Infinity };
+  const joinedBy = (costOf: typeof excess, given: readonly VoiceGroup[]): VoiceGroup[] =>
+    agglomerate(given, links, scale, costOf, (count) => (count > least ? 0 : -Infinity));
   const strictly: typeof excess = (a, b) => excess(a, b, scale) + scale.gap / 2;
   const reduced: VoiceGroup[] = groups.length <= BATCH ? [...groups] : [];
   for (let start = reduced.length; start < groups.length; start += BATCH)
-    reduced.push(...agglomerate(groups.slice(start, start + BATCH), links, scale, anyCount, strictly));
-  return agglomerate(agglomerate(reduced, links, scale, anyCount, excess), links, scale, range, unlikeness);
+    reduced.push(...joinedBy(strictly, groups.slice(start, start + BATCH)));
+  return joinedBy(unlikeness, joinedBy(excess, reduced));
 }

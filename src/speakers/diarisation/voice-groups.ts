@@ -73,6 +73,18 @@ export function excess(a: VoiceGroup, b: VoiceGroup, scale: VoiceScale): number 
   return separation(a, b, scale) - scale.gap * (1 + doubt);
 }
 
+/**
+ * The separation over its standard error, up to a constant, so two large groups need less of it than a lone sample.
+ * Below zero too, larger groups rank higher, since joining them wrongly costs more.
+ */
+export function distinctness(a: VoiceGroup, b: VoiceGroup, scale: VoiceScale): number {
+  // However many repeats there are, a group tells as much as one sample.
+  const varianceOf = ({ weight }: VoiceGroup): number =>
+    1 / Math.max(weight / (scale.repeats ?? 1), Math.min(weight, 1));
+  const [distance, error] = [separation(a, b, scale), Math.sqrt(varianceOf(a) + varianceOf(b))];
+  return distance > 0 ? distance / error : distance * error;
+}
+
 /** The mean cosine within a group, shrunk towards that of any voice. */
 function coherence(
   { members: { length }, total, weight, squaredWeights }: VoiceGroup,

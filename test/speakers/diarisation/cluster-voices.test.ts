@@ -78,6 +78,36 @@ test('spends no part of a count on an outlier', () => {
   expect([...clusterVoices(samples, { count: 2, leastSeconds: 4 }).labels].slice(0, 40)).toEqual(truth);
 });
 
+test.each([{ count: 3 }, { minCount: 3 }])(
+  'gives the places of %o to brief voices, and keeps the main one whole',
+  (options) => {
+    const truth = [...inTurn(1, 12), 1, 2];
+    const samples = planted(truth).map((sample, i) => ({ ...sample, seconds: [2.5, 1.4, 0.5][truth[i]] }));
+    expect([...clusterVoices(samples, { leastSeconds: 3 }).labels]).toEqual(inTurn(1, 14));
+    expect([...clusterVoices(samples, { ...options, leastSeconds: 3 }).labels]).toEqual(truth);
+  },
+);
+
+test('meets a lower count by giving up a brief voice, not by joining two main ones', () => {
+  const truth = inTurn(2, 40);
+  const samples = [...planted(truth, { channel: 0.35, voice: 0.3 }), ...planted([0], { seed: 1 })];
+  expect(clusterVoices(samples).count).toBe(3);
+  expect([...clusterVoices(samples, { count: 2 }).labels].slice(0, 40)).toEqual(truth);
+});
+
+test('meets any count that there are samples for', () => {
+  for (let seed = 0; seed < 60; seed++) {
+    const random = keyedRandom(seed, 'counts');
+    const people = Array.from({ length: 1 + random.integer(20) }, () => random.integer(1 + (seed % 6)));
+    const samples = planted(people, { seed }).map((sample) => ({
+      ...sample,
+      seconds: random.uniform(0.1, 3),
+    }));
+    const count = 1 + random.integer(samples.length);
+    expect(clusterVoices(samples, { count, leastSeconds: 3 }).count, `seed ${seed}`).toBe(count);
+  }
+});
+
 test('keeps channels apart, and takes no samples or one', () => {
   const samples = planted(inTurn(1, 10)).map((sample, i) => ({ ...sample, channel: i % 2 }));
   expect([...clusterVoices(samples).labels]).toEqual(inTurn(2, 10));
