@@ -1,6 +1,7 @@
 // A TypeDoc plugin that shortens the Markdown reference. A signature already shows its parameters and result, so
 // their tables become one line of links.
 import { format } from 'prettier';
+import { Converter, ReflectionKind } from 'typedoc';
 import { MarkdownPageEvent } from 'typedoc-plugin-markdown';
 
 const REPEATED = /^#+ (Type Parameters|Parameters|Returns|Extends|Extended by|Inherited from|Overrides)\n/;
@@ -70,7 +71,16 @@ async function finish(page) {
   ].join('\n\n');
 }
 
-export function load({ renderer }) {
+/** TypeDoc gives an interface with no comment that of one which it extends, and which may not be true of it. */
+function dropInheritedSummaries(context) {
+  for (const reflection of context.project.getReflectionsByKind(ReflectionKind.Interface)) {
+    const { declarations } = context.getSymbolFromReflection(reflection);
+    if (!declarations.some(({ jsDoc }) => jsDoc)) reflection.comment = undefined;
+  }
+}
+
+export function load({ converter, renderer }) {
+  converter.on(Converter.EVENT_RESOLVE_END, dropInheritedSummaries, -1000);
   renderer.on(MarkdownPageEvent.END, (page) => {
     if (!page.model.isProject()) page.preWriteAsyncJobs.push(finish);
   });

@@ -10,6 +10,7 @@ import {
 } from './open-audio.js';
 import type { AudioWarning } from './warnings.js';
 
+/** A file's samples: one array for each channel. Full scale is 1. */
 export interface DecodedAudio extends Audio {
   /** Present if there are any. Each also goes to `onEvent`. */
   readonly warnings?: readonly AudioWarning[];

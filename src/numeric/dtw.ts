@@ -25,6 +25,7 @@ export interface DtwPaths {
   readonly path2: Int32Array;
 }
 
+/** A cost and its path, whose step s joins frame `path1[s]` of the first sequence to `path2[s]` of the second. */
 export interface DtwAlignment extends DtwCost, DtwPaths {}
 
 // Limits on the pairs of frames compared. A path takes a byte for each, and a distance matrix four.

@@ -23,6 +23,16 @@ const failureOf = (call) => {
   }
 };
 
+it('doubts an enrollment recording only if the model has met strangers enough to judge', () => {
+  const isDoubted = (trials) => {
+    // Strangers who score above anyone make every recording doubtful.
+    const impostors = { trials, accepted: [0, trials], thresholds: [1001, 1000], tailScale: 1 };
+    const { warningCodes = [] } = enroll({ ...starter, impostors }, 'ann', [say(0, 0), say(0, 1)]);
+    return warningCodes.includes('unlike-own-recordings');
+  };
+  expect([1000, 18].map(isDoubted)).toEqual([true, false]);
+});
+
 describe('a stored recogniser', () => {
   const reloaded = (change) => () => {
     const copy = structuredClone(starter);

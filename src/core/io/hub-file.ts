@@ -21,6 +21,7 @@ export interface HubFile {
 export interface HubOptions extends Pick<WorkOptions, 'signal' | 'onEvent'> {
   /** A mirror of https://huggingface.co. */
   readonly endpoint?: string;
+  /** A Hugging Face access token. In Node, `HF_TOKEN` by default. */
   readonly token?: string;
 }
 

@@ -5,6 +5,7 @@ import { andThen, getMany, type Batched } from '../dataset/dataset.js';
 import { emptyItemError, hasTime, timeAxisOf, type Items } from '../items/items.js';
 import { withRecipe } from '../dataset/recipe.js';
 
+/** Items side by side in contiguous arrays, with their place in the epoch. */
 export interface Batch extends Collated {
   readonly epoch: number;
   /** Its place in the epoch, from 0, counting the batches of all shards. */

@@ -25,6 +25,7 @@ export interface AlignWordPairsOptions extends PairChoice, DtwOptions, TokenArra
   readonly restart?: boolean;
 }
 
+/** `WordPairs` that have just been aligned. */
 export interface AlignedWordPairs extends WordPairs {
   readonly leftOut: LeftOut;
 }

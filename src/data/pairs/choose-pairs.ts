@@ -18,6 +18,7 @@ import {
 import { locatePairs, suppliedPaths, wordsFromPairs, type SuppliedPair } from './supplied-pairs.js';
 import { tokenLength } from '../tokens/token-frames.js';
 
+/** Which same-word pairs are made. By default every pair of each word's tokens. */
 export interface PairChoice extends WordPairSampling {
   /** The column that holds the word. By default `word`, or else `label`. */
   readonly word?: string;

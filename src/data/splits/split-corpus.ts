@@ -21,6 +21,7 @@ import {
   type SplitCorpusResult,
 } from './split-record.js';
 
+/** Give at most one of `ratios`, `folds` and `overfit`. */
 export interface SplitCorpusOptions extends SplitSettings, WorkOptions {
   /** Whether to read the audio or features, for each split's hours and to warn of copies in two splits. Default true. */
   readonly audio?: boolean;

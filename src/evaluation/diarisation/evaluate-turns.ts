@@ -29,6 +29,7 @@ export interface DiarisationError {
   readonly seconds: ErrorSeconds;
 }
 
+/** One recording's errors, as fractions of its reference's speech. */
 export interface RecordingError extends DiarisationError {
   readonly recording: string;
   readonly referenceSpeakers: number;
@@ -37,6 +38,7 @@ export interface RecordingError extends DiarisationError {
   readonly matches: readonly { readonly reference: string; readonly hypothesis: string }[];
 }
 
+/** The errors of all recordings together, as fractions of the reference's speech. */
 export interface TurnsEvaluation extends DiarisationError {
   readonly collar: number;
   readonly skipOverlap: boolean;

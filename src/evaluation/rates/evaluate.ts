@@ -6,6 +6,7 @@ import { equalErrorPoint, errorCurve, ratesAt, type OperatingPoint } from './err
 import { identificationOf } from './identification.js';
 import type { ScoredTrials } from '../trials/trials.js';
 
+/** The default prior and costs are those of VoxCeleb results: 0.01, 1, 1. */
 export interface EvaluateOptions extends CostOptions {
   /** A threshold chosen beforehand, whose error rates are wanted. */
   readonly threshold?: number;

@@ -10,7 +10,9 @@ import { adaptScale, VOICE_SCALES, type VoiceScale } from './voice-scale.js';
 export interface CountOptions {
   /** How many people there are. By default that is found. */
   readonly count?: number;
+  /** The fewest people, in place of `count`. */
   readonly minCount?: number;
+  /** The most people, in place of `count`. */
   readonly maxCount?: number;
 }
 

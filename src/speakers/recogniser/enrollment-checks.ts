@@ -26,7 +26,8 @@ export function unlikeOwnRecordings(
   { name, recordings }: Speaker,
   added: readonly Heard[],
 ): Caution[] {
-  if (recordings.length < 2) return [];
+  // A model that has met too few strangers to accept anyone would doubt every recording.
+  if (recordings.length < 2 || !demandOf(recogniser, {}).isSupported) return [];
   const chain = chainOf(recogniser);
   const { scale } = standardOf(recogniser);
   const first = recordings.length - added.length;
