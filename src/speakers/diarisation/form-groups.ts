@@ -9,8 +9,8 @@ export interface CountRange {
 }
 
 const PASSES = 3;
-/** In gaps. Groups this distinct are not joined to make room for a lone sample, which may be a cough or a jingle. */
-const SURELY_DISTINCT = 2;
+/** A lone sample may be a cough or a jingle, so it takes no place from groups this many gaps apart, or both this long. */
+const [SURELY_DISTINCT, SURE_SECONDS] = [2, 15];
 
 /** Drops the groups with little speech, but never a channel's largest. */
 function withoutSlight(groups: readonly VoiceGroup[], leastSeconds: number): VoiceGroup[] {
@@ -39,6 +39,7 @@ function oddSamples(
     if (oddness[at] <= 0) break;
     found.push({ sample: lone[at], oddness: oddness[at] });
     compareWith(lone[at]);
+    oddness[at] = 0;
   }
   return found;
 }
@@ -55,7 +56,9 @@ function withBriefVoices(
   extra: number,
 ): VoiceGroup[] {
   const odd = oddSamples(lone, parts, scale, extra);
-  const joined = agglomerate(parts, links, scale, distinctness, (count) =>
+  const costOf: typeof distinctness = (a, b) =>
+    Math.min(a.seconds, b.seconds) > SURE_SECONDS ? Infinity : distinctness(a, b, scale);
+  const joined = agglomerate(parts, links, scale, costOf, (count) =>
     Math.min(odd[parts.length - count]?.oddness ?? -Infinity, SURELY_DISTINCT * scale.gap),
   );
   const brief = new Set(odd.slice(0, parts.length - joined.length).map(({ sample }) => sample));

@@ -5,7 +5,6 @@ import { scoreTrials, testsOf, verdictFinder } from '../decisions/judge-trials.j
 import { MOST_REFERENCE_RECORDINGS, standardOf } from '../decisions/judge.js';
 import { claimantBefore, judgeAmong } from '../decisions/references.js';
 import { toDeviate } from '../decisions/stranger-scale.js';
-import { tailDeviate } from '../decisions/threshold-rule.js';
 import { demandOf } from '../decisions/verdict.js';
 import type { Speaker } from '../gallery/speaker.js';
 import type { Recogniser } from '../recogniser-model.js';
@@ -15,7 +14,7 @@ import { packSpeakers } from '../scoring/packed-speakers.js';
 import type { Heard } from './heard.js';
 
 /** A recording is doubted if this share of strangers would match the speaker as well as it does. */
-const DOUBTED = tailDeviate(0.05);
+const DOUBTED = { falseAcceptRate: 0.05 };
 /** A warning needs a rougher threshold than a decision does. */
 const MOST_REFERENCES = 12;
 const ONE_TRIAL = { speakers: [0], tests: [0] };
@@ -26,8 +25,9 @@ export function unlikeOwnRecordings(
   { name, recordings }: Speaker,
   added: readonly Heard[],
 ): Caution[] {
-  // A model that has met too few strangers to accept anyone would doubt every recording.
-  if (recordings.length < 2 || !demandOf(recogniser, {}).isSupported) return [];
+  const { deviate, isSupported } = demandOf(recogniser, DOUBTED);
+  // A model that has met too few strangers would doubt every recording.
+  if (recordings.length < 2 || !isSupported) return [];
   const chain = chainOf(recogniser);
   const { scale } = standardOf(recogniser);
   const first = recordings.length - added.length;
@@ -35,7 +35,7 @@ export function unlikeOwnRecordings(
     const rest = recordings.slice(0, MOST_REFERENCE_RECORDINGS + 1).filter((_, at) => at !== first + i);
     const speaker = packSpeakers(chain, gatherEvidence([rest]), false);
     const { scores } = scoreTrials(chain, speaker, testsOf(chain, gatherEvidence([[heard]])), ONE_TRIAL);
-    return toDeviate(scale, scores[0]) < DOUBTED;
+    return toDeviate(scale, scores[0]) < deviate;
   });
   // Of two recordings that differ, neither is the odd one.
   return doubted.slice(recordings.length === 2 ? -1 : 0).map(({ where }) => ({

@@ -95,6 +95,13 @@ test('meets a lower count by giving up a brief voice, not by joining two main on
   expect([...clusterVoices(samples, { count: 2 }).labels].slice(0, 40)).toEqual(truth);
 });
 
+test('keeps two long voices apart for a count, however alike they are and however odd a jingle is', () => {
+  const truth = inTurn(2, 40);
+  const samples = [...planted(truth, { channel: 0.66, voice: 0.06 }), ...planted([0], { seed: 1 })];
+  expect(clusterVoices(samples, { leastSeconds: 4 }).count).toBe(1);
+  expect([...clusterVoices(samples, { count: 2, leastSeconds: 4 }).labels].slice(0, 40)).toEqual(truth);
+});
+
 test('meets any count that there are samples for', () => {
   for (let seed = 0; seed < 60; seed++) {
     const random = keyedRandom(seed, 'counts');
@@ -103,6 +110,7 @@ test('meets any count that there are samples for', () => {
       ...sample,
       seconds: random.uniform(0.1, 3),
     }));
+    if (seed % 3 === 0) samples[0].embedding.fill(0);
     const count = 1 + random.integer(samples.length);
     expect(clusterVoices(samples, { count, leastSeconds: 3 }).count, `seed ${seed}`).toBe(count);
   }
