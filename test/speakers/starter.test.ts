@@ -246,6 +246,27 @@ describeWith(['shared'], 'strangers who share a channel with a lone speaker', ()
     expect(results.filter(({ accepted }) => accepted).length).toBeLessThanOrEqual(2);
     expect(results.filter(({ reason }) => reason === 'no-basis').length).toBeGreaterThan(30);
   });
+
+  it('are not let in on an unusual channel by references who are on another', () => {
+    const others = people.slice(6).map((own, s) =>
+      enroll(
+        starter,
+        `other${s}`,
+        own.slice(0, 2).map((samples) => mono(samples)),
+      ),
+    );
+    const calls = people
+      .slice(0, 6)
+      .map((own) => own.map((samples) => mono(throughTelephone(samples, 16_000))));
+    const results = calls.flatMap((own, s) => {
+      const speaker = enroll(starter, String(s), own.slice(0, 2));
+      return calls
+        .filter((other) => other !== own)
+        .map((other) => verify(starter, speaker, other[2], { others }));
+    });
+    expect(results).toHaveLength(30);
+    expect(results.filter(({ accepted }) => accepted).length).toBeLessThanOrEqual(1);
+  });
 });
 
 it('does not take a mixture of two Gaussians for an unfamiliar channel', async () => {

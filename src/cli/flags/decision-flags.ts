@@ -78,7 +78,7 @@ export const UNSURE_TEXTS: Readonly<Record<UnsureReason, string>> = {
   'several-voices': 'the channels hold different voices. Choose one with --channel.',
   'unsupported-rate': 'no evidence reaches so low a false-accept rate. Ask for a higher one.',
   'no-basis':
-    'this audio is unlike what the model knows, and nothing shows how strangers score on it. Add --background, or use --model neural.',
+    'this audio is unlike what the model knows, and nothing shows how strangers score on it. Add --background with other people on the same kind of audio, or use --model neural.',
   'near-threshold': 'the score falls just short. Try another recording.',
 };
 

@@ -30,7 +30,7 @@ export const EMBEDDING_RULE: ThresholdRule = {
   spread: 0.98,
   evenCount: 0.27,
   relief: 0.27,
-  slack: 2,
+  slack: 1.5,
 };
 
 /** The cosines of strangers under CAM++, on clean speech. */

@@ -17,7 +17,14 @@ import {
 import type { Probed } from '../scoring/systems.js';
 import { EMBEDDING_RULE, STATISTICS_RULE } from './fitted-rules.js';
 import { strangerScale, toDeviate, type StrangerScale } from './stranger-scale.js';
-import { allowanceOf, loneLevel, tailDeviate, type Terms, type ThresholdRule } from './threshold-rule.js';
+import {
+  allowanceOf,
+  loneLevel,
+  mayShareChannel,
+  tailDeviate,
+  type Terms,
+  type ThresholdRule,
+} from './threshold-rule.js';
 
 /** More of the enrolled, or of the background, would not sharpen a threshold. */
 const MOST_REFERENCES = 48;
@@ -202,14 +209,25 @@ export interface Claimants {
   readonly usable: Readonly<Record<Band, readonly (readonly number[])[]>>;
 }
 
+function allowancesOf({ rule, scale }: Standard, speakers: PackedSpeakers | undefined, band: Band): number[] {
+  const packed = speakers && inBand(speakers, band);
+  return Array.from({ length: packed?.enrolled[0].vectors.rows ?? 0 }, (_, s) =>
+    allowanceOf(rule, packed && conditionsAt(packed, s, scale)),
+  );
+}
+
 export function claimantsOf(
   chain: Chain,
   judge: Judge,
   packed: PackedSpeakers,
   names: readonly string[],
 ): Claimants {
-  const usableIn = (band: Band): number[][] =>
-    crossScores(chain, judge, packed, names, band).map((row) => [...row.keys()].filter((o) => row[o]));
+  function usableIn(band: Band): number[][] {
+    const [own, others] = [packed, judge.packed].map((speakers) => allowancesOf(judge, speakers, band));
+    return crossScores(chain, judge, packed, names, band).map((row, s) =>
+      row.flatMap((scores, o) => (scores && mayShareChannel(own[s], others[o], meanOf(scores)) ? o : [])),
+    );
+  }
   return { packed, usable: { own: usableIn('own'), narrow: packed.isNarrow ? usableIn('narrow') : [] } };
 }
 
@@ -235,9 +253,7 @@ export function termsFinder(
       conditions: usable[band].map((_, s) => conditionsAt(own, s, scale)),
       warps: rule.warpWeight === 0 ? undefined : warpScores(chain, scale, own, probedIn(band)),
       others: others && deviatesOf(chain, scale, others.enrolled, probedIn(band)),
-      allowances: Array.from({ length: others?.enrolled[0].vectors.rows ?? 0 }, (_, o) =>
-        allowanceOf(rule, others && conditionsAt(others, o, scale)),
-      ),
+      allowances: allowancesOf(judge, judge.packed, band),
     };
   });
   return (speaker, test, band) => {

@@ -40,6 +40,10 @@ const NORMAL_AT_ONE_PERCENT = -probit(0.01);
 /** Past 1% the tail is longer than a normal one by this share. */
 const TAIL_STRETCH = 0.3;
 const HINGE_SHARPNESS = 4;
+/** Nearly all clean enrollments stay below this allowance, and most from a telephone line or a bad room pass it. */
+const UNUSUAL_ALLOWANCE = 6.25;
+/** On such a channel, two people score 3 or more against each other. On two different ones they score about 0. */
+const SHARED_CHANNEL_SCORE = 2.25;
 
 /** The deviate that this share of strangers reaches. */
 export function tailDeviate(rate: number): number {
@@ -55,6 +59,12 @@ export function allowanceOf(
   if (!conditions) return 0;
   const excess = conditionWeights.reduce((total, weight, k) => total + weight * conditions[k], bias);
   return Math.max(excess, 0) + Math.log1p(Math.exp(-HINGE_SHARPNESS * Math.abs(excess))) / HINGE_SHARPNESS;
+}
+
+/** Whether two enrollments may be on one channel, given their allowances and their score against each other. */
+export function mayShareChannel(allowance: number, otherAllowance: number, score: number): boolean {
+  const excess = Math.max(allowance, otherAllowance) - UNUSUAL_ALLOWANCE;
+  return score >= Math.min(2 * excess, SHARED_CHANNEL_SCORE);
 }
 
 /** The mean score of a lone speaker's strangers. */
