@@ -6,7 +6,7 @@ import { columnTexts } from '../../src/core/text/table.js';
 import { readCorpus } from '../../src/corpus/read-corpus.js';
 import { clusterSpeakers } from '../../src/speakers/clustering/cluster-speakers.js';
 import { findVoiceLeaks } from '../../src/speakers/clustering/find-voice-leaks.js';
-import { checkGroupCount } from '../../src/speakers/clustering/find-voices.js';
+import { checkGroupCount, findVoices } from '../../src/speakers/clustering/find-voices.js';
 import { labelsAfter, mergeTree } from '../../src/speakers/clustering/merge-tree.js';
 import { numbered, unitVectors } from '../../src/speakers/clustering/voice-vectors.js';
 import { writeStore } from '../../src/store/write-store.js';
@@ -67,6 +67,21 @@ describe('clustering by voice', () => {
     expect(await found(store)).toEqual(people(3, 4).with(11, 0));
     expect(await found(store, { group: [] })).toEqual(people(3, 4));
     expect((await clusterSpeakers(store, { count: 2 })).count).toBe(2);
+  });
+
+  it('meets a count by placing stray utterances, not by joining alike people', async () => {
+    const voices = people(4, 10);
+    const [alike, strays] = await Promise.all([
+      planted(voices, { across: 0.35, within: 0.8 }),
+      planted([7, 8], { across: 0.01 }),
+    ]);
+    const { units } = unitVectors([alike, strays], {});
+    const labelsFor = async (options) => [
+      ...(await findVoices(units, Int32Array.from(Array(42).keys()), options)).labels,
+    ];
+    expect(await labelsFor({})).toEqual([...voices, 4, 5]);
+    const labels = await labelsFor({ count: 4 });
+    expect([labels.slice(0, 40), Math.max(...labels)]).toEqual([voices, 3]);
   });
 
   it('finds the same people by near neighbours, as it does in a large corpus', async () => {

@@ -5,7 +5,7 @@ import { checkInteger } from '../../core/options.js';
 import { formatCount } from '../../core/text/text.js';
 import type { WorkOptions } from '../../core/work/work.js';
 import { indexOfLargest } from '../../numeric/vectors.js';
-import { labelsAfter, mergeTree } from './merge-tree.js';
+import { labelsAfter, mergeTree, MOST_EXACT, reduceByScatter, type Merge } from './merge-tree.js';
 import { forEachProducts, groupsOf } from './voice-vectors.js';
 
 export interface Voices {
@@ -55,6 +55,19 @@ async function silhouetteOf(units: Frames, labels: Int32Array, work: WorkOptions
   return total / count;
 }
 
+async function clearestCut(
+  merges: readonly Merge[],
+  cutAfter: (made: number) => Promise<Voices>,
+): Promise<Voices> {
+  const cuts: Voices[] = [];
+  for (const made of new Set(CUTS.map((cut) => merges.findLastIndex(({ cosine }) => cosine >= cut) + 1)))
+    cuts.push(await cutAfter(made));
+  const best = cuts[indexOfLargest(cuts.map(({ silhouette }) => silhouette))];
+  if ((merges.at(-1)?.cosine ?? 1) >= ONE_VOICE.cosine && best.silhouette < ONE_VOICE.silhouette)
+    return cutAfter(merges.length);
+  return best.silhouette >= LEAST_SILHOUETTE ? best : { ...cuts[0], isDoubtful: true };
+}
+
 /** Clusters unit vectors. Those of one group, numbered from 0 in order of appearance, stay together. */
 export async function findVoices(
   units: Frames,
@@ -66,18 +79,22 @@ export async function findVoices(
   checkGroupCount(length);
   if (options.count !== undefined) checkInteger('`count`', options.count, 1, length);
   const merges = await mergeTree(groups, options);
-  async function cutAfter(made: number): Promise<Voices> {
+  const voicesOf = async (labels: Int32Array): Promise<Voices> => ({
+    labels,
+    silhouette: await silhouetteOf(units, labels, options),
+    isDoubtful: false,
+  });
+  function cutAfter(made: number): Promise<Voices> {
     const clusters = labelsAfter(merges.slice(0, made), length);
-    const labels = groupOf.map((group) => clusters[group]);
-    return { labels, silhouette: await silhouetteOf(units, labels, options), isDoubtful: false };
+    return voicesOf(groupOf.map((group) => clusters[group]));
   }
-  if (options.count !== undefined) return cutAfter(length - options.count);
 
-  const cuts: Voices[] = [];
-  for (const made of new Set(CUTS.map((cut) => merges.findLastIndex(({ cosine }) => cosine >= cut) + 1)))
-    cuts.push(await cutAfter(made));
-  const best = cuts[indexOfLargest(cuts.map(({ silhouette }) => silhouette))];
-  if ((merges.at(-1)?.cosine ?? 1) >= ONE_VOICE.cosine && best.silhouette < ONE_VOICE.silhouette)
-    return cutAfter(merges.length);
-  return best.silhouette >= LEAST_SILHOUETTE ? best : { ...cuts[0], isDoubtful: true };
+  const found = await clearestCut(merges, cutAfter);
+  const { count } = options;
+  if (count === undefined) return found;
+  const voices = groupsOf(units, found.labels);
+  if (voices.sizes.length <= count || voices.sizes.length > MOST_EXACT) return cutAfter(length - count);
+  // Further up the tree, alike people would be joined while stray utterances kept their places.
+  const clusters = reduceByScatter(voices, count);
+  return voicesOf(found.labels.map((voice) => clusters[voice]));
 }

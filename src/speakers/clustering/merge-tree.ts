@@ -1,5 +1,5 @@
 // Average linkage by cosine, from groups of utterances up to one.
-import { rowOf } from '../../core/arrays/matrix.js';
+import { rowOf, type Frames } from '../../core/arrays/matrix.js';
 import { indexRange } from '../../core/random.js';
 import { reportProgress, type WorkOptions } from '../../core/work/work.js';
 import { disjointSets } from '../../numeric/disjoint-sets.js';
@@ -15,14 +15,16 @@ export interface Merge {
 }
 
 /** Up to this many groups, every pair's cosine is held, in 67 MB, and the tree is exact. */
-const MOST_EXACT = 4096;
+export const MOST_EXACT = 4096;
 const NEIGHBOURS = 12;
 const STAGE = 'Comparing voices';
 
-/** By following nearest neighbours until two are each other's (Murtagh, 1983). */
-function exactMerges({ means, sizes: given }: VoiceGroups): Merge[] {
-  const cosines = multiply(means, means, { transposeB: true });
-  const { rows: count, data } = cosines;
+/** The likeness of a joined pair to a third group, from each one's own and from that between them, and the three sizes. */
+type Linkage = (toA: number, toB: number, between: number, a: number, b: number, third: number) => number;
+
+/** By following nearest neighbours until two are each other's (Murtagh, 1983). Overwrites `likeness`. */
+function chainMerges(likeness: Frames, given: Float64Array, linkage: Linkage): Merge[] {
+  const { rows: count, data } = likeness;
   const sizes = given.slice();
   for (let i = 0; i < count; i++) data[i * count + i] = -Infinity;
   const merges: Merge[] = [];
@@ -30,7 +32,7 @@ function exactMerges({ means, sizes: given }: VoiceGroups): Merge[] {
   while (merges.length < count - 1) {
     if (chain.length === 0) chain.push(0);
     const [last, before] = [chain[chain.length - 1], chain[chain.length - 2]];
-    const row = rowOf(cosines, last);
+    const row = rowOf(likeness, last);
     const nearest = indexOfLargest(row);
     if (before === undefined || row[nearest] > row[before]) {
       chain.push(nearest);
@@ -38,16 +40,52 @@ function exactMerges({ means, sizes: given }: VoiceGroups): Merge[] {
     }
     chain.length -= 2;
     const [a, b] = [Math.min(last, before), Math.max(last, before)];
-    merges.push({ a, b, cosine: row[before] });
-    const share = sizes[a] / (sizes[a] + sizes[b]);
+    const between = row[before];
+    merges.push({ a, b, cosine: between });
     for (let i = 0; i < count; i++) {
-      data[a * count + i] = data[i * count + a] =
-        share * data[a * count + i] + (1 - share) * data[b * count + i];
+      data[a * count + i] = data[i * count + a] = linkage(
+        data[a * count + i],
+        data[b * count + i],
+        between,
+        sizes[a],
+        sizes[b],
+        sizes[i],
+      );
       data[i * count + b] = -Infinity;
     }
     sizes[a] += sizes[b];
   }
   return merges;
+}
+
+function exactMerges({ means, sizes }: VoiceGroups): Merge[] {
+  const cosines = multiply(means, means, { transposeB: true });
+  return chainMerges(cosines, sizes, (toA, toB, _, a, b) => {
+    const share = a / (a + b);
+    return share * toA + (1 - share) * toB;
+  });
+}
+
+/**
+ * Each group's cluster among `count`, by the joins that add least to the clusters' scatter (Ward, 1963). So a stray
+ * utterance goes before two people are joined. There may be up to MOST_EXACT groups.
+ */
+export function reduceByScatter({ means, sizes }: VoiceGroups, count: number): Int32Array {
+  const likeness = multiply(means, means, { transposeB: true });
+  const { rows, data } = likeness;
+  const squares = sizes.map((_, i) => data[i * rows + i]);
+  for (let a = 0; a < rows; a++) {
+    for (let b = 0; b < rows; b++)
+      data[a * rows + b] =
+        (2 * data[a * rows + b] - (squares[a] + squares[b])) / (1 / sizes[a] + 1 / sizes[b]);
+  }
+  const merges = chainMerges(
+    likeness,
+    sizes,
+    (toA, toB, between, a, b, third) =>
+      ((a + third) * toA + (b + third) * toB - third * between) / (a + b + third),
+  );
+  return labelsAfter(merges.sort((p, q) => q.cosine - p.cosine).slice(0, rows - count), rows);
 }
 
 function nearestTo(a: number, cosines: Float32Array): Merge[] {
