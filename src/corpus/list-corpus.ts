@@ -6,7 +6,7 @@ import { asText, numberedLines } from '../core/io/text-file.js';
 import { findColumn } from '../core/text/table.js';
 import { decodeUtf8, listSome } from '../core/text/text.js';
 import { note } from '../core/work/work.js';
-import { isStore } from '../store/description.js';
+import { hasStoreMark, isStore, notAStore } from '../store/description.js';
 import { hasNpyName, type CorpusOptions } from './corpus.js';
 import { listAudioFile, listFolder } from './folders/folder.js';
 import { isPlainFile, listFiles } from './folders/list-files.js';
@@ -89,6 +89,7 @@ export async function listCorpus(path: string, options: CorpusOptions): Promise<
     const remedy = 'Name the recordings or the manifest that it was made from.';
     throw new SonorantError('bad-option', { where: path, problem: 'This is a store, not a corpus.', remedy });
   }
+  if (hasStoreMark(path)) throw notAStore(path);
   const manifest = manifestIn(path);
   if (manifest !== undefined) {
     const listing = await listCorpus(manifest, options);

@@ -69,7 +69,7 @@ export function hasStoreMark(path: string): boolean {
   return files().stat(files().path.join(path, RECEIPTS_FOLDER))?.kind === 'folder';
 }
 
-function notAStore(path: string): SonorantError {
+export function notAStore(path: string): SonorantError {
   if (!files().stat(path)) {
     return new SonorantError('missing-file', {
       where: path,

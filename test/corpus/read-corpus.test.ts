@@ -22,6 +22,11 @@ const RAMP = wavOf(
 const ends = ({ channels }) => channels.map((samples) => [samples[0] * 32768, samples.at(-1) * 32768]);
 
 describe('folders', () => {
+  it('refuses an unfinished store as that, and not for the arrays in it', async () => {
+    const folder = emptyFiles('.sonorant-receipts/0.json', 'shards/0.npy');
+    await expect(readCorpus(folder)).rejects.toThrow(/The store is unfinished/);
+  });
+
   it('takes subfolders for speakers, and leaves litter out', async () => {
     const folder = emptyFiles(
       'ann/1.WAV',

@@ -25,7 +25,9 @@ export interface Diarization {
   readonly skipped: readonly Skipped[];
 }
 
-type Options = CountOptions & NamingOptions & WorkOptions & { readonly skipBad?: boolean };
+type Options = CountOptions &
+  NamingOptions &
+  WorkOptions & { readonly skipBad?: boolean; readonly channel?: number | 'mix' };
 type Surveyed = Omit<BlockInput, 'block'>;
 export type Job = Pick<Surveyed, 'source' | 'cache'>;
 

@@ -108,11 +108,12 @@ export async function diarizeWith(
   countRangeOf(options);
   const gpu = await resolveDevice(options);
   const { model, detector } = await modelsOf(builtIn, options);
-  const { runtime, cache, channel, salvage } = options;
+  const { runtime, cache, salvage } = options;
   const isCorpus = typeof input === 'object' && 'table' in input;
+  const channel = (isCorpus ? input.channel : undefined) ?? options.channel;
   const sources: Source[] = isCorpus
     ? Array.from({ length: input.table.length }, (_, row) =>
-        utteranceAt({ ...input, channel: input.channel ?? channel, salvage: input.salvage ?? salvage }, row),
+        utteranceAt({ ...input, channel, salvage: input.salvage ?? salvage }, row),
       )
     : [await loneSource(input, options)];
   const utterances = sources.filter((source) => 'path' in source);
@@ -136,7 +137,10 @@ export async function diarizeWith(
       }));
     }
     if (!runtime && utterances.length === sources.length)
-      return await diarizeSources(executorOf(options).share({ model, detector, gpu }), jobs, options);
+      return await diarizeSources(executorOf(options).share({ model, detector, gpu }), jobs, {
+        ...options,
+        channel,
+      });
 
     // Neither a runtime nor audio in memory goes to other threads.
     const encoder = await openEncoder(model, { runtime, device: gpu });
@@ -146,6 +150,7 @@ export async function diarizeWith(
     closers.push(() => segmenter?.close());
     return await diarizeSources({ model, encoder, segmenter, placement }, jobs, {
       ...options,
+      channel,
       executor: inlineExecutor,
     });
   } finally {

@@ -18,7 +18,7 @@ export interface FoundSpeaker {
   readonly name: string;
   readonly isEnrolled: boolean;
   readonly seconds: number;
-  /** From 0, where each party has a channel. */
+  /** From 0, where each party has a channel, or one was chosen. */
   readonly channel?: number;
   /** With `speakers`: the enrolled person whom this voice is most like. Absent if it has too little speech of its own. */
   readonly match?: Pick<Identification, 'decision' | 'reason' | 'threshold'> & {
@@ -70,7 +70,7 @@ async function matchVoices(
 export async function nameVoices(
   voices: readonly Voice[],
   recording: Omit<BlockInput, 'block'>,
-  options: NamingOptions & WorkOptions,
+  options: NamingOptions & WorkOptions & { readonly channel?: number | 'mix' },
 ): Promise<FoundSpeaker[]> {
   const matches = await matchVoices(voices, recording, options);
   const accepted = matches
@@ -83,14 +83,16 @@ export async function nameVoices(
     while (taken.has(`speaker${++number}`));
     return `speaker${number}`;
   }
-  return voices.map(({ turns, channel }, v) => {
-    const match = matches[v];
+  const read = recording.survey.channel;
+  const chosen = typeof read === 'number' && read === options.channel ? read : undefined;
+  return voices.map(({ turns, channel: own }, v) => {
+    const [match, channel] = [matches[v], read === 'all' ? own : chosen];
     const isEnrolled = !!match && best.get(match.speaker) === match;
     return {
       name: isEnrolled ? match.speaker : unnamed(),
       isEnrolled,
       seconds: Math.round(100 * totalSeconds(turns)) / 100,
-      ...(recording.survey.channel === 'all' && { channel }),
+      ...(channel !== undefined && { channel }),
       ...(match && { match }),
     };
   });

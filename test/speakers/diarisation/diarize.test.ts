@@ -40,6 +40,8 @@ describe('with the starter', () => {
     const channelsAt = (time: number) =>
       turns.filter(({ start, end }) => start < time + 1 && time - 1 < end).map(({ channel }) => channel);
     expect(sideOf(0).middles.map((time) => [...new Set(channelsAt(time))])).toEqual([[0], [1], [0], [1]]);
+    const chosen = await diarize(call, { model, count: 1, channel: 1 });
+    expect(new Set(chosen.turns.map(({ channel }) => channel))).toEqual(new Set([1]));
   });
 
   test('resumes from its cache, and gives the same turns on threads', async () => {
