@@ -3,6 +3,10 @@ import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import * as sonorant from '../../src/node/index.js';
+import { claimantsOf } from '../../src/speakers/decisions/judge.js';
+import { judgeAmong } from '../../src/speakers/decisions/references.js';
+import { normalImpostors } from '../../src/speakers/decisions/stranger-scale.js';
+import { chainOf } from '../../src/speakers/scoring/chain.js';
 import { throughTelephone } from '../../src/speakers/encoders/altered-copies.js';
 import { warpMatrices, warpStatistics } from '../../src/speakers/encoders/warp-statistics.js';
 import { describeWith, shared } from '../support/needs.js';
@@ -266,6 +270,24 @@ describeWith(['shared'], 'strangers who share a channel with a lone speaker', ()
     });
     expect(results).toHaveLength(30);
     expect(results.filter(({ accepted }) => accepted).length).toBeLessThanOrEqual(1);
+  });
+
+  it('stand in for each other on the channel that a model was calibrated on', () => {
+    const calls = people.map((own) => own.map((samples) => mono(throughTelephone(samples, 16_000))));
+    const speakers = calls.map((own, s) => enroll(starter, String(s), own.slice(0, 2)));
+    // As after calibration, what strangers score on this line is the usual.
+    const scores = speakers.map((speaker, s) => verify(starter, speaker, calls[(s + 1) % 12][2]).score);
+    const mean = scores.reduce((a, b) => a + b) / 12;
+    const model = { ...starter, impostors: normalImpostors(mean, 2, 1000), margins: { lone: 0, gallery: 0 } };
+    const chain = chainOf(model);
+    const judge = judgeAmong(model, speakers);
+    const { usable } = claimantsOf(
+      chain,
+      judge,
+      judge.packed,
+      speakers.map(({ name }) => name),
+    );
+    expect(Math.min(...usable.own.map(({ length }) => length))).toBeGreaterThanOrEqual(9);
   });
 });
 

@@ -222,10 +222,12 @@ export function claimantsOf(
   packed: PackedSpeakers,
   names: readonly string[],
 ): Claimants {
+  // Calibration takes its own channel's share out of the scores, so they no longer show who is on that channel.
+  const mayShare = judge.margins ? () => true : mayShareChannel;
   function usableIn(band: Band): number[][] {
     const [own, others] = [packed, judge.packed].map((speakers) => allowancesOf(judge, speakers, band));
     return crossScores(chain, judge, packed, names, band).map((row, s) =>
-      row.flatMap((scores, o) => (scores && mayShareChannel(own[s], others[o], meanOf(scores)) ? o : [])),
+      row.flatMap((scores, o) => (scores && mayShare(own[s], others[o], meanOf(scores)) ? o : [])),
     );
   }
   return { packed, usable: { own: usableIn('own'), narrow: packed.isNarrow ? usableIn('narrow') : [] } };
