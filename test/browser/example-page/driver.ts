@@ -13,8 +13,8 @@ import { scratchFolder } from '../../support/scratch.js';
 import { launchChromium, watchedPage } from '../chromium.js';
 
 const VOICES = {
-  ann: { speaker: 18, speed: 1.3 },
-  bob: { speaker: 20, speed: 1 },
+  ann: { speaker: 18, speed: 1.15 },
+  bob: { speaker: 21, speed: 1 },
   cy: { speaker: 22, speed: 1.08 },
 };
 const WIDTH = 360;
