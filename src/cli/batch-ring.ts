@@ -52,6 +52,7 @@ export function ringWriter(notify: WriteParts): WriteParts | undefined {
     for (let rest of parts) {
       while (rest.length > 0) {
         if (room === 0) await announce();
+        // A receipt may have come meanwhile.
         if (room === 0) await once(process.stdin, 'data');
         const at = written % ring.length;
         const count = Math.min(rest.length, room, ring.length - at);

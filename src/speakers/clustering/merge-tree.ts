@@ -68,7 +68,7 @@ function exactMerges({ means, sizes }: VoiceGroups): Merge[] {
 
 /**
  * Each group's cluster among `count`, by the joins that add least to the clusters' scatter (Ward, 1963). So a stray
- * utterance goes before two people are joined. There may be up to MOST_EXACT groups.
+ * utterance tends to go before two people are joined. There may be up to MOST_EXACT groups.
  */
 export function reduceByScatter({ means, sizes }: VoiceGroups, count: number): Int32Array {
   const likeness = multiply(means, means, { transposeB: true });

@@ -1,4 +1,5 @@
 // Settles the groups of a clustering: their number, and then each sample's place.
+import { indexOfLargest } from '../../numeric/vectors.js';
 import { agglomerate, agreements, mergeGroups, type Links } from './merge-groups.js';
 import { distinctness, joinGroups, separation, type VoiceGroup } from './voice-groups.js';
 import type { VoiceScale } from './voice-scale.js';
@@ -35,7 +36,7 @@ function oddSamples(
   for (const { members } of groups) oddness[members.reduce((a, b) => (oddness[b] < oddness[a] ? b : a))] = 0;
   const found: ReturnType<typeof oddSamples> = [];
   while (found.length < count) {
-    const at = oddness.reduce((best, value, i) => (value > oddness[best] ? i : best), 0);
+    const at = indexOfLargest(oddness);
     if (oddness[at] <= 0) break;
     found.push({ sample: lone[at], oddness: oddness[at] });
     compareWith(lone[at]);
@@ -86,7 +87,8 @@ export function formGroups(
   for (let more = count - groups.length; groups.length < count && more <= 8 * count; more *= 2)
     groups = withoutSlight(atLeast(found.length + more), leastSeconds);
   if (groups.length < count) groups = atLeast(count);
-  groups = agglomerate(groups, links, scale, distinctness, (left) => (left > count ? Infinity : -Infinity));
+  if (groups.length > count)
+    groups = agglomerate(groups, links, scale, distinctness, (left) => (left > count ? Infinity : -Infinity));
   const extra = groups.length - voices.length;
   return extra > 0 ? withBriefVoices(lone, groups, links, scale, extra) : groups;
 }
